@@ -1,0 +1,15 @@
+"""Local sentence embeddings: no key, no PyTorch, and no network once the model is on disk."""
+
+from loomworks.embeddings.embedder import Embedder, Vectors, Window
+from loomworks.embeddings.store import ModelStatus, current_embedder, fetch_model, model_name, model_status
+
+__all__ = [
+    "Embedder",
+    "ModelStatus",
+    "Vectors",
+    "Window",
+    "current_embedder",
+    "fetch_model",
+    "model_name",
+    "model_status",
+]
