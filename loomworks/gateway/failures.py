@@ -1,0 +1,47 @@
+"""Every way in which a model call gives no usable answer."""
+
+from enum import StrEnum
+
+
+class FailureKind(StrEnum):
+    NO_KEY = "no_key"
+    ALLOWANCE_SPENT = "allowance_spent"
+    BUSY = "busy"
+    AUTH = "auth"
+    RATE = "rate"
+    OVERLOADED = "overloaded"
+    TIMEOUT = "timeout"
+    UNREACHABLE = "unreachable"
+    REJECTED = "rejected"
+    REFUSAL = "refusal"
+    CUT_OFF = "cut_off"
+    EMPTY = "empty"
+    INVALID = "invalid"
+
+
+# The server's own words, safe to show: nothing that the model or its host said is passed on.
+MESSAGES = {
+    FailureKind.NO_KEY: "No model key is set.",
+    FailureKind.ALLOWANCE_SPENT: "Your model allowance for this month is spent.",
+    FailureKind.BUSY: "The model is busy with other requests.",
+    FailureKind.AUTH: "The model service refused this server's key.",
+    FailureKind.RATE: "The model service is limiting requests.",
+    FailureKind.OVERLOADED: "The model service is overloaded.",
+    FailureKind.TIMEOUT: "The model took too long to answer.",
+    FailureKind.UNREACHABLE: "The model service could not be reached.",
+    FailureKind.REJECTED: "The model service rejected the request.",
+    FailureKind.REFUSAL: "The model declined to answer.",
+    FailureKind.CUT_OFF: "The model's answer was cut off.",
+    FailureKind.EMPTY: "The model's answer was empty.",
+    FailureKind.INVALID: "The model's answer was not in the form asked for.",
+}
+
+
+class ModelFailure(Exception):
+    """Callers catch this, fall back to their keyless method, and may show `message`."""
+
+    def __init__(self, kind: FailureKind, message: str = "", *, retry_after: float | None = None) -> None:
+        self.kind = kind
+        self.message = message or MESSAGES[kind]
+        self.retry_after = retry_after
+        super().__init__(self.message)
