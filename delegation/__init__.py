@@ -1,0 +1,1 @@
+"""Authority: what the Companion and outside agents may do, and the person who answers for it."""

@@ -1,0 +1,1 @@
+"""Outside agents: their credentials, the MCP server, and memory brought from elsewhere."""

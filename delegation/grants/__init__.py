@@ -1,0 +1,1 @@
+"""Grants, and the approval cards through which the Companion starts work."""

@@ -1,0 +1,198 @@
+"""Recognising a grant, and its terms, in a person's own words. Pure: no model and no database.
+
+A grant is a permission phrase followed at once by something that the Companion can do. Words that are not understood
+never widen a grant: they are returned as `unread`, and such a grant always asks first.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from delegation.grants.expiry import COUNT, cut_expiry, read_count
+from delegation.grants.terms import Capability, Mode
+
+LONGEST_GRANT = 600
+
+
+def _pattern(source: str) -> re.Pattern[str]:
+    """A space stands for any run of white space, and an apostrophe for either kind."""
+    return re.compile(source.replace(" ", r"\s+").replace("'", "['’]"), re.I)
+
+
+FILING = _pattern(r"\s*(?:please )?(?:remember|note|keep in mind)(?: about me| this| that)?\s*[:,]?\s*")
+OPENER = (
+    r"(?:(?:ok(?:ay)?|yes|sure|also|and|so|hey|please|companion|from now on|going forward|in (?:the )?future)[,:]? )*"
+)
+PERMISSION = _pattern(
+    rf"{OPENER}(?P<before>(?:in|for|on|until|across|today|this|whenever)\b[^,.]{{0,80}}, )?(?:"
+    r"(?:you|the companion) (?:can|may|(?:have|has|'ve got) (?:my )?(?:permission|authority|blessing|go-ahead) to)"
+    r"|(?:you(?:'re| are)|the companion is) (?:now |hereby )?"
+    r"(?:allowed|authori[sz]ed|permitted|free|welcome|cleared|ok(?:ay)?) to"
+    r"|i(?:'m| am)? (?:hereby |now )?(?:authori[sz](?:e|ing)|allow(?:ing)?|permit(?:ting)?|trust|empower"
+    r"|(?P<pre>pre-?authori[sz]e)) you to"
+    r"|i(?:'m| am)? (?:hereby |now )?(?:giv(?:e|ing)|grant(?:ing)?) you (?:the |my )?(?:permission|authority|right) to"
+    r"|(?:i'm|i am|it's|it is) (?:fine|ok(?:ay)?|happy|alright) (?:for you to|with you|if you)"
+    r"|i(?:'ll| will)? let you|permission (?:is )?granted to|go ahead and|feel free to"
+    r") (?:(?:now|also|go ahead and) )*(?P<how>(?:always|automatically) )?"
+)
+
+SOME = r"(?:(?:a|an|the|any|all|my|our|new|fresh|pending|saved|confirmed|existing|project(?:'s)?) )*"
+SHAPE_TYPES = {
+    "handbook": r"handbooks?",
+    "one_pager": r"one-?\s*pagers?",
+    "status_report": r"status reports?",
+    "decision_log": r"decision logs?",
+    "faq": r"faqs?",
+    "requirements": r"requirements(?: (?:documents?|docs?|specifications?|specs?))?",
+}
+DRAFTS = rf"(?:{'|'.join(SHAPE_TYPES.values())}|specifications?|specs?|drafts?|shapes?|documents?|docs?|reports?)"
+FILES = r"(?:art[ie]facts?|renders?|pdfs?|(?:final )?files?|outputs?)"
+SNAPSHOTS = r"(?:snapshots?|manifestations?)"
+MAKE = r"(?:mak(?:e|ing)|creat(?:e|ing)|produc(?:e|ing)|generat(?:e|ing)|build(?:ing)?|prepar(?:e|ing)|start(?:ing)?)"
+# With no object, only a verb that ends its clause counts: "you can render the wall" is about plaster.
+ALONE = r"(?=\s*(?:$|[,.;!]|(?:and|or|without|whenever|automatically|for me)\b))"
+ABILITIES = {
+    Capability.DERIVE_MANIFESTATION: _pattern(
+        rf"(?:{MAKE}|tak(?:e|ing)|refresh(?:ing)?|updat(?:e|ing)) {SOME}{SNAPSHOTS}\b"
+        rf"|(?:re-?)?(?:deriv(?:e|ing)|organi[sz](?:e|ing)|snapshot)"
+        rf"(?: {SOME}(?:{SNAPSHOTS}|notes|memory|knowledge)\b(?: into {SOME}{SNAPSHOTS})?|{ALONE})"
+    ),
+    Capability.REVISE_SPECIFICATION: _pattern(
+        rf"(?:revis(?:e|ing)|redraft(?:ing)?|rewrit(?:e|ing)|rework(?:ing)?|edit(?:ing)?|updat(?:e|ing)|amend(?:ing)?)"
+        rf" {SOME}{DRAFTS}\b|(?:revise|redraft){ALONE}|{MAKE} revisions\b"
+    ),
+    Capability.INITIATE_RENDER: _pattern(
+        rf"(?:re-?)?render(?:ing)?(?: {SOME}(?:{FILES}|{DRAFTS})\b|{ALONE})|(?:{MAKE}|initiate|run) {SOME}{FILES}\b"
+    ),
+    Capability.PRODUCE_SPECIFICATION: _pattern(
+        rf"(?:{MAKE}|draft(?:ing)?|writ(?:e|ing)(?: up)?|draw up) {SOME}{DRAFTS}\b|draft{ALONE}"
+    ),
+}
+AND = _pattern(r"\s*(?:,\s*(?:(?:and|or) )?|(?:and|or) )(?:also )?(?:to )?")
+
+ASK_FIRST = _pattern(
+    r"\b(?:(?:but |just |as long as you |if you )?(?:always )?(?:ask|check with)(?: me)? (?:first|each time|every time)"
+    r"|with my approval|(?:after|once|if) i approve)\b"
+)
+NO_ASKING = _pattern(
+    r"\b(?:without (?:asking|checking(?: with)?|consulting|(?:my )?(?:approval|permission|confirmation))(?: me)?"
+    r"(?: first| each time| every time)?|(?:no need|you don't (?:need|have)) to (?:ask|check with)(?: me)?(?: first)?"
+    r"|automatically|on your own|by yourself|pre-?authori[sz]ed|no approval needed)\b"
+)
+EVERYWHERE = _pattern(
+    r"\b(?:(?:in|for|on|across) (?:all|any|every|each)(?: of)?(?: my| our| the)? projects?|everywhere|anywhere)\b"
+)
+HERE = _pattern(r"\b(?:(?:in|for|on) (?:this|the current) project|here)\b")
+USES = _pattern(
+    rf"\b(?:(?:up to |at most )?({COUNT}) times?|(?:just |only )?(?:this )?(once|twice)(?=\s*(?:$|[,.;!])))"
+)
+FILLER = _pattern(
+    r"\b(?:for me|for us|on my behalf|from now on|going forward|please|thanks|thank you|only|too|as well|now|and|but"
+    r"|any\s*time|at any time|as needed|when(?:ever)? (?:needed|i ask|you (?:like|want|need to|see fit)))\b"
+)
+# "You can draft specifications, but not yet" and "... is what Ana told the intern" give no permission.
+TAKEN_BACK = _pattern(r"\?|^\W*(?:is|was|means)\b|\b(?:not yet|just kidding|said|says|told)\b")
+
+REVOCATION = _pattern(
+    rf"{OPENER}(?:you (?:may|can) no longer|you(?:'re| are) no longer|you no longer have"
+    r"|you (?:can't|cannot|may not|must not) (?=.*\bany\s*(?:more|longer)\b)"
+    r"|(?:i )?(?:revoke|withdraw|cancel|remove|take back|forget)\b(?=.*\b(?:permissions?|grants?|authori[sz]ation)\b)"
+    r"|forget (?:that )?you (?:can|may)|i no longer (?:allow|authori[sz]e|permit) you)"
+)
+MENTIONS = {
+    Capability.DERIVE_MANIFESTATION: _pattern(rf"\b(?:{SNAPSHOTS}|deriv|organi[sz])"),
+    Capability.PRODUCE_SPECIFICATION: _pattern(rf"\b(?:drafting|draft\b|(?:{MAKE}|writ(?:e|ing)) {SOME}{DRAFTS})"),
+    Capability.REVISE_SPECIFICATION: _pattern(r"\b(?:revis|redraft|rewrit|rework)"),
+    Capability.INITIATE_RENDER: _pattern(r"\b(?:render|art[ie]fact)"),
+}
+
+
+@dataclass(frozen=True)
+class GrantWords:
+    """What a sentence asks for. `scope` is None when it does not say, and "named" when it names `project`."""
+
+    text: str
+    capabilities: tuple[Capability, ...]
+    mode: Mode
+    scope: Literal["here", "all", "named"] | None
+    project: str | None
+    expires_at: datetime | None
+    shape_type: str
+    max_uses: int | None
+    unread: str
+
+
+def is_grant(message: str) -> bool:
+    return _split(message) is not None
+
+
+def recognise_grant(message: str, *, now: datetime, project_names: Sequence[str] = ()) -> GrantWords | None:
+    """`now` carries the speaker's time zone. `project_names` are the names and addresses that a scope may use."""
+    parts = _split(message)
+    if parts is None:
+        return None
+    text, permission, abilities, rest = parts
+    rest = f"{permission['before'] or ''} {permission['how'] or ''} {rest}"
+    project, rest = _cut_project(rest, project_names)
+    expires_at, rest = cut_expiry(rest, now)
+    found: dict[re.Pattern[str], re.Match[str] | None] = {}
+    for term in (NO_ASKING, ASK_FIRST, EVERYWHERE, HERE, USES):
+        found[term], rest = term.search(rest), term.sub(" ", rest)
+    unread = " ".join(rest.split()).strip(" ,.;:!-—") if re.search(r"\w", _without_filler(rest)) else ""
+    unasked = (found[NO_ASKING] or permission["pre"]) and not found[ASK_FIRST] and not unread
+    named_types = [key for key, name in SHAPE_TYPES.items() if _pattern(name).search(" ".join(abilities.values()))]
+    return GrantWords(
+        text=text,
+        capabilities=tuple(abilities),
+        mode=Mode.PRE_AUTHORIZED if unasked else Mode.PER_ACTION,
+        scope="named" if project else "here" if found[HERE] else "all" if found[EVERYWHERE] else None,
+        project=project,
+        expires_at=expires_at,
+        shape_type=named_types[0] if len(named_types) == 1 else "",
+        max_uses=_read_uses(found[USES]),
+        unread=unread,
+    )
+
+
+def recognise_revocation(message: str) -> tuple[Capability, ...] | None:
+    """The capabilities that a message takes back; empty if it names none, and None if it is no revocation."""
+    if "?" in message or not REVOCATION.match(message.strip()):
+        return None
+    return tuple(capability for capability, mention in MENTIONS.items() if mention.search(message))
+
+
+def _split(message: str) -> tuple[str, re.Match[str], dict[Capability, str], str] | None:
+    filing = FILING.match(message)
+    text = message[filing.end() if filing else 0 :].strip()
+    if len(text) > LONGEST_GRANT or not (permission := PERMISSION.match(text)):
+        return None
+    abilities: dict[Capability, str] = {}
+    start = end = permission.end()
+    while ability := next(((key, found) for key, way in ABILITIES.items() if (found := way.match(text, start))), None):
+        abilities[ability[0]], end = ability[1][0], ability[1].end()
+        if not (joiner := AND.match(text, end)):
+            break
+        start = joiner.end()
+    if not abilities or TAKEN_BACK.search(text[end:]):
+        return None
+    return text, permission, abilities, text[end:]
+
+
+def _cut_project(text: str, names: Sequence[str]) -> tuple[str | None, str]:
+    for name in sorted(names, key=len, reverse=True):
+        mention = rf"\b(?:in|for|on)\s+(?:the\s+)?(?:project\s+)?[\"“]?{re.escape(name)}(?!\w)[\"”]?(?:\s+project)?"
+        if found := re.search(mention, text, re.I):
+            return name, f"{text[: found.start()]} {text[found.end() :]}"
+    return None, text
+
+
+def _without_filler(text: str) -> str:
+    return re.sub(r"\balways\b", " ", FILLER.sub(" ", text), flags=re.I)
+
+
+def _read_uses(found: re.Match[str] | None) -> int | None:
+    if found is None:
+        return None
+    return read_count(found[1]) if found[1] else {"once": 1, "twice": 2}[found[2].lower()]
