@@ -1,0 +1,174 @@
+// What every page shares: notices, the drawers, menus and small form habits. Keyboard movement is in keys.js.
+(() => {
+  "use strict";
+
+  const NOTICE_SECONDS = 5;
+  const OFFLINE = "Loomworks could not be reached. What you typed is still here; check your connection and try again.";
+  const REFUSALS = {
+    403: "That was refused. If you have signed in again elsewhere, copy what you typed and reload the page.",
+    404: "That is no longer here.",
+    413: "That is too large to send.",
+    429: "That was too many requests. Wait a moment and try again.",
+  };
+  const FAULT = "Something went wrong on the server. What you typed is still here; try again.";
+
+  const on = (name, handler) => document.addEventListener(name, handler);
+  const within = (name, selector, handler) =>
+    on(name, (event) => {
+      const element = event.target.closest?.(selector);
+      if (element) handler(element, event);
+    });
+  const isWrite = (detail) => detail.requestConfig.verb !== "get";
+
+  // Notices
+
+  function fadeLater(toast) {
+    if (!toast.matches(".error, .warning")) setTimeout(() => toast.remove(), NOTICE_SECONDS * 1000);
+  }
+
+  function notify(text, level = "info") {
+    const toasts = document.getElementById("toasts");
+    for (const old of [...toasts.children]) if (old.firstElementChild.textContent === text) old.remove();
+    const toast = document.getElementById("toast-template").content.firstElementChild.cloneNode(true);
+    toast.classList.add(level);
+    toast.firstElementChild.textContent = text;
+    toasts.append(toast);
+    fadeLater(toast);
+    return toast;
+  }
+
+  function reasonFor(xhr) {
+    const isPlain = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+    return (isPlain && xhr.responseText.trim()) || REFUSALS[xhr.status] || FAULT;
+  }
+
+  within("click", "[data-dismiss]", (button) => button.closest(".toast").remove());
+  on("notice", (event) => notify(event.detail.value));
+  on("htmx:responseError", (event) => notify(reasonFor(event.detail.xhr), "error"));
+  for (const name of ["htmx:sendError", "htmx:timeout"]) on(name, () => notify(OFFLINE, "error").classList.add("offline"));
+
+  // Writes
+
+  const announceChange = () => htmx.trigger(document.body, "changed");
+  const sending = new WeakSet();
+
+  // A second press while the first is on its way would otherwise be queued and sent again.
+  on("htmx:confirm", (event) => {
+    const pressed = ["click", "submit"].includes(event.detail.triggeringEvent?.type);
+    if (pressed && sending.has(event.detail.elt)) event.preventDefault();
+  });
+
+  on("htmx:beforeSend", ({ detail }) => {
+    const { xhr, elt } = detail;
+    const succeeded = () => xhr.status >= 200 && xhr.status < 400;
+    xhr.addEventListener("load", () => succeeded() && document.querySelector(".toast.offline")?.remove());
+    if (!isWrite(detail)) return;
+    sending.add(elt);
+    document.querySelectorAll(".toast.error").forEach((toast) => toast.remove());
+    // Listen on the request itself: the element that sent it is often gone once the reply is swapped in.
+    xhr.addEventListener("loadend", () => {
+      sending.delete(elt);
+      if (!succeeded() || xhr.getResponseHeader("HX-Redirect")) return;
+      elt.closest("form[data-reset]")?.reset();
+      announceChange();
+    });
+  });
+
+  on("htmx:load", ({ target }) => {
+    if (!target.matches?.('[data-job="done"], [data-job="failed"]')) return;
+    htmx.trigger(target, "job-finished");
+    announceChange();
+    if (target.closest("[data-reload-on-job]")) location.reload();
+  });
+
+  // Drawers. On a wide screen the Companion is a column, and a cookie lets the server draw it already closed.
+
+  const frame = () => document.querySelector(".frame");
+  const roomy = matchMedia("(min-width: 75rem)");
+  let opener = null;
+
+  function setColumn(isOpen) {
+    frame().classList.toggle("companion-closed", !isOpen);
+    document.cookie = `companion=${isOpen ? "open" : "closed"}; path=/; max-age=31536000; samesite=lax`;
+  }
+
+  function openPanel(name) {
+    opener = document.activeElement;
+    if (name === "companion" && roomy.matches) setColumn(true);
+    else {
+      frame().dataset.drawer = name;
+      document.querySelector(".workspace").inert = true;
+    }
+    const panel = document.getElementById(name);
+    (panel.querySelector("textarea") ?? panel.querySelector("a, button")).focus();
+    htmx.trigger(panel, "panel-opened");
+  }
+
+  function closeDrawer() {
+    if (!frame()?.dataset.drawer) return;
+    delete frame().dataset.drawer;
+    document.querySelector(".workspace").inert = false;
+    opener?.focus();
+  }
+
+  within("click", "[data-open]", (button) => openPanel(button.dataset.open));
+  within("click", "[data-close]", () => {
+    if (!roomy.matches) return closeDrawer();
+    setColumn(false);
+    document.querySelector(".opens-companion").focus();
+  });
+  for (const query of [roomy, matchMedia("(max-width: 52rem)")]) query.addEventListener("change", closeDrawer);
+
+  // Menus
+
+  const openMenus = () => [...document.querySelectorAll("details.menu[open]")];
+  on("click", (event) => openMenus().forEach((menu) => (menu.open = menu.contains(event.target))));
+  document.addEventListener(
+    "toggle",
+    ({ target }) => {
+      const items = target.matches("details.menu[open]") && target.querySelector(".menu-items");
+      if (!items) return;
+      items.style.translate = "";
+      const { left, right } = items.getBoundingClientRect();
+      const edge = target.closest(".page, .companion, body").getBoundingClientRect();
+      items.style.translate = `${Math.max(edge.left + 8 - left, Math.min(0, edge.right - 8 - right))}px`;
+    },
+    true,
+  );
+
+  on("keydown", (event) => {
+    if (event.key === "Enter" && (event.metaKey || event.ctrlKey) && !event.defaultPrevented) {
+      const form = event.target.form;
+      form?.requestSubmit(form.querySelector("button.primary:not([type=button])"));
+    }
+    if (event.key !== "Escape") return;
+    const [menu] = openMenus();
+    if (!menu) return closeDrawer();
+    menu.open = false;
+    menu.querySelector("summary").focus();
+  });
+
+  // Forms
+
+  within("click", "[data-copy]", async (button) => {
+    const source = document.querySelector(button.dataset.copy);
+    try {
+      await navigator.clipboard.writeText(source.value ?? source.textContent.trim());
+      notify("Copied.");
+    } catch {
+      getSelection().selectAllChildren(source);
+      notify("This browser did not allow copying. The text is selected: copy it with your keyboard.", "warning");
+    }
+  });
+  within("change", "[data-autosubmit]", (element) => element.closest("form").requestSubmit());
+  within("change", "[data-check-all]", (box) => {
+    document.querySelectorAll(box.dataset.checkAll).forEach((other) => (other.checked = box.checked));
+  });
+
+  document.querySelectorAll("#toasts .toast").forEach(fadeLater);
+  document.querySelectorAll("input[data-time-zone]").forEach((input) => {
+    input.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  });
+
+  window.loomworks = { notify, openPanel, closeDrawer };
+})();
