@@ -1,0 +1,105 @@
+"""What a materializer is given: a finished document, free of any file format."""
+
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from typing import Literal
+
+Kind = Literal["heading", "paragraph", "item", "table", "code", "quote", "gap"]
+
+# A reader needs a table of contents only when there is too much to take in at a glance.
+CONTENTS_FROM_HEADINGS = 4
+CONTENTS_FROM_CHARACTERS = 6000
+CONTENTS_MOST_SUBHEADINGS = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    cells: tuple[str, ...]
+    notes: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """Plain text, never markup. `notes` are the display numbers of the notes that it rests on."""
+
+    kind: Kind
+    text: str = ""
+    notes: tuple[int, ...] = ()
+    level: int = 1
+    ordered: bool = False
+    depth: int = 0
+    columns: tuple[str, ...] = ()
+    rows: tuple[Row, ...] = ()
+    author: str = ""  # set when a person wrote or edited the block in review
+
+
+@dataclass(frozen=True, slots=True)
+class CitedNote:
+    number: int
+    source: str
+    place: str
+    added_by: str
+    confirmed_by: str
+    confirmed_on: str
+
+
+@dataclass(frozen=True, slots=True)
+class Lineage:
+    project: str
+    snapshot: str
+    draft: str
+    confirmed_by: str
+    confirmed_at: datetime
+
+    def facts(self) -> list[tuple[str, str]]:
+        moment = self.confirmed_at.astimezone(UTC)
+        return [
+            ("Project", self.project),
+            ("Snapshot", self.snapshot),
+            ("Draft", self.draft),
+            ("Confirmed", f"by {self.confirmed_by} on {long_date(moment)} at {moment:%H:%M} UTC"),
+        ]
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    title: str
+    subtitle: str
+    date: str
+    lineage: Lineage
+    blocks: tuple[Block, ...]
+    cited: tuple[CitedNote, ...] = ()
+    team: str = ""
+    logo: bytes = b""  # PNG
+
+    def without_citations(self) -> "Document":
+        """The reader's copy: the same words and lineage, with no note numbers and no source notes."""
+        blocks = tuple(
+            replace(block, notes=(), author="", rows=tuple(Row(row.cells) for row in block.rows))
+            for block in self.blocks
+        )
+        return replace(self, blocks=blocks, cited=())
+
+    def contents(self) -> list[tuple[int, Block]]:
+        """The headings for the table of contents, each with its index among the blocks."""
+        headings = [(at, block) for at, block in enumerate(self.blocks) if block.kind == "heading" and block.level <= 2]
+        length = sum(len(b.text) + sum(len(cell) for row in b.rows for cell in row.cells) for b in self.blocks)
+        if len(headings) < CONTENTS_FROM_HEADINGS or length < CONTENTS_FROM_CHARACTERS:
+            return []
+        if len(headings) > CONTENTS_MOST_SUBHEADINGS:
+            return [(at, block) for at, block in headings if block.level == 1]
+        return headings
+
+
+@dataclass(frozen=True, slots=True)
+class Materialized:
+    content: bytes
+    missing_characters: str = ""  # those that no installed font can draw
+
+
+class MaterializerError(Exception):
+    """The file could not be made. The message is for the person who asked for it."""
+
+
+def long_date(moment: datetime) -> str:
+    return f"{moment.day} {moment:%B %Y}"

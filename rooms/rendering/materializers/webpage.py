@@ -1,0 +1,117 @@
+"""One HTML file with no script and nothing to fetch, for the screen and for the printer."""
+
+from base64 import b64encode
+from collections.abc import Iterator
+from html import escape
+from pathlib import Path
+
+from rooms.rendering.materializers import layout
+from rooms.rendering.materializers.document import Block, Document, Materialized
+from rooms.rendering.materializers.text import GAP_LABEL, credit, note_ranges, one_line, printable, spans
+
+# Written into the file, so that it also holds when the file is opened from a disk or a mail.
+CONTENT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'"
+STYLESHEET = Path(__file__).with_name("webpage.css")
+
+
+def materialize(document: Document) -> Materialized:
+    return Materialized("\n".join(_page(document)).encode())
+
+
+def _page(document: Document) -> Iterator[str]:
+    yield '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">'
+    yield f'<meta http-equiv="Content-Security-Policy" content="{CONTENT_POLICY}">'
+    yield '<meta name="viewport" content="width=device-width, initial-scale=1">'
+    yield f"<title>{_plain(document.title)}</title>\n<style>\n{STYLESHEET.read_text('utf-8')}</style>\n</head>\n<body>"
+    yield from _title_block(document)
+    yield from _contents(document)
+    yield "<main>"
+    for at, part in layout.arrange(document.blocks):
+        if isinstance(part, layout.ItemList):
+            yield _list(part)
+        elif part.kind == "heading":
+            yield f'<h{part.level + 1} id="section-{at}" dir="auto">{_plain(part.text)}</h{part.level + 1}>'
+        else:
+            yield _BLOCKS[part.kind](part)
+    yield "</main>\n<footer>"
+    yield from _sources(document)
+    yield f'<h2>{layout.LINEAGE_TITLE}</h2>\n<dl class="lineage">'
+    yield from (f"<dt>{name}</dt><dd>{_plain(value)}</dd>" for name, value in document.lineage.facts())
+    yield "</dl>\n</footer>\n</body>\n</html>\n"
+
+
+def _title_block(document: Document) -> Iterator[str]:
+    yield "<header>"
+    if document.logo or document.team:
+        logo = f'<img alt="" src="data:image/png;base64,{b64encode(document.logo).decode()}">' if document.logo else ""
+        yield f'<p class="team"><span>{_plain(document.team)}</span>{logo}</p>'
+    yield f'<h1 dir="auto">{_plain(document.title)}</h1>'
+    yield f'<p class="subtitle"><span>{_plain(document.subtitle)}</span> <span>{_plain(document.date)}</span></p>'
+    yield "</header>"
+
+
+def _contents(document: Document) -> Iterator[str]:
+    if headings := document.contents():
+        yield '<nav aria-labelledby="contents">\n<h2 id="contents">Contents</h2>\n<ol>'
+        for at, heading in headings:
+            yield f'<li class="level-{heading.level}"><a href="#section-{at}">{_plain(heading.text)}</a></li>'
+        yield "</ol>\n</nav>"
+
+
+def _sources(document: Document) -> Iterator[str]:
+    if document.cited:
+        yield f"<h2>{layout.SOURCES_TITLE}</h2>\n<p>{layout.SOURCES_INTRODUCTION}</p>"
+    for group in layout.source_groups(document.cited):
+        yield f'<p class="source"><strong>{_plain(group.source)}</strong> {_plain(group.credit)}</p>'
+        yield '<ul class="places">'
+        for entry in group.entries:
+            anchors = "".join(f'<i id="note-{number}"></i>' for number in entry.numbers)
+            yield f"<li>{anchors}<b>{entry.label}</b> {_plain(entry.place)}</li>"
+        yield "</ul>"
+
+
+def _plain(text: str) -> str:
+    return escape(one_line(text), quote=False)
+
+
+def _prose(text: str) -> str:
+    return "".join(
+        f'<a href="{escape(part)}" target="_blank" rel="noopener noreferrer">{escape(part)}</a>'
+        if is_link
+        else escape(part, quote=False).replace("\n", "<br>\n")
+        for part, is_link in spans(text)
+    )
+
+
+def _mark(block: Block) -> str:
+    links = [f'<a href="#note-{first}">{label}</a>' for first, label in note_ranges(block.notes)]
+    label = _plain(credit(block)) if block.author else ", ".join(links)
+    return f'&nbsp;<sup class="cite">{label}</sup>' if label else ""
+
+
+def _list(items: layout.ItemList) -> str:
+    tag = "ol" if items.ordered else "ul"
+    rows = (
+        f'<li dir="auto">{_prose(item.block.text)}{_mark(item.block)}{"".join(map(_list, item.children))}</li>\n'
+        for item in items.items
+    )
+    return f"<{tag}>\n{''.join(rows)}</{tag}>"
+
+
+def _table(table: Block) -> str:
+    head = "".join(f'<th scope="col">{_plain(name)}</th>' for name in table.columns)
+    rows = []
+    for row in table.rows:
+        cells = [_prose(cell) for cell in row.cells]
+        cells[-1] += _mark(Block("paragraph", notes=row.notes))
+        rows.append("<tr>" + "".join(f'<td dir="auto">{cell}</td>' for cell in cells) + "</tr>\n")
+    return f'<div class="table"><table>\n<thead><tr>{head}</tr></thead>\n<tbody>\n{"".join(rows)}</tbody></table></div>'
+
+
+_BLOCKS = {
+    "paragraph": lambda block: f'<p dir="auto">{_prose(block.text)}{_mark(block)}</p>',
+    "quote": lambda block: f'<blockquote dir="auto">{_prose(block.text)}{_mark(block)}</blockquote>',
+    "gap": lambda block: f'<p class="gap"><strong>{GAP_LABEL}.</strong> {_prose(block.text)}</p>',
+    "code": lambda block: f"<pre><code>{escape(printable(block.text), quote=False)}</code>{_mark(block)}</pre>",
+    "table": _table,
+}

@@ -1,0 +1,219 @@
+"""Word, with named styles, real lists, repeating table headers and fields for contents and page numbers.
+
+python-docx searches the whole body for each paragraph that it adds, so the body is built as elements instead.
+"""
+
+import re
+from io import BytesIO
+from typing import Any
+
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.shared import Mm
+from lxml.etree import SubElement
+from PIL import Image
+
+from rooms.rendering.materializers import layout, word_styles
+from rooms.rendering.materializers.document import Block, Document, Materialized
+from rooms.rendering.materializers.text import (
+    GAP_LABEL,
+    citation,
+    credit,
+    is_right_to_left,
+    one_line,
+    printable,
+    spans,
+)
+
+W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+KEEP_SPACES = "{http://www.w3.org/XML/1998/namespace}space"
+RELATIONSHIP_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
+BULLETS, NUMBERS = 1, 2
+LONGEST_PROPERTY = 255
+PASSAGE_STYLES = {"paragraph": "Body Text", "quote": "Quote"}
+
+
+def materialize(document: Document) -> Materialized:
+    return Materialized(_Writer(document).write())
+
+
+def _add(parent: Any, tag: str, **attributes: object) -> Any:
+    return SubElement(parent, W + tag, {W + name: str(value) for name, value in attributes.items()})
+
+
+class _Writer:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.file, self.style_ids = word_styles.styled_file()
+        self.body = self.file.element.body
+        self.numbering = self.file.part.numbering_part.element
+        self.numbering.append(word_styles.list_definition(BULLETS, ordered=False))
+        self.numbering.append(word_styles.list_definition(NUMBERS, ordered=True))
+        _add(_add(self.numbering, "num", numId=BULLETS), "abstractNumId", val=BULLETS)
+        self.last_list = BULLETS
+
+    def write(self) -> bytes:
+        self.properties()
+        self.footer()
+        section = self.body.sectPr
+        self.title_block()
+        self.contents()
+        for at, part in layout.arrange(self.document.blocks):
+            if isinstance(part, layout.ItemList):
+                self.items(part)
+            else:
+                self.block(at, part)
+        self.end_matter()
+        self.body.append(section)  # Word wants the page set-up last
+        self.file.save(saved := BytesIO())
+        return saved.getvalue()
+
+    def properties(self) -> None:
+        core, lineage = self.file.core_properties, self.document.lineage
+        core.title = one_line(self.document.title)[:LONGEST_PROPERTY]
+        core.author = core.last_modified_by = one_line(self.document.team or lineage.confirmed_by)[:LONGEST_PROPERTY]
+        core.created = core.modified = lineage.confirmed_at
+        core.comments = ""
+
+    def footer(self) -> None:
+        paragraph = self.file.sections[0].footer.paragraphs[0]._p
+        label = one_line(" · ".join(filter(None, [self.document.team, self.document.title])))
+        self.run(paragraph, (label if len(label) <= 95 else label[:95] + "…") + "\t")
+        self.run(_add(paragraph, "fldSimple", instr="PAGE"), "1")
+
+    def title_block(self) -> None:
+        document = self.document
+        if document.logo:
+            width, height = Image.open(BytesIO(document.logo)).size
+            run = self.file.add_paragraph(style="Logo").add_run()
+            picture = run.add_picture(BytesIO(document.logo), width=Mm(min(48, 13 * width / height)))
+            picture._inline.docPr.set("descr", "Logo")
+            picture._inline.attrib.update(dict.fromkeys(["distT", "distB", "distL", "distR"], "0"))
+        if document.team:
+            self.paragraph("Team", one_line(document.team))
+        self.paragraph("Title", one_line(document.title))
+        self.paragraph("Subtitle", f"{one_line(document.subtitle)}\t{document.date}")
+
+    def contents(self) -> None:
+        """Linked headings without page numbers, which only the word processor could know."""
+        headings = self.document.contents()
+        if not headings:
+            return
+        self.paragraph("TOC Heading", "Contents")
+        deepest = max(heading.level for _, heading in headings)
+        for at, heading in headings:
+            paragraph = self.paragraph(f"toc {max(1, heading.level)}")
+            if at == headings[0][0]:
+                _add(_add(paragraph, "r"), "fldChar", fldCharType="begin")
+                _add(_add(paragraph, "r"), "instrText").text = f'TOC \\o "1-{deepest}" \\h \\n'
+                _add(_add(paragraph, "r"), "fldChar", fldCharType="separate")
+            self.run(_add(paragraph, "hyperlink", anchor=f"_Toc{at}"), one_line(heading.text))
+        _add(_add(paragraph, "r"), "fldChar", fldCharType="end")
+
+    def block(self, at: int, block: Block) -> None:
+        if block.kind == "heading":
+            paragraph = self.paragraph(f"Heading {block.level}")
+            _add(paragraph, "bookmarkStart", id=at, name=f"_Toc{at}")
+            self.run(paragraph, one_line(block.text))
+            _add(paragraph, "bookmarkEnd", id=at)
+        elif block.kind == "table":
+            for table in layout.fit_to_paper(block):
+                self.table(table)
+        elif block.kind == "gap":
+            self.run(paragraph := self.paragraph("Gap"), f"{GAP_LABEL}. ", "Strong")
+            self.prose(paragraph, block.text)
+        elif block.kind == "code":
+            self.run(paragraph := self.paragraph("Code"), printable(block.text))
+            self.prose(paragraph, "", credit(block))
+        else:
+            leads_in = block.kind == "paragraph" and block.text.endswith(":")
+            self.paragraph("Lead-in" if leads_in else PASSAGE_STYLES[block.kind], block.text, credit(block))
+
+    def items(self, items: layout.ItemList, depth: int = 0) -> None:
+        number = self.new_numbered_list(depth) if items.ordered else BULLETS
+        for item in items.items:
+            paragraph = self.paragraph("List Number" if items.ordered else "List Bullet", item.block.text)
+            self.prose(paragraph, "", credit(item.block))
+            paragraph[0].insert(1, numbering := _add(paragraph[0], "numPr"))
+            _add(numbering, "ilvl", val=depth)
+            _add(numbering, "numId", val=number)
+            for child in item.children:
+                self.items(child, depth + 1)
+
+    def new_numbered_list(self, depth: int) -> int:
+        self.last_list += 1
+        instance = _add(self.numbering, "num", numId=self.last_list)
+        _add(instance, "abstractNumId", val=NUMBERS)
+        _add(_add(instance, "lvlOverride", ilvl=depth), "startOverride", val=1)
+        return self.last_list
+
+    def table(self, block: Block) -> None:
+        widths = [round(share * word_styles.TEXT_WIDTH) for share in layout.column_shares(block)]
+        table = _add(self.body, "tbl")
+        properties, grid = _add(table, "tblPr"), _add(table, "tblGrid")
+        _add(properties, "tblStyle", val="DataTable")
+        _add(properties, "tblW", w=sum(widths), type="dxa")
+        _add(properties, "tblLayout", type="fixed")
+        _add(properties, "tblLook", val="0420", firstRow=1)
+        for width in widths:
+            _add(grid, "gridCol", w=width)
+        rows = [(block.columns, ""), *((row.cells, citation(row.notes)) for row in block.rows)]
+        for at, (cells, mark) in enumerate(rows):
+            row = _add(table, "tr")
+            _add(_add(row, "trPr"), "cantSplit" if at else "tblHeader")
+            if max(map(len, cells)) > 600:
+                row.remove(row[0])  # Word would cut off a row that is taller than a page
+            for text, width in zip(cells, widths, strict=True):
+                cell = _add(row, "tc")
+                _add(_add(cell, "tcPr"), "tcW", w=width, type="dxa")
+                paragraph = self.paragraph("Table Text" if at else "Table Heading", text, parent=cell)
+            self.prose(paragraph, "", mark)
+        self.paragraph("After Table")
+
+    def end_matter(self) -> None:
+        if self.document.cited:
+            self.paragraph("End Heading", layout.SOURCES_TITLE)
+            self.paragraph("Source", layout.SOURCES_INTRODUCTION)
+        for group in layout.source_groups(self.document.cited):
+            self.run(paragraph := self.paragraph("Source"), one_line(group.source), "Strong")
+            self.run(paragraph, f"  {one_line(group.credit)}")
+            paragraph = self.paragraph("Source Note")
+            for at, entry in enumerate(group.entries):
+                self.run(paragraph, "  ·  " if at else "")
+                self.run(paragraph, entry.label, "Note Number")
+                self.run(paragraph, f"\u00a0{one_line(entry.place)}" if entry.place else "")
+        self.paragraph("End Heading", layout.LINEAGE_TITLE)
+        for name, value in self.document.lineage.facts():
+            self.paragraph("Lineage", f"{name}\t{one_line(value)}")
+
+    def paragraph(self, style: str, text: str = "", mark: str = "", parent: Any = None) -> Any:
+        paragraph = _add(self.body if parent is None else parent, "p")
+        properties = _add(paragraph, "pPr")
+        _add(properties, "pStyle", val=self.style_ids[style])
+        if is_right_to_left(text):
+            _add(properties, "bidi")
+        self.prose(paragraph, text, mark)
+        return paragraph
+
+    def prose(self, paragraph: Any, text: str, mark: str = "") -> None:
+        for part, is_link in spans(text):
+            if is_link:
+                address = self.file.part.rels.add_relationship(
+                    RELATIONSHIP_TYPE.HYPERLINK, part, f"link{len(self.file.part.rels)}", True
+                )
+                self.run(SubElement(paragraph, W + "hyperlink", {RELATIONSHIP_ID: address.rId}), part, "Hyperlink")
+            else:
+                self.run(paragraph, part)
+        if mark:
+            self.run(paragraph, f"\u00a0{mark}", "Note Citation")
+
+    def run(self, parent: Any, text: str, style: str = "") -> None:
+        if not text:
+            return
+        run = _add(parent, "r")
+        if style:
+            _add(_add(run, "rPr"), "rStyle", val=self.style_ids[style])
+        for piece in filter(None, re.split(r"([\n\t])", text)):
+            if piece in ("\n", "\t"):
+                _add(run, "br" if piece == "\n" else "tab")
+            else:
+                SubElement(run, W + "t", {KEEP_SPACES: "preserve"}).text = piece
