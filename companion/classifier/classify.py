@@ -1,0 +1,75 @@
+"""Two classifiers, one contract: a label and a confidence, and never any text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.contrib.auth.base_user import AbstractBaseUser
+from pydantic import BaseModel, Field, field_validator
+
+from companion.classifier.local import local_label
+from companion.classifier.patterns import exact_intent, with_project_blanked
+from companion.intents import MEANINGS, OUT_OF_REACH, THRESHOLD, Intent
+from loomworks.gateway.calls import FailureKind, ModelFailure, as_data, ask_model, has_key
+
+LONGEST_SENT = 2000
+SYSTEM = (
+    "You label one message sent to the Companion of Loomworks, a team's project memory. Give the one label that fits, "
+    "and the probability that it is right.\n"
+    'A fact may be worded as a command: "Set the soil pH to 6.5" is add_knowledge, and "park the car on level 8" is '
+    'remember_about_me. "Would Redis help here?" is no fact: it is general_conversation. A question, a negation or a '
+    "vague phrase is never an instruction to save, dismiss, forget, approve or finalise.\n\n"
+) + "\n".join(f"{label}: the message {meaning}" for label, meaning in MEANINGS.items())
+
+
+class Label(BaseModel):
+    intent: str = Field(json_schema_extra={"enum": [str(label) for label in MEANINGS]})
+    confidence: float = Field(ge=0, le=1)
+
+    @field_validator("intent")
+    @classmethod
+    def known(cls, intent: str) -> str:
+        if intent.lower() not in MEANINGS:
+            raise ValueError("not an intent")
+        return intent.lower()
+
+
+@dataclass(frozen=True)
+class Classification:
+    label: str
+    confidence: float
+    by: str  # "pattern", "local", "hint", "context", or a model's name
+    failure: FailureKind | None = None  # why Claude did not classify, when there is a key
+
+    @property
+    def unsure(self) -> bool:
+        return self.confidence < THRESHOLD
+
+    @property
+    def intent(self) -> Intent:
+        return Intent.GENERAL_CONVERSATION if self.unsure or self.label == OUT_OF_REACH else Intent(self.label)
+
+
+def classify(*, message: str, person: AbstractBaseUser, project_names: Sequence[str]) -> Classification:
+    if intent := exact_intent(message, project_names):
+        return Classification(intent, 1.0, "pattern")
+    failure = None
+    if has_key():
+        try:
+            return _ask_claude(message, person)
+        except ModelFailure as error:
+            failure = error.kind
+    return Classification(*local_label(with_project_blanked(message, project_names)), by="local", failure=failure)
+
+
+def _ask_claude(message: str, person: AbstractBaseUser) -> Classification:
+    reply = ask_model(
+        person=person,
+        purpose="classify",
+        role="classify",
+        system=SYSTEM,
+        prompt=as_data("message", message[:LONGEST_SENT]),
+        schema=Label,
+        timeout=8,
+        max_tokens=1024,
+    )
+    return Classification(reply.value.intent, reply.value.confidence, reply.model)

@@ -1,0 +1,1 @@
+"""Reading people's own words, and screening the model's. Pure: no database and no model."""

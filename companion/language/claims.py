@@ -1,0 +1,58 @@
+"""Removing sentences that claim an action from the model's small talk.
+
+This is a second line, and best-effort: the first is that such a turn has no route to a write, and always says so.
+It leans towards removing too much, since losing a pleasantry costs nothing.
+"""
+
+import re
+
+from companion.language.phrasing import pattern
+
+# Regular verbs by their stem, so that one ending covers "saved", "saving" and "saves".
+_STEMS = (
+    "sav|stor|record|logg|not|add|fil|captur|committ|confirm|approv|dismiss|discard|delet|remov|eras|wip|clear|retract"
+    "|revok|grant|updat|chang|edit|revis|amend|correct|fix|creat|draft|deriv|render|generat|produc|publish|export|upload"
+    "|download|e-?mail|mail|messag|text|forward|shar|post|notifi|contact|call|phon|schedul|book|order|cancell?|archiv"
+    "|finali[sz]|queu|start|launch|submitt|deliver|dispatch|print|handl|sort|complet|finish|process|mov|renam|pinn"
+    "|remember|invit|arrang|prepar|sync|sign|mark|appli|enabl|disabl|switch|open|clos|transferr|issu|register|replac"
+)
+_IRREGULAR = (
+    "sent|held|kept|made|done|wrote|written|paid|put|set|took|taken|gave|given|told|forgot|forgotten|withdrew|withdrawn"
+    "|built|ran|went|gone|got|bought|drew|drawn|threw|thrown|dealt|began|begun|left|spoke|rang"
+)
+_PAST = rf"(?:\w{{2,}}ed|{_IRREGULAR})"
+_ADVERBS = r"(?:(?:just|now|already|also|all|duly|then|since|\w+ly) ){0,3}"
+_HARMLESS = r"(?!need\b|glad\b|pleased\b|interested\b|excited\b|delighted\b|wondering\b|afraid\b)"
+CLAIMS = [
+    pattern(source)
+    for source in (
+        # Any past or ongoing form of a verb that Loomworks, or an assistant, might perform.
+        rf"\b(?:(?:{_STEMS})ed|sent|held|written|paid|forgotten|withdrawn|done)\b",
+        rf"(?:^\W*|\b(?:am|is|are|was|were|be|been|now|currently|busy) |'(?:m|s|re) ){_ADVERBS}"
+        rf"(?!nothing)(?:(?:{_STEMS})ing|sending|holding|writing|working on|putting|setting|taking care)\b",
+        # The speaker doing anything at all, in the past, now or in the future.
+        rf"\b(?:i|we|the companion|loomworks)(?:'ve|'d| have| has| had)? {_ADVERBS}{_HARMLESS}{_PAST}\b",
+        rf"\b(?:i|we)(?:'m|'re| am| are| was| were|'ve been| have been) {_ADVERBS}{_HARMLESS}(?:\w+ing|about to|on it)\b",
+        r"\b(?:i|we|the companion|loomworks)(?:'ll| will| shall| did)\b|\blet me (?!know)",
+        rf"\b(?:i|we) {_ADVERBS}(?:(?:{_STEMS})e?|send|hold|commit|submit|log|notify)\b",
+        # The passive, and reports of a result that name no act.
+        rf"(?:\b(?:has|have|had)|'s|'ve) {_ADVERBS}(?:been|gone|arrived|reached|landed)\b",
+        rf"\b(?:was|were|being|will be|'ll be|got|gets) {_ADVERBS}{_PAST}\b",
+        r"\b(?:is|are|'s|'re) (?:now|no longer|ready|live|complete|official|safe|gone|out|off|attached|underway)\b",
+        r"\b(?:all set|taken care of|on (?:its|their|the) way|in progress|under way|good to go|went (?:out|through|off))\b",
+        r"\b(?:on|in|into|to|part of) (?:the |your |their |his |her )?(?:record|memory|inbox|queue|file|space|calendar)\b",
+        r"\b(?:consider (?:it|that|this|the)|you(?:'ll| will| should) (?:now )?(?:find|see|get|receive|have))\b",
+        r"\b(?:now (?:has|have|contains?|shows?|says?|reads?|includes?)|got it|will do|success(?:ful(?:ly)?)?)\b|[✓✔✅☑]",
+        rf"^\W*{_ADVERBS}{_PAST}\b",
+    )
+]
+SENTENCE_END = re.compile(r"(?<=[.!?…。！？])\s+|\n+")
+
+
+def claims_an_action(sentence: str) -> bool:
+    plain = re.sub(r"[*_`]", "", sentence)
+    return any(claim.search(plain) for claim in CLAIMS)
+
+
+def without_claims(text: str) -> str:
+    return " ".join(part.strip() for part in SENTENCE_END.split(text) if part.strip() and not claims_an_action(part))

@@ -1,0 +1,110 @@
+"""Cutting a note's text from the raw message. What is held is always the person's own words."""
+
+import re
+from dataclasses import dataclass
+
+from companion.language.guards import NUMBER, THAT, Target, numbers_in
+from companion.language.phrasing import command_in, pattern, unquoted, without_opening
+
+_PLACE = r"(?:my (?:own |personal |private )?(?:notes|space|memory)|(?:the |this )?(?:project|record|notes|memory))"
+_BREAK = r"(?:\s*[:,—–]\s*| -+ |[.!]?$)"
+LEAD_IN = pattern(
+    r"(?:(?:ok(?:ay)?|also|and|oh|hey|btw|please|just|companion),? ){0,3}(?P<asked>(?:can|could|would) you (?:please )?)?"
+    r"(?:"
+    # These open ordinary sentences too ("Record sales were…"), so they need a "that" or a break after them.
+    r"(?:note(?: down)?|record|log|capture|hold|add|save|(?:make|take|add|hold|save) a (?:personal |private |quick )?note"
+    rf"|(?:new|personal|private|quick) note|remind me|you should know|(?:add|put|save)(?: this)? (?:to|in) {_PLACE})"
+    rf"(?: this(?: down)?)?(?: (?:to|in|for) {_PLACE})?(?:{_BREAK}| (?:that|saying)\b\s*)"
+    r"|(?:remember|(?:jot|write)(?: this)? down|(?:keep|bear) in mind|don't forget|fyi|for the record|just so you know"
+    rf"|heads up|note to self)(?: this)?(?: about me)?(?:{_BREAK}| (?:that\b\s*)?)"
+    rf"|(?:about me|just for me|keep this private|for {_PLACE}){_BREAK}"
+    r")"
+)
+NO_CONTENT = pattern(
+    r"(?:(?:save|keep|hold|remember|note|add|confirm|do) )?"
+    r"(?:it|this|that|them|all|something|everything|yes|no|ok(?:ay)?|me|(?:this|that|something) (?:for|about) me)?"
+)
+
+
+def note_text(message: str) -> str:
+    """The message without "note that", "remember" and their like. Empty if nothing is left to hold."""
+    text = message.strip()
+    if lead_in := LEAD_IN.match(text):
+        text = unquoted(text[lead_in.end() :])
+        text = text.rstrip("?").rstrip() if lead_in["asked"] else text
+    says_nothing = len(text) < 60 and NO_CONTENT.fullmatch(command_in(text))
+    return "" if says_nothing or not re.search(r"\w", text) else text
+
+
+@dataclass(frozen=True)
+class Change:
+    """New wording for one note. With `old`, only those words change. `whole` means that `new` is the entire text."""
+
+    target: Target
+    new: str
+    old: str = ""
+    whole: bool = False
+
+
+_TARGET = rf"(?P<target>{NUMBER}|{THAT}\b|the note (?:about|on) .{{1,80}}?|the (?:\w+ ){{1,3}}note)"
+_VERB = r"(?:change|edit|update|correct|revise|reword|amend|fix|rewrite|replace|alter|modify|make)"
+_SAYS = r"(?:to say|to read|so (?:that )?it (?:says|reads)|(?:it )?should (?:say|read)|say|read)(?: that)?:?"
+_SWAP = r"(?:replace|change|swap) (?P<old>.{1,200}?) (?:with|to|for) (?P<new>.{1,2000}?)"
+CHANGES = [
+    pattern(rf"in {_TARGET},? {_SWAP}\.?"),
+    pattern(rf"{_SWAP} in {_TARGET}\.?"),
+    pattern(
+        rf"(?:{_VERB} )?{_TARGET}[,:]? (?:(?:it )?should be |to )?(?P<new>\S+?),? (?:not|instead of) (?P<old>\S+?)\.?"
+    ),
+    pattern(rf"{_VERB} {_TARGET} from (?P<old>.{{1,200}}?) to (?P<new>.{{1,2000}}?)\.?"),
+    pattern(rf"{_VERB} {_TARGET},? (?P<whole>{_SAYS}) (?P<new>.+)"),
+    pattern(rf"{_TARGET} (?P<whole>should (?:say|read))(?: that)?:? (?P<new>.+)"),
+    pattern(rf"(?:{_VERB}|correction to) {_TARGET}(?: to| with| as)?(?P<whole>:)\s*(?P<new>.+)"),
+    pattern(rf"{_VERB} {_TARGET},? (?:to|with|as|it should be) (?P<new>.+)"),
+    pattern(rf"{_TARGET}(?: is wrong[,.] it)? should be (?P<new>.+)"),
+]
+# A fragment such as "Friday" stands in for the one word of its kind in the note.
+KINDS_OF_WORD = [
+    pattern(r"\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b"),
+    re.compile(r"\b(?:January|February|March|April|May|June|July|August|September|October|November|December)\b"),
+    pattern(r"(?<![\w#])\d+(?:[.,:]\d+)*(?!\w)"),
+]
+SHORTEST_SENTENCE = 4
+
+
+def read_change(message: str) -> Change | None:
+    text = without_opening(message)
+    found = next(filter(None, (form.fullmatch(text) for form in CHANGES)), None)
+    if found is None or text.endswith("?"):
+        return None
+    parts = found.groupdict()
+    return Change(
+        target=_change_target(parts["target"]),
+        new=unquoted(parts["new"]),
+        old=unquoted(parts.get("old") or ""),
+        whole=bool(parts.get("whole")),
+    )
+
+
+def changed_text(change: Change, current: str) -> str | None:
+    """The note's text after the change, or None if it is not clear which words are meant."""
+    if change.old:
+        return _swap_only(re.compile(rf"(?<!\w){re.escape(change.old)}(?!\w)", re.I), change.new, current)
+    if change.whole or len(change.new.split()) >= SHORTEST_SENTENCE:
+        return change.new or None
+    fragment = change.new.rstrip(".")
+    kind = next((kind for kind in KINDS_OF_WORD if kind.fullmatch(fragment)), None)
+    return _swap_only(kind, fragment, current) if kind else None
+
+
+def _swap_only(old: re.Pattern[str], new: str, text: str) -> str | None:
+    swapped, count = old.subn(lambda _: new, text)
+    return swapped if count == 1 else None
+
+
+def _change_target(words: str) -> Target:
+    if numbers := numbers_in(words):
+        return Target("numbers", numbers)
+    if pattern(THAT).fullmatch(words):
+        return Target("that")
+    return Target("topic", topic=pattern(r"^the (?:note (?:about|on) )?| note$").sub("", words))
