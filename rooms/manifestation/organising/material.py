@@ -1,0 +1,92 @@
+"""The plain values that organising and composing work on."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+from typing import Any
+from uuid import UUID
+
+from rooms.manifestation.organising.dates import Stamp, leading_date
+from rooms.manifestation.organising.words import stems
+
+MAX_LABEL = 200
+
+
+@dataclass(eq=False)
+class Note:
+    """One pinned version of a note."""
+
+    id: UUID
+    version_id: UUID
+    number: int
+    text: str
+    heading: tuple[str, ...] = ()
+    source_id: UUID | None = None
+    source_name: str = ""
+    place: int = 0
+    locator: str = ""
+    layout: dict[str, Any] = field(default_factory=dict)
+    force: str = "informative"
+    internal: bool = False
+    version: int = 1
+    saved_on: date | None = None
+
+    @property
+    def form(self) -> str:
+        return str(self.layout.get("form", "paragraph"))
+
+    @property
+    def lead_in(self) -> str:
+        return self.text[: self.layout.get("lead_in", 0)].strip()
+
+    @property
+    def body(self) -> str:
+        """The text without the lead-in that a list item repeats."""
+        return self.text[self.layout.get("lead_in", 0) :].strip()
+
+    @cached_property
+    def stamp(self) -> Stamp | None:
+        return leading_date(self.body)
+
+    @property
+    def undated(self) -> str:
+        return self.stamp.rest if self.stamp else self.text
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return frozenset(stems(self.undated))
+
+
+@dataclass
+class Group:
+    label: str
+    notes: list[Note]
+    rationale: str = ""
+    parents: tuple[str, ...] = ()
+    # A key outlives renaming, so that two snapshots can be compared group by group.
+    key: UUID | None = None
+    named_by_person: bool = False
+
+
+def continues(previous: Note, note: Note) -> bool:
+    """Whether two notes are parts of one list or one table."""
+    if (previous.source_id, previous.heading, previous.form) != (note.source_id, note.heading, note.form):
+        return False
+    if note.form == "item":
+        return previous.lead_in == note.lead_in or bool(note.layout.get("depth") or previous.layout.get("depth"))
+    return note.form == "row"
+
+
+def runs(notes: list[Note]) -> list[list[Note]]:
+    """The notes in order, with each list and each table as one run."""
+    found: list[list[Note]] = []
+    for note in notes:
+        if found and continues(found[-1][-1], note):
+            found[-1].append(note)
+        else:
+            found.append([note])
+    return found
+
+
+def in_time_order(notes: list[Note]) -> list[Note]:
+    return sorted(notes, key=lambda note: (note.stamp.day if note.stamp else date.max, note.number))

@@ -1,0 +1,59 @@
+"""Words, stems and sentences. The word lists are English; other languages are split but not stemmed."""
+
+import re
+import threading
+from functools import lru_cache
+
+import Stemmer
+
+URL = re.compile(r"\s*\(https?://[^\s)]+\)|https?://\S+")
+_CJK = "\u3040-\u30ff\u3400-\u9fff"
+WORD = re.compile(rf"[{_CJK}]{{1,2}}|[^\W_{_CJK}]+(?:[-'’][^\W_{_CJK}]+)*")
+STOP_WORDS = frozenset(
+    re.findall(
+        r"\S+",
+        """a about above across after again against all almost along already also although always am among an and
+        another any anyone anything are around as at be because been before being below between both but by can cannot
+        could did do does doing don't done down due during each either else even ever every few for from further had
+        has have having he her here hers herself him himself his how however i i'm i've if in including instead into is
+        it it's its itself just least less like many may me might more most much must my myself neither no nor not now
+        of off often on once one oneself only onto or other others our ours out over own per rather really same shall
+        she should since so some someone something still such than that the their theirs them themselves then there
+        these they this those though through thus to together too toward towards under until up upon us very via was we
+        well were what when where whether which while who whom whose why will with within without would yet you your""",
+    )
+)
+_ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|vs|cf|Mr|Mrs|Ms|Dr|Prof|St|No|Inc|Ltd|Fig|approx)|\b[A-Z])\.$")
+_BREAK = re.compile(r"(?:(?<=[.!?])|(?<=[.!?][\"”’)]))\s+(?=[^\sa-z])|(?<=[。！？])")
+_stemmers = threading.local()
+
+
+@lru_cache(maxsize=100_000)
+def stem(word: str) -> str:
+    if not hasattr(_stemmers, "english"):
+        _stemmers.english = Stemmer.Stemmer("english")
+    return str(_stemmers.english.stemWord(word.casefold().replace("’", "'")))
+
+
+def stems(text: str) -> list[str]:
+    return [stem(word) for word in WORD.findall(URL.sub(" ", text)) if word.casefold() not in STOP_WORDS]
+
+
+def sentences(text: str) -> list[str]:
+    found: list[str] = []
+    for piece in filter(None, _BREAK.split(text.strip())):
+        if found and _ABBREVIATION.search(found[-1][-12:]):
+            found[-1] += f" {piece}"
+        else:
+            found.append(piece)
+    return found
+
+
+def capitalised(text: str) -> str:
+    """Raises the first letter, unless the word is spelt like "iPhone" or "pH"."""
+    first = text.split(" ", 1)[0]
+    return text[:1].upper() + text[1:] if first.islower() and "://" not in first else text
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")

@@ -1,0 +1,59 @@
+"""The types of document that every project starts with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from rooms.shaping.composing import decision_log, declared, faq, handbook, one_pager, requirements, status_report
+from rooms.shaping.composing.parts import Material, Section
+
+Compose = Callable[[Material], list[Section]]
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    name: str
+    reader: str
+    description: str
+    compose: Compose
+    outside_reader: bool = False
+
+
+BUILT_IN = {
+    "handbook": BuiltIn(
+        "Handbook", "A member of the team", "Every saved note, arranged under headings.", handbook.compose
+    ),
+    "one_pager": BuiltIn(
+        "One-pager",
+        "Someone outside the team, with two minutes",
+        "What this is, the key points, the figures and what comes next.",
+        one_pager.compose,
+        outside_reader=True,
+    ),
+    "status_report": BuiltIn(
+        "Status report",
+        "A client or sponsor",
+        "What changed since the last confirmed report, or since a date.",
+        status_report.compose,
+        outside_reader=True,
+    ),
+    "decision_log": BuiltIn(
+        "Decision log",
+        "A member of the team",
+        "What was decided, when and why, and what is still open.",
+        decision_log.compose,
+    ),
+    "faq": BuiltIn(
+        "FAQ", "Someone new, from outside the team", "Questions with short answers.", faq.compose, outside_reader=True
+    ),
+    "requirements": BuiltIn(
+        "Requirements specification",
+        "A supplier or builder",
+        "Numbered statements: required, recommended and optional.",
+        requirements.compose,
+        outside_reader=True,
+    ),
+}
+
+
+def composer_for(key: str) -> Compose:
+    return BUILT_IN[key].compose if key in BUILT_IN else declared.compose

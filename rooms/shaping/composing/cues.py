@@ -1,0 +1,85 @@
+"""The English wording by which a statement is recognised as a decision, a plan, a risk and so on."""
+
+import re
+
+from rooms.manifestation.organising.dates import DATE, MONTH
+
+
+def _any(words: str) -> re.Pattern[str]:
+    return re.compile(r"\b(?:" + re.sub(r"\s*\|\s*", "|", words.strip()) + r")\b", re.I)
+
+
+DECISION = _any(
+    r"""(?<!be )(?:decided|agreed (?:to|on|that)|chose|opted|settled on|voted (?:to|for|against)|resolved to|approved|
+    rejected|signed off|ruled out|went with)|(?:was|were|has been|have been) (?:selected|chosen|adopted|agreed)|
+    (?:we|they|team|board|committee) (?:selected|picked|adopted|will use|will go with)|(?:made|took) the decision|
+    decision(?=:)|decision (?:is|was) to|(?:has|have) chosen"""
+)
+DECISION_HEADING = _any(r"decisions|decision log|amendments?|resolutions?|rulings?")
+STEP = _any(
+    r"""(?<!be )(?<!is )(?<!are )(?:started|launched|opened|joined|quit|resigned|stepped down|signed|hired|bought|purchased|
+    applied|enrolled|moved to|switched|cancell?ed|booked|founded|adopted|took up|set up|teamed up|invested|
+    got accepted|accepted (?:a|an|the))|(?:is|are) (?:starting|opening|launching)"""
+)
+PROGRESS = _any(
+    r"""(?<!be )(?<!is )(?<!are )(?:finished|completed|shipped|released|delivered|launched|opened|started|won|reached|
+    achieved|passed|fixed|built|created|published|signed|hired|received|secured|joined|finali[sz]ed|designed|hosted|
+    organi[sz]ed|got accepted|went live|migrated|installed|added|adopted|clarified)|
+    (?:is|are) (?:done|complete|finished|live|on track)"""
+)
+RISK = _any(
+    r"""at risk|risks?(?=:| is| that| of)|blocked|blockers?|delay(?:ed|s)?|overdue|behind schedule|over budget|slipped|
+    setbacks?|problems?|outage|failing|(?<!have )failed|lost (?:his|her|their|our|the|a)|struggl\w+|injured|injury|
+    (?:worried|concerned|stressed) about|fac(?:es|ing|ed) (?:\w+ )?(?:challenges|difficult\w+|obstacles)|shortage|
+    running (?:late|out)|trouble"""
+)
+PLAN = _any(
+    r"""plans? (?:to|on)|planning|intends? to|(?:is|are) going to|aims? to|next (?:steps?|week|month|quarter|sprint|year)|
+    upcoming|scheduled (?:for|to)|(?:is|are) due|due (?:on|by)|deadline is|to-?do|action(?=:)|tomorrow|
+    (?:is|are) (?:preparing|working on)|will \w+ .{0,60}(?:by|on|in) (?:\d+|"""
+    + MONTH
+    + r"|\w+day)"
+)
+OPEN_QUESTION = _any(
+    r"""undecided|not (?:yet |been )*(?:decided|agreed|approved|chosen)|(?:yet|still|needs?) to (?:be )?decided?|
+    to be (?:decided|confirmed|agreed)|tbd|tbc|open question|(?:is|are) (?:considering|thinking (?:about|of))|
+    (?:unsure|not sure) (?:whether|if)"""
+)
+AUTHORITY = _any(r"majority|authority to|quorum|veto(?:ed)?|final say|approves|signs? off|decides|two.thirds")
+NEGATED_OR_SUPPOSED = _any(r"if|unless|whether|whenever|not|never|nobody|no one|\w+n['’]t")
+FIGURE = re.compile(
+    r"[$€£¥]\s?\d|\d\s?%|\b(?:\d[\d,.]*|one|two|three|four|five|six|seven|eight|nine|ten|twelve)[- ]"
+    r"(?:person|people|members?|days?|weeks?|months?|years?|hours?|minutes?|thirds?|percent|k[gm]|[GM]B|euros?|dollars?|"
+    rf"seats?|users?|units?|times)\b|{DATE}"
+)
+REASON = re.compile(r",? (?=(?:because|due to|so that|in order to|owing to|in hopes of|as a result of) )", re.I)
+SUMMARY_HEADING = re.compile(
+    r"(?:\d+\.? )?(?:abstract|(?:executive )?summary|overview|introduction|purpose|about)$", re.I
+)
+BOILERPLATE_HEADING = re.compile(
+    r"(?:copyright|licen[cs]e|acknowledge?ments?|references|footnotes|bibliography|(?:table of )?contents)$", re.I
+)
+# A sentence that opens like this leans on the one before it.
+LEANS_BACK = re.compile(
+    r"\(|(?:However|But|And|Also|So|Then|Instead|Otherwise|Therefore|Thus|In addition|For example|For instance|Per|"
+    r"It|It['’]s|They|Their|These|Those|That|He|She|Such|This (?:is|can|means|was|will|has|may|must|requires))\b"
+)
+# Strongest first. "may" is matched in lower or upper case only, so that the month is not a permission.
+FORCES = {
+    "required": _any(r"must|shall|(?:is|are) required|(?<!no vote )requires?|may not|(?:has|have) to|cannot|at most"),
+    "recommended": _any(r"should|ought to|(?:is|are) (?:recommended|encouraged|expected) to|is recommended"),
+    "optional": re.compile(r"\b(?:may(?! (?:be necessary|have|seem))|MAY|(?:is|are) (?:allowed|permitted|optional))\b"),
+}
+
+
+def happened(cue: re.Pattern[str], text: str) -> bool:
+    """The cue is there, and nothing before it in its sentence denies or merely supposes it."""
+    return any(
+        not NEGATED_OR_SUPPOSED.search(text[: match.start()].rpartition(". ")[2]) for match in cue.finditer(text)
+    ) and not text.endswith("?")
+
+
+def force_of(sentence: str) -> str:
+    if sentence.endswith("?") or re.match(r"No \w+ is required", sentence):
+        return "informative"
+    return next((force for force, cue in FORCES.items() if cue.search(sentence)), "informative")

@@ -1,0 +1,32 @@
+"""The handbook: every note, word for word, under the snapshot's headings."""
+
+from collections.abc import Iterator
+
+from rooms.manifestation.organising.material import Group
+from rooms.shaping.composing.parts import Material, Section
+from rooms.shaping.composing.picking import whole_notes
+from rooms.shaping.composing.presenting import as_written
+
+DEEPEST_HEADING = 4
+
+
+def paths(groups: list[Group]) -> Iterator[tuple[tuple[str, ...], Group]]:
+    """Each group's headings from the top, without a title that stands over all of them."""
+    full = [(*group.parents, group.label) for group in groups]
+    titled = len({path[0] for path in full}) == 1 and any(len(path) > 1 for path in full)
+    for path, group in zip(full, groups, strict=True):
+        yield (path[1:] if titled else path), group
+
+
+def compose(material: Material) -> list[Section]:
+    sections = []
+    above: tuple[str, ...] = ()
+    for path, group in paths(material.groups):
+        for depth in range(1, len(path)):
+            if path[:depth] != above[:depth]:
+                sections.append(Section(path[depth - 1], [], as_written, min(depth, DEEPEST_HEADING)))
+        title = path[-1] if path and path != above else ""
+        lines = whole_notes(group.notes, group.label)
+        sections.append(Section(title, lines, as_written, min(len(path), DEEPEST_HEADING), complete=True))
+        above = path
+    return sections

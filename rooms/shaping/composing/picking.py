@@ -1,0 +1,166 @@
+"""Chooses and shortens statements for the documents that do not carry everything."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from datetime import date
+
+from rooms.manifestation.organising.material import Group, Note, runs
+from rooms.manifestation.organising.words import capitalised, sentences
+from rooms.shaping.composing import cues
+from rooms.shaping.composing.parts import Line
+
+LONGEST_INLINE_LIST = 8
+ALIKE = 0.45
+_LINK = re.compile(r" \(https?://[^\s)]+\)")
+_FIELD = re.compile(r"[A-Z][\w -]{0,24}: [^.]*$")
+
+
+def whole_notes(notes: Iterable[Note], topic: str = "") -> list[Line]:
+    """A line for each note, word for word. Notes with the very same text share one line."""
+    lines: dict[object, Line] = {}
+    for note in notes:
+        # Equal rows, items and code are parts of a structure, where a repeat may be meant.
+        key = note.id if note.layout else " ".join(note.text.split())
+        if key in lines:
+            lines[key].notes += (note,)
+        else:
+            lines[key] = Line(note.text, (note,), topic)
+    return list(lines.values())
+
+
+def is_boilerplate(group: Group) -> bool:
+    return bool(cues.BOILERPLATE_HEADING.match(group.label))
+
+
+def statements(groups: list[Group]) -> list[Line]:
+    """Lines that can stand in a list or a table: no date in front, a short list as one sentence, no repeats."""
+    lines = []
+    for group in groups:
+        for run in runs(group.notes):
+            if _reads_as_one_sentence(run):
+                items = "; ".join(_in_sentence(note.body, run) for note in run)
+                lines.append(Line(_LINK.sub("", f"{run[0].lead_in} {items}."), tuple(run), group.label))
+            else:
+                lines += [Line(_standing(note), (note,), group.label) for note in run if note.form != "code"]
+    return without_repeats(lines)
+
+
+def _standing(note: Note) -> str:
+    text = note.body if note.form == "item" and len(sentences(note.body)) > 1 and not note.stamp else note.undated
+    return capitalised(_LINK.sub("", text))
+
+
+def _reads_as_one_sentence(run: list[Note]) -> bool:
+    if not (1 < len(run) <= LONGEST_INLINE_LIST and run[0].form == "item" and run[0].lead_in):
+        return False
+    return all(
+        note.lead_in == run[0].lead_in
+        and note.force == run[0].force
+        and not note.stamp
+        and len(sentences(note.body)) == 1
+        for note in run
+    )
+
+
+def _in_sentence(item: str, run: list[Note]) -> str:
+    item = item.rstrip(".,; ")
+    # After "to:" or "can:" the items are verbs, whose capitals came only from being bullets.
+    verbs = re.search(r"\b(?:to|can|must|shall|should|may|will):$", run[0].lead_in)
+    return item[0].lower() + item[1:] if verbs and item[1:2].islower() else item
+
+
+def without_repeats(lines: list[Line]) -> list[Line]:
+    """Lines that differ only in case, spacing or the final stop become one, resting on all their notes."""
+    kept: dict[tuple[str, date | None, str], Line] = {}
+    for line in lines:
+        key = (" ".join(line.text.casefold().split()).rstrip(".!"), line.day, line.notes[0].force)
+        if key in kept:
+            kept[key].notes += tuple(note for note in line.notes if note not in kept[key].notes)
+        else:
+            kept[key] = replace(line)
+    return list(kept.values())
+
+
+def is_prose(line: Line) -> bool:
+    """A sentence that makes sense alone, as against a table row, a field or a fragment."""
+    if line.notes[0].form == "row" or cues.LEANS_BACK.match(line.text) or line.text.endswith((":", "?")):
+        return False
+    return not (line.notes[0].source_id and _FIELD.match(line.text)) and (
+        len(line.text) > 14 or not line.text.isascii()
+    )
+
+
+def opening(line: Line, words: int) -> Line:
+    """As many whole sentences from the start as fit in `words`, and at least one."""
+    if len(line.notes) > 1 and line.notes[0].form == "item":
+        return line
+    kept: list[str] = []
+    for sentence in sentences(line.text):
+        if kept and len(" ".join([*kept, sentence]).split()) > words:
+            break
+        kept.append(sentence)
+    return replace(line, text=" ".join(kept))
+
+
+def passages(line: Line) -> list[Line]:
+    """The line's sentences, each joined to the one that it leans on."""
+    found: list[str] = []
+    for sentence in sentences(line.text):
+        if found and cues.LEANS_BACK.match(sentence):
+            found[-1] += f" {sentence}"
+        else:
+            found.append(sentence)
+    return [replace(line, text=text) for text in found]
+
+
+def matching(lines: list[Line], test: Callable[[str], object]) -> list[Line]:
+    """Each line cut down to its passages that pass the test."""
+    found = []
+    for line in lines:
+        if test(line.text) and (own := [part.text for part in passages(line) if test(part.text)]):
+            found.append(replace(line, text=" ".join(own)))
+    return found
+
+
+def excluding(lines: list[Line], *used: list[Line]) -> list[Line]:
+    taken = {note.id for each in used for line in each for note in line.notes}
+    return [line for line in lines if line.notes[0].id not in taken]
+
+
+def by_date(lines: list[Line]) -> list[Line]:
+    return sorted(lines, key=lambda line: line.day or date.max)
+
+
+class Salience:
+    """How well a line speaks for the whole: its words recur across the notes without being in all of them."""
+
+    def __init__(self, notes: list[Note]) -> None:
+        counts = Counter(stem for note in notes for stem in note.stems)
+        self.weights = {stem: math.log(1 + count) * math.log(1 + len(notes) / count) for stem, count in counts.items()}
+        self.counts = counts
+
+    def of(self, line: Line) -> float:
+        note = line.notes[0]
+        typical = sum(self.weights.get(stem, 0) * (self.counts[stem] > 1) for stem in sorted(note.stems))
+        concrete = any(cue.search(line.text) for cue in (cues.DECISION, cues.STEP, cues.PROGRESS, cues.FIGURE))
+        return typical / (len(note.stems) + 6) * (1.4 if concrete else 1) * (1.3 if note.force == "required" else 1)
+
+    def best(self, lines: list[Line], count: int, besides: Iterable[Line] = ()) -> list[Line]:
+        """The most salient lines that do not say the same thing, in their original order."""
+        if len(lines) <= count and not besides:
+            return lines
+        chosen = list(besides)
+        already = len(chosen)
+        for line in sorted(lines, key=self.of, reverse=True)[: 20 * count]:
+            if len(chosen) - already < count and not any(_alike(line, other) for other in chosen):
+                chosen.append(line)
+        wanted = {id(line) for line in chosen[already:]}
+        return [line for line in lines if id(line) in wanted]
+
+
+def _alike(one: Line, other: Line) -> bool:
+    first, second = one.notes[0].stems, other.notes[0].stems
+    return len(first & second) > ALIKE * max(len(first), len(second), 4)

@@ -1,0 +1,69 @@
+"""The requirements specification: numbered statements by normative force."""
+
+from collections import Counter
+from dataclasses import replace
+
+from rooms.shaping.composing import cues
+from rooms.shaping.composing.parts import Line, Material, Piece, Section
+from rooms.shaping.composing.picking import is_boilerplate, is_prose, opening, passages, statements
+from rooms.shaping.composing.presenting import TOPIC, as_paragraphs, as_table
+
+FORCES = {
+    "required": ("Required", "anything that must be done"),
+    "recommended": ("Recommended", "anything that should be done"),
+    "optional": ("Optional", "anything that may be done"),
+}
+CONVENTIONS = (
+    "Required statements must be met, recommended ones should be met unless there is good reason not to, and "
+    "optional ones are permitted. Each reference carries the number of its note, so it stays the same between editions."
+)
+INFERRED = " Where a note was given no force, its own wording (must, should, may) decides."
+
+
+def compose(material: Material) -> list[Section]:
+    lines = statements(material.groups)
+    boilerplate = {group.label for group in material.groups if is_boilerplate(group)}
+    by_force: dict[str, list[Line]] = {force: [] for force in (*FORCES, "informative")}
+    inferred = False
+    for line in lines:
+        if (force := line.notes[0].force) in FORCES:
+            by_force[force].append(line)
+        elif line.topic not in boilerplate:
+            for part in passages(line):
+                by_force[worded := cues.force_of(part.text)].append(part)
+                inferred |= worded in FORCES
+    scope = [opening(line, 80) for line in lines if cues.SUMMARY_HEADING.match(line.topic) and is_prose(line)][:1]
+    conventions = CONVENTIONS + INFERRED * inferred if any(by_force[force] for force in FORCES) else ""
+    references = _References()
+    return [
+        Section("Scope", scope, as_paragraphs, optional=True),
+        Section("Conventions", [], as_paragraphs, optional=True, opening=conventions),
+        *(
+            Section(
+                title,
+                by_force[force],
+                references.table,
+                holds=holds,
+                optional=force != "required" and bool(by_force["required"]),
+                complete=True,
+            )
+            for force, (title, holds) in FORCES.items()
+        ),
+    ]
+
+
+class _References:
+    """R-12 for a note's first statement, R-12.2 for its second, whichever sections they fall in."""
+
+    def __init__(self) -> None:
+        self.given: Counter[int] = Counter()
+
+    def table(self, lines: list[Line]) -> list[Piece]:
+        several = len({line.topic for line in lines}) > 1
+        lines = lines if several else [replace(line, topic="") for line in lines]
+        names = {id(line): self._next(line.notes[0].number) for line in lines}
+        return as_table(("Ref", lambda line: names[id(line)]), TOPIC, ("Statement", lambda line: line.text))(lines)
+
+    def _next(self, number: int) -> str:
+        self.given[number] += 1
+        return f"R-{number}" + (f".{self.given[number]}" if self.given[number] > 1 else "")
