@@ -1,0 +1,1 @@
+"""Turn a file's bytes into passages that stand on their own. Nothing here touches the database."""

@@ -1,0 +1,72 @@
+"""CSV and TSV, with whichever separator the file really uses."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from rooms.memory.uploads.readers import limits
+from rooms.memory.uploads.readers.blocks import Block, Source, UnreadableFile
+from rooms.memory.uploads.readers.decoding import text_of
+from rooms.memory.uploads.readers.tables import Row, check_size, sheet_blocks
+
+# In order of preference: commas also turn up inside the values of files that use the others.
+SEPARATORS = "\t;|,"
+SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+SPACE_AFTER_QUOTE = re.compile(r'(?<=[^"\s,;])" +(?=[,;\t|\n]|$)')
+
+csv.field_size_limit(limits.FILE_BYTES)
+
+
+def read_delimited(source: Source) -> Iterator[Block]:
+    text = text_of(source)
+    if stated := SEPARATOR_LINE.match(text):
+        separator, text = stated[1], text[stated.end() :]
+    else:
+        separator = max(SEPARATORS, key=lambda candidate: regularity(text, candidate))
+        if not regularity(text, separator)[0]:
+            separator = "\x1f"  # One column: its commas are punctuation.
+    return sheet_blocks(_rows(text, separator), source)
+
+
+def regularity(text: str, separator: str) -> tuple[float, int]:
+    """The share of the first rows that split into one same number of cells, and that number."""
+    rows = islice(csv.reader(io.StringIO(text[:100_000]), delimiter=separator, skipinitialspace=True), 100)
+    widths = [len(row) for row in rows if any(map(str.strip, row))]
+    split = Counter(width for width in widths if width > 1)
+    if sum(split.values()) < min(2, len(widths)) or not split:
+        return 0, 0
+    width, count = split.most_common(1)[0]
+    return count / len(widths), width if separator != "," else 0
+
+
+def _rows(text: str, separator: str) -> Iterator[Row]:
+    lines = text.split("\n")
+    filled = number = start = 0
+    while start < len(lines):
+        number += 1
+        cells, used = _record(lines, start, separator, number)
+        start += used
+        while cells and not cells[-1].strip() and len(cells) > limits.COLUMNS:
+            cells.pop()
+        filled += any(cells)
+        check_size(rows=filled - 1, columns=len(cells))
+        yield Row(f"row {number}", cells)
+
+
+def _record(lines: list[str], start: int, separator: str, number: int) -> tuple[list[str], int]:
+    """One row and how many lines it took. A stray quotation mark must not swallow the rows after it."""
+    if '"' not in lines[start]:
+        return lines[start].split(separator), 1
+    rest = (SPACE_AFTER_QUOTE.sub('"', lines[index]) + "\n" for index in range(start, len(lines)))
+    reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        return next(reader), reader.line_num
+    except csv.Error:
+        if separator in "\t\x1f":  # Tab-separated files are often written with no quoting at all.
+            return lines[start].split(separator), 1
+        if lines[start].count('"') % 2 == 0:
+            return next(csv.reader([lines[start]], delimiter=separator, skipinitialspace=True)), 1
+        raise UnreadableFile(f"Row {number} opens a quotation mark and does not close it.") from None

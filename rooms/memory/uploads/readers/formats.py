@@ -1,0 +1,98 @@
+"""The one way in: `read_file`."""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from rooms.memory.uploads.readers import limits
+from rooms.memory.uploads.readers.blocks import Block, Passage, Source, UnreadableFile
+from rooms.memory.uploads.readers.delimited import read_delimited
+from rooms.memory.uploads.readers.mail import SUBJECT_RANK, attachments, read_mail
+from rooms.memory.uploads.readers.markdown import read_markdown
+from rooms.memory.uploads.readers.passages import passages_from
+from rooms.memory.uploads.readers.pdf.document import read_pdf
+from rooms.memory.uploads.readers.plain import read_text
+from rooms.memory.uploads.readers.records import read_records
+from rooms.memory.uploads.readers.restructured import read_restructured
+from rooms.memory.uploads.readers.sniffing import format_of
+from rooms.memory.uploads.readers.transcript import read_transcript
+from rooms.memory.uploads.readers.webpage import read_html
+from rooms.memory.uploads.readers.word import read_word
+from rooms.memory.uploads.readers.workbook import read_workbook
+
+logger = logging.getLogger(__name__)
+
+
+class Format(NamedTuple):
+    label: str
+    read: Callable[[Source], Iterable[Block]]
+
+
+FORMATS = {
+    "text": Format("Text", read_text),
+    "markdown": Format("Markdown", read_markdown),
+    "rst": Format("reStructuredText", read_restructured),
+    "html": Format("HTML", read_html),
+    "pdf": Format("PDF", read_pdf),
+    "word": Format("Word", read_word),
+    "csv": Format("Table", read_delimited),
+    "excel": Format("Excel", read_workbook),
+    "jsonl": Format("JSON Lines", read_records),
+    "email": Format("Email", read_mail),
+    "transcript": Format("Transcript", read_transcript),
+}
+
+
+@dataclass(frozen=True)
+class Reading:
+    format: str
+    passages: list[Passage]
+    warnings: list[str]
+
+
+def read_file(
+    *, name: str, data: bytes, report_progress: Callable[[int, int], None] = lambda done, total: None
+) -> Reading:
+    """Raises UnreadableFile with the cause. Whatever is left out or had to be inferred is named in the warnings."""
+    source = Source(name, data, report_progress)
+    file_format = format_of(source)
+    passages = passages_from(_blocks(source, file_format, depth=0))
+    if not passages:
+        raise UnreadableFile(" ".join(["It has no text to make notes from.", *source.warnings]))
+    return Reading(file_format, passages, source.warnings)
+
+
+def _blocks(source: Source, file_format: str, *, depth: int) -> Iterator[Block]:
+    label, read = FORMATS[file_format]
+    try:
+        yield from read(source)
+        if file_format == "email":
+            yield from _attached(source, depth=depth + 1)
+    except (UnreadableFile, MemoryError):
+        raise
+    except RecursionError:
+        raise UnreadableFile("It is nested too deeply.") from None
+    except Exception as error:
+        if source.interrupted:
+            raise
+        # The parsing libraries raise all manner of errors for a broken file. Their messages may quote it.
+        logger.warning("The %s reader raised %s", file_format, type(error).__name__)
+        raise UnreadableFile(f"It is damaged, and could not be read as {label}. Save or download it again.") from error
+
+
+def _attached(message: Source, *, depth: int) -> Iterator[Block]:
+    for name, data in attachments(message):
+        attachment = Source(name, data)
+        try:
+            if depth > limits.ATTACHMENT_NESTING:
+                raise UnreadableFile(f"It is attached more than {limits.ATTACHMENT_NESTING} messages deep.")
+            blocks = list(_blocks(attachment, format_of(attachment), depth=depth))
+        except UnreadableFile as error:
+            message.warn(f"The attachment “{name}” was left out. {error}")
+            continue
+        for warning in attachment.warnings:
+            message.warn(f"In “{name}”: {warning}")
+        yield Block("heading", name, level=SUBJECT_RANK + 1)
+        for block in blocks:
+            yield replace(block, level=block.level + 2) if block.kind == "heading" else block

@@ -1,0 +1,1 @@
+"""A PDF holds placed characters only. These modules rebuild its lines, paragraphs, lists and tables."""

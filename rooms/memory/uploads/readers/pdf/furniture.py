@@ -1,0 +1,50 @@
+"""Drop running headers, running footers and page numbers."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from rooms.memory.uploads.readers.pdf.lines import Line
+
+PAGE_NUMBER = re.compile(r"[-–—\s]*(?:page\s+)?(\d{1,4}|[ivx]{1,5})(?:\s*(?:of|/)\s*\d+)?[-–—\s]*", re.IGNORECASE)
+MARGIN = 0.14  # Of the page's height.
+
+
+def without_furniture(pages: list[list[Line]], heights: list[float], body_size: float) -> list[Line]:
+    edges = [line for page, height in zip(pages, heights, strict=True) for line in _edge_lines(page, height)]
+    seen = Counter(key for line in edges for key in set(_keys(line, body_size)))
+    needed = 2 if len(pages) <= 4 else 3
+    dropped = {
+        id(line)
+        for line in edges
+        if any(seen[key] >= needed for key in _keys(line, body_size)) or _is_page_number(line, body_size)
+    }
+    return [line for page in pages for line in page if id(line) not in dropped]
+
+
+def _is_page_number(line: Line, body_size: float) -> bool:
+    number = PAGE_NUMBER.fullmatch(line.text)
+    return bool(number and line.face.size <= body_size * 1.15 and (number[1].isalpha() or int(number[1]) <= line.page))
+
+
+def _edge_lines(page: list[Line], height: float) -> Iterator[Line]:
+    """Up to three lines in the top or bottom margin that stand clear of the body."""
+    for from_top in (True, False):
+        lines = sorted(page, key=lambda line: line.baseline, reverse=from_top)
+        clear = 0
+        for index, line in enumerate(lines[:3]):
+            if (height - line.baseline if from_top else line.baseline) > MARGIN * height:
+                break
+            if index + 1 == len(lines) or abs(line.baseline - lines[index + 1].baseline) > 1.7 * line.face.size:
+                clear = index + 1
+        yield from lines[:clear]
+
+
+def _keys(line: Line, body_size: float) -> Iterator[tuple[int, str]]:
+    """What would be the same on another page: the text, or the text with a number that counts the pages."""
+    height, text = round(line.baseline / 4), line.text
+    if line.face.size > body_size * 1.15 or (line.face.bold and len(line.segments) > 2):
+        return  # A heading that opens a page, or a table's header.
+    yield height, text
+    for number in re.finditer(r"\d{1,5}", text):
+        yield height, f"{text[: number.start()]}<{int(number[0]) - line.page}>{text[number.end() :]}"

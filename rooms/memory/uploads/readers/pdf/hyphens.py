@@ -1,0 +1,52 @@
+"""Join lines, deciding from the document's own words whether a hyphen at a line's end belongs to the word."""
+
+import re
+from itertools import pairwise
+
+from rooms.memory.uploads.readers import wording
+
+WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+BROKEN = re.compile(r"([^\W\d_]+)[-‐\xad]$")
+OPEN_ADDRESS = re.compile(r"https?://\S*(?:[-_=]|://)$")
+PREFIXES = {"self", "non", "well", "cross", "half", "anti"}
+
+
+class Joiner:
+    def __init__(self, lines: list[str]) -> None:
+        self.words: set[str] = set()
+        breaks = []
+        for before, line in pairwise(["", *lines]):
+            words = WORD.findall(line.lower())
+            if (head := BROKEN.search(before[-40:])) and words:
+                breaks.append(head[1].lower() + words.pop(0))
+            self.words.update(words[:-1] if BROKEN.search(line[-40:]) else words)
+        # Where no broken word turns up whole, the document is not hyphenated and its hyphens are real.
+        self.hyphenated = any(word in self.words for word in breaks)
+
+    def join(self, lines: list[str]) -> str:
+        text = lines[0]
+        for line in lines[1:]:
+            head, tail = BROKEN.search(text[-40:]), WORD.match(line)
+            if OPEN_ADDRESS.search(text[-300:]) or (text.endswith(("-", "—")) and text[-2:-1].isalnum() and not head):
+                text += line
+            elif head and tail and tail[0] not in {"and", "or"}:
+                soft = text.endswith("\xad") or self._is_one_word(head[1], tail[0])
+                text = (text[:-1] if soft else text) + line
+            else:
+                text = text + line if head and not tail else wording.join_lines(text, line)
+        return text
+
+    def _is_one_word(self, head: str, tail: str) -> bool:
+        if tail[0].isupper() and not head.isupper():
+            return False
+        head, tail = head.lower(), tail.lower()
+        if head + tail in self.words:
+            return True
+        if f"{head}-{tail}" in self.words or head in PREFIXES:
+            return False
+        known = [len(part) > 2 and part in self.words for part in (head, tail)]
+        return not all(known) if self.hyphenated else not any(known) and (len(head) < 4 or _is_ending(tail))
+
+
+def _is_ending(tail: str) -> bool:
+    return bool(re.fullmatch(r"\w{0,3}(?:tion|sion|ment|ing|ity|ness|ance|ence|able|ible|ous|ly|ture|tive)s?", tail))
