@@ -1,10 +1,9 @@
 """Words, stems and sentences. The word lists are English; other languages are split but not stemmed."""
 
 import re
-import threading
 from functools import lru_cache
 
-import Stemmer
+from rooms.memory.search import words as search_words
 
 URL = re.compile(r"\s*\(https?://[^\s)]+\)|https?://\S+")
 _CJK = "\u3040-\u30ff\u3400-\u9fff"
@@ -23,16 +22,11 @@ STOP_WORDS = frozenset(
         well were what when where whether which while who whom whose why will with within without would yet you your""",
     )
 )
-_ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|vs|cf|Mr|Mrs|Ms|Dr|Prof|St|No|Inc|Ltd|Fig|approx)|\b[A-Z])\.$")
-_BREAK = re.compile(r"(?:(?<=[.!?])|(?<=[.!?][\"”’)]))\s+(?=[^\sa-z])|(?<=[。！？])")
-_stemmers = threading.local()
 
 
 @lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
-    if not hasattr(_stemmers, "english"):
-        _stemmers.english = Stemmer.Stemmer("english")
-    return str(_stemmers.english.stemWord(word.casefold().replace("’", "'")))
+    return search_words.stem(search_words.fold(word))
 
 
 def stems(text: str) -> list[str]:
@@ -41,8 +35,8 @@ def stems(text: str) -> list[str]:
 
 def sentences(text: str) -> list[str]:
     found: list[str] = []
-    for piece in filter(None, _BREAK.split(text.strip())):
-        if found and _ABBREVIATION.search(found[-1][-12:]):
+    for piece in (text[start:end].strip() for start, end in search_words.sentence_spans(text)):
+        if found and re.search(r"\b[A-Z]\.$", found[-1][-3:]):  # An initial, as in "J. Smith".
             found[-1] += f" {piece}"
         else:
             found.append(piece)
