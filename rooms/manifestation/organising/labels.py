@@ -22,9 +22,10 @@ _VAGUE = frozenset(
         """thing way time lot kind day week month year today tomorrow yesterday last next new good great best recent
         part importance conversation mention express believe feel find make get take go use keep say tell ask want
         need help give show share look try start enjoy love like think see know appreciate acknowledge able various
-        first two three different special specific current photo picture""",
+        first two three different special specific current photo picture bring stay reminder""",
     )
 )
+_PAST = re.compile(r"[^e]ed$|^(?:won|lost|went|held|built|met|ran|left)$")
 _CLAUSE = re.compile(r"[,;:.!?()\[\]\"“”—。，、]")
 _SUBJECT = re.compile(r"([A-Z][a-z]+)(?:['’]s)?\b")
 
@@ -67,10 +68,13 @@ class Labeller:
 
     def label(self, notes: list[Note]) -> tuple[str, list[str]]:
         """The label, and the key phrases behind it."""
-        phrases = self._key_phrases(notes)
+        phrases, typical = self._key_phrases(notes)
         subject, count = Counter(subject_of(note, self.names) for note in notes).most_common(1)[0]
         owner = f"{subject}: " if subject in self.people and count >= 0.8 * len(notes) else ""
-        choices = [" and ".join(phrases[:2]), *(f"{phrases[0]} and {other}" for other in phrases[2:])]
+        choices = [
+            " and ".join(phrases[:typical]) or (owner and "background"),
+            *(f"{phrases[0]} and {other}" for other in phrases[2:]),
+        ]
         choices = [choice or "general" for choice in choices]
         choices += [f"{choices[0]} ({n})" for n in range(2, len(self.used) + 3)]
         label = next(text for choice in choices if (text := capitalised(owner + choice)[:MAX_LABEL]) not in self.used)
@@ -84,6 +88,8 @@ class Labeller:
                 before = words[start - 1].casefold() if start else ""
                 for end in range(start + 1, min(start + 3, len(words)) + 1):
                     if not self._is_topical(words[end - 1]):
+                        break
+                    if end - start > 1 and _PAST.search(words[end - 1]):
                         break
                     phrase = tuple(stem(word) for word in words[start:end])
                     spelt = [
@@ -100,15 +106,16 @@ class Labeller:
             return False
         return word not in self.people and (len(word) > 2 or not word.islower()) and len(word) < 40
 
-    def _key_phrases(self, notes: list[Note]) -> list[str]:
+    def _key_phrases(self, notes: list[Note]) -> tuple[list[str], int]:
+        """The best few, and how many of them are in enough of the notes to stand in a label."""
         counts = Counter(phrase for note in notes for phrase in self.phrases[note.id])
 
         def score(phrase: Phrase) -> float:
             count = counts[phrase]
             rarity = math.log(1 + self.size / self.overall[phrase])
-            nounness = min(1.0, 0.15 + 1.5 * self.as_noun[phrase] / self.overall[phrase])
+            nounness = min(1.0, 0.05 + 1.5 * self.as_noun[phrase] / self.overall[phrase])
             length = (1.0, 1.7, 1.5)[len(phrase) - 1] if count > 1 else 0.4
-            return count * rarity * nounness * length * math.sqrt(count / self.overall[phrase])
+            return count * rarity * nounness * length * (count / self.overall[phrase]) ** 0.3
 
         chosen: list[Phrase] = []
         for phrase in sorted(counts, key=lambda phrase: (-score(phrase), phrase)):
@@ -116,4 +123,8 @@ class Labeller:
                 chosen.append(phrase)
             if len(chosen) == 4:
                 break
-        return [self.spellings[phrase].most_common(1)[0][0] for phrase in chosen]
+        typical = [phrase for phrase in chosen if counts[phrase] >= len(notes) / 8][:2]
+        if not typical and not any(subject_of(note, self.names) in self.people for note in notes):
+            typical = chosen[:2]
+        chosen = typical + [phrase for phrase in chosen if phrase not in typical]
+        return [self.spellings[phrase].most_common(1)[0][0] for phrase in chosen], len(typical)

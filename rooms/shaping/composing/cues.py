@@ -10,27 +10,27 @@ def _any(words: str) -> re.Pattern[str]:
 
 
 DECISION = _any(
-    r"""(?<!be )(?:decided|agreed (?:to|on|that)|chose|opted|settled on|voted (?:to|for|against)|resolved to|approved|
+    r"""(?:decided|agreed (?:to|on|that)|chose|opted|settled on|voted (?:to|for|against)|resolved to|approved|
     rejected|signed off|ruled out|went with)|(?:was|were|has been|have been) (?:selected|chosen|adopted|agreed)|
     (?:we|they|team|board|committee) (?:selected|picked|adopted|will use|will go with)|(?:made|took) the decision|
     decision(?=:)|decision (?:is|was) to|(?:has|have) chosen"""
 )
 DECISION_HEADING = _any(r"decisions|decision log|amendments?|resolutions?|rulings?")
 STEP = _any(
-    r"""(?<!be )(?<!is )(?<!are )(?:started|launched|opened|joined|quit|resigned|stepped down|signed|hired|bought|purchased|
+    r"""(?:started|launched|opened|joined|quit|resigned|stepped down|signed|hired|bought|purchased|
     applied|enrolled|moved to|switched|cancell?ed|booked|founded|adopted|took up|set up|teamed up|invested|
     got accepted|accepted (?:a|an|the))|(?:is|are) (?:starting|opening|launching)"""
 )
 PROGRESS = _any(
-    r"""(?<!be )(?<!is )(?<!are )(?:finished|completed|shipped|released|delivered|launched|opened|started|won|reached|
-    achieved|passed|fixed|built|created|published|signed|hired|received|secured|joined|finali[sz]ed|designed|hosted|
-    organi[sz]ed|got accepted|went live|migrated|installed|added|adopted|clarified)|
+    r"""(?:finished|completed|shipped|released|delivered|launched|opened|started|won|reached|
+    achieved|passed|fixed|built|created|published|signed|hired|received|secured|joined|finali[sz]ed|designed|hosted|organi[sz]ed|got accepted|went live|migrated|installed|added|adopted|clarified)|
     (?:is|are) (?:done|complete|finished|live|on track)"""
 )
 RISK = _any(
     r"""at risk|risks?(?=:| is| that| of)|blocked|blockers?|delay(?:ed|s)?|overdue|behind schedule|over budget|slipped|
-    setbacks?|problems?|outage|failing|(?<!have )failed|lost (?:his|her|their|our|the|a)|struggl\w+|injured|injury|
-    (?:worried|concerned|stressed) about|fac(?:es|ing|ed) (?:\w+ )?(?:challenges|difficult\w+|obstacles)|shortage|
+    a setback|problems?|outage|failing|(?<!have )failed|lost (?:his|her|their|our|the|a)|struggl\w+|injured|injury|
+    (?:worried|concerned|stressed) about|
+    (?<!by )fac(?:es|ing|ed) (?:\w+ )?(?:challenges|difficult\w+|obstacles)|shortage|
     running (?:late|out)|trouble"""
 )
 PLAN = _any(
@@ -47,6 +47,7 @@ OPEN_QUESTION = _any(
 )
 AUTHORITY = _any(r"majority|authority to|quorum|veto(?:ed)?|final say|approves|signs? off|decides|two.thirds")
 NEGATED_OR_SUPPOSED = _any(r"if|unless|whether|whenever|not|never|nobody|no one|\w+n['’]t")
+_DESCRIBING = re.compile(r"\b(?:a|an|the|is|are|stay|stays|staying|get|getting|of|on \w+|his|her) $", re.I)
 FIGURE = re.compile(
     r"[$€£¥]\s?\d|\d\s?%|\b(?:\d[\d,.]*|one|two|three|four|five|six|seven|eight|nine|ten|twelve)[- ]"
     r"(?:person|people|members?|days?|weeks?|months?|years?|hours?|minutes?|thirds?|percent|k[gm]|[GM]B|euros?|dollars?|"
@@ -66,7 +67,7 @@ LEANS_BACK = re.compile(
 )
 # Strongest first. "may" is matched in lower or upper case only, so that the month is not a permission.
 FORCES = {
-    "required": _any(r"must|shall|(?:is|are) required|(?<!no vote )requires?|may not|(?:has|have) to|cannot|at most"),
+    "required": _any(r"must(?!-)|shall|(?:is|are) required|(?<!that )(?<!which )requires?|may not|cannot|at most"),
     "recommended": _any(r"should|ought to|(?:is|are) (?:recommended|encouraged|expected) to|is recommended"),
     "optional": re.compile(r"\b(?:may(?! (?:be necessary|have|seem))|MAY|(?:is|are) (?:allowed|permitted|optional))\b"),
 }
@@ -74,9 +75,17 @@ FORCES = {
 
 def happened(cue: re.Pattern[str], text: str) -> bool:
     """The cue is there, and nothing before it in its sentence denies or merely supposes it."""
-    return any(
-        not NEGATED_OR_SUPPOSED.search(text[: match.start()].rpartition(". ")[2]) for match in cue.finditer(text)
-    ) and not text.endswith("?")
+    for match in cue.finditer(text):
+        before, after = text[: match.start()].rpartition(". ")[2], text[match.end() :]
+        # "The signed copy" and "stay organised" describe a thing; they do not report an act.
+        describes = match[0].endswith("ed") and (_DESCRIBING.search(before) or after.startswith(" by "))
+        if (
+            not NEGATED_OR_SUPPOSED.search(before)
+            and not (describes and cue in (STEP, PROGRESS))
+            and not before.endswith(" be ")
+        ):
+            return not text.endswith("?")
+    return False
 
 
 def force_of(sentence: str) -> str:

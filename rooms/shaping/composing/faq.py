@@ -27,10 +27,9 @@ def compose(material: Material) -> list[Section]:
     parts: dict[str, list[Section]] = defaultdict(list)
     for path, group in paths(groups):
         if any(note.heading or note.layout or note.locator for note in group.notes):
-            if not _is_front_matter(group):
-                lines = whole_notes(_opening_notes(group, material.scaled(ANSWER_WORDS)), group.label)
-                question = questions.about_group(group, names)
-                parts[path[-2] if len(path) > 1 else "General"].append(Section(question, lines, as_written, 2))
+            lines = whole_notes(_opening_notes(group, material.scaled(ANSWER_WORDS)), group.label)
+            question = questions.about_group(group, names)
+            parts[path[-2] if len(path) > 1 else "General"].append(Section(question, lines, as_written, 2))
         else:
             parts[group.label] += _about_facts(group, material, names, salience, asked)
     sections = []
@@ -39,15 +38,6 @@ def compose(material: Material) -> list[Section]:
             sections.append(Section(title, [], as_paragraphs))
         sections += [replace(section, level=2 if len(parts) > 1 else 1) for section in own]
     return sections or [Section("Questions", [], as_paragraphs, holds="anything that answers a question")]
-
-
-def _is_front_matter(group: Group) -> bool:
-    """A document's opening fields, such as "Author: …", answer nothing."""
-    return (
-        not group.notes[0].heading
-        and all(re.match(r"[\w -]{1,24}: ", note.text) for note in group.notes)
-        and (len(group.notes) < 12 and bool(cues.SUMMARY_HEADING.match(group.label)))
-    )
 
 
 def _opening_notes(group: Group, words: int) -> list[Note]:

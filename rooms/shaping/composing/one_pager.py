@@ -1,7 +1,8 @@
 """The one-pager: what this is, the main point of each large topic, the figures, and what comes next."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
+from rooms.manifestation.organising.labels import proper_names, subject_of
 from rooms.shaping.composing import cues
 from rooms.shaping.composing.parts import Line, Material, Section
 from rooms.shaping.composing.picking import (
@@ -12,9 +13,11 @@ from rooms.shaping.composing.picking import (
     is_prose,
     matching,
     opening,
+    passages,
     statements,
+    still_ahead,
 )
-from rooms.shaping.composing.presenting import as_paragraphs, as_topic_bullets
+from rooms.shaping.composing.presenting import as_dated_paragraphs, as_topic_bullets
 
 LONGEST_POINT = 36
 
@@ -26,16 +29,17 @@ def compose(material: Material) -> list[Section]:
     lines = [line for line in everything if is_prose(line)] or everything
 
     summary = [opening(line, 60) for line in lines if cues.SUMMARY_HEADING.match(line.topic)][:1]
-    summary = summary or [opening(line, 40) for line in salience.best(lines, 2 if len(lines) > 8 else 1)]
+    summary = summary or _central(lines, salience)
     rest = excluding(lines, summary)
     plans = _short(matching(rest, cues.PLAN.search))
-    # Old plans have been overtaken, so only the latest few compete.
-    plans = by_date(salience.best(by_date(plans)[-5:], material.scaled(3)))
+    plans = by_date(salience.best(still_ahead(plans, lines), material.scaled(3)))
     points = _key_points(excluding(rest, plans), salience, material.scaled(6), summary)
     figures = _short(matching(excluding(rest, plans, points), cues.FIGURE.search))
-    figures = salience.best(_one_for_each_topic(figures, salience), material.scaled(3))
+    figures = _briefest(figures, points, material.scaled(4))
     return [
-        Section("In brief", summary, as_paragraphs, holds="what this is about, in two or three sentences", pool=notes),
+        Section(
+            "In brief", summary, as_dated_paragraphs, holds="what this is about, in two or three sentences", pool=notes
+        ),
         Section("Key points", points, as_topic_bullets, holds="the five or six main points", pool=notes, optional=True),
         Section("Figures", figures, as_topic_bullets, holds="up to three key figures", pool=notes, optional=True),
         Section("What comes next", plans, as_topic_bullets, holds="up to three next steps", pool=notes, optional=True),
@@ -53,13 +57,42 @@ def _by_topic(lines: list[Line]) -> list[list[Line]]:
     return list(topics.values())
 
 
-def _one_for_each_topic(lines: list[Line], salience: Salience) -> list[Line]:
-    topics = _by_topic(lines)
-    return lines if len(topics) < 3 else [max(own, key=salience.of) for own in topics]
+def _central(lines: list[Line], salience: Salience) -> list[Line]:
+    """With no summary to quote: a document's opening, or the most central fact about each main subject."""
+    if not lines or lines[0].notes[0].heading or lines[0].notes[0].locator:
+        return [opening(line, 60) for line in lines[:1]]
+    names = proper_names([line.notes[0] for line in lines])
+    subjects = Counter(subject_of(line.notes[0], names) for line in lines)
+    main = [name for name, count in subjects.most_common(3) if count >= max(4, len(lines) / 5)]
+    pools = [[line for line in lines if subject_of(line.notes[0], names) == name] for name in main] or [lines]
+    return [opening(max(pool, key=salience.centrality), 40) for pool in pools]
+
+
+def _briefest(figures: list[Line], points: list[Line], count: int) -> list[Line]:
+    """Short ones first, and from topics that the key points have not covered."""
+    covered = {line.topic for line in points}
+    topics = _by_topic(figures)
+    spread = figures if len(topics) < count else [min(own, key=lambda line: len(line.text)) for own in topics]
+    chosen = {id(line) for line in sorted(spread, key=lambda line: (line.topic in covered, len(line.text)))[:count]}
+    return [line for line in figures if id(line) in chosen]
+
+
+def _lead(own: list[Line], salience: Salience) -> Line:
+    """A section of a document usually opens with its point, so its first sentence has the advantage."""
+    return max(own, key=lambda line: salience.of(line) * (1.45 if line is own[0] else 1))
+
+
+def _candidates(line: Line) -> list[Line]:
+    """A long paragraph offers its opening, and any later sentence that sets a rule."""
+    first = opening(line, 24)
+    rules = [
+        part for part in passages(line)[1:] if cues.force_of(part.text) == "required" and part.text not in first.text
+    ]
+    return [first, *filter(is_prose, rules)]
 
 
 def _key_points(lines: list[Line], salience: Salience, count: int, summary: list[Line]) -> list[Line]:
-    short = [opening(line, 24) for line in lines]
+    short = [part for line in lines for part in _candidates(line)]
     topics = _by_topic([line for line in short if len(line.text.split()) <= LONGEST_POINT] or short)
     sizes = {own[0].topic: sum(len(note.text) for line in own for note in line.notes) for own in _by_topic(lines)}
     largest = sorted(topics, key=lambda own: -sizes[own[0].topic])[:count]
@@ -70,6 +103,6 @@ def _key_points(lines: list[Line], salience: Salience, count: int, summary: list
             if left and len(points) < count:
                 # A section of a document opens with its point; loose facts have no such order.
                 leads = turn == 0 and left[0].notes[0].heading
-                points += left[:1] if leads else salience.best(left, 1, besides=[*summary, *points])
+                points += [_lead(left, salience)] if leads else salience.best(left, 1, besides=[*summary, *points])
     chosen = {id(line) for line in points}
     return by_date([line for line in short if id(line) in chosen])

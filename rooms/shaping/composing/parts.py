@@ -8,6 +8,7 @@ from typing import Any
 from uuid import UUID
 
 from rooms.manifestation.organising.material import Group, Note
+from rooms.manifestation.organising.words import stems
 
 
 @dataclass
@@ -22,6 +23,11 @@ class Line:
     @property
     def day(self) -> date | None:
         return self.notes[0].stamp.day if self.notes[0].stamp else None
+
+    @property
+    def stems(self) -> frozenset[str]:
+        note = self.notes[0]
+        return note.stems if self.text in (note.text, note.undated) else frozenset(stems(self.text))
 
     @property
     def shown_date(self) -> str:

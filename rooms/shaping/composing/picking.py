@@ -12,8 +12,9 @@ from rooms.manifestation.organising.words import capitalised, sentences
 from rooms.shaping.composing import cues
 from rooms.shaping.composing.parts import Line
 
-LONGEST_INLINE_LIST = 8
+LONGEST_INLINE_LIST = 15
 ALIKE = 0.45
+DAYS_A_PLAN_LASTS = 45
 _LINK = re.compile(r" \(https?://[^\s)]+\)")
 _FIELD = re.compile(r"[A-Z][\w -]{0,24}: [^.]*$")
 
@@ -32,7 +33,9 @@ def whole_notes(notes: Iterable[Note], topic: str = "") -> list[Line]:
 
 
 def is_boilerplate(group: Group) -> bool:
-    return bool(cues.BOILERPLATE_HEADING.match(group.label))
+    """A copyright notice and its like, or a document's opening fields ("Author: …; Status: …")."""
+    fields = len(group.notes) == 1 and len(re.findall(r"(?:^|; )[A-Z][\w -]{0,24}: ", group.notes[0].text)) > 2
+    return bool(cues.BOILERPLATE_HEADING.match(group.label) or (fields and group.label == "Introduction"))
 
 
 def statements(groups: list[Group]) -> list[Line]:
@@ -95,14 +98,14 @@ def is_prose(line: Line) -> bool:
 
 def opening(line: Line, words: int) -> Line:
     """As many whole sentences from the start as fit in `words`, and at least one."""
-    if len(line.notes) > 1 and line.notes[0].form == "item":
-        return line
     kept: list[str] = []
     for sentence in sentences(line.text):
         if kept and len(" ".join([*kept, sentence]).split()) > words:
             break
         kept.append(sentence)
-    return replace(line, text=" ".join(kept))
+    # A cut that leaves only the start of a list's lead-in rests on the first item alone.
+    only_lead_in = " ".join(kept) in line.notes[0].lead_in
+    return replace(line, text=" ".join(kept), notes=line.notes[:1] if only_lead_in else line.notes)
 
 
 def passages(line: Line) -> list[Line]:
@@ -130,6 +133,12 @@ def excluding(lines: list[Line], *used: list[Line]) -> list[Line]:
     return [line for line in lines if line.notes[0].id not in taken]
 
 
+def still_ahead(plans: list[Line], lines: list[Line]) -> list[Line]:
+    """Without the plans that are so much older than the latest line that they have been overtaken."""
+    latest = max((line.day for line in lines if line.day), default=None)
+    return [line for line in plans if not (latest and line.day and (latest - line.day).days > DAYS_A_PLAN_LASTS)]
+
+
 def by_date(lines: list[Line]) -> list[Line]:
     return sorted(lines, key=lambda line: line.day or date.max)
 
@@ -143,10 +152,17 @@ class Salience:
         self.counts = counts
 
     def of(self, line: Line) -> float:
-        note = line.notes[0]
-        typical = sum(self.weights.get(stem, 0) * (self.counts[stem] > 1) for stem in sorted(note.stems))
-        concrete = any(cue.search(line.text) for cue in (cues.DECISION, cues.STEP, cues.PROGRESS, cues.FIGURE))
-        return typical / (len(note.stems) + 6) * (1.4 if concrete else 1) * (1.3 if note.force == "required" else 1)
+        own = line.stems
+        typical = math.fsum(self.weights[stem] for stem in own if self.counts[stem] > 1)
+        acts = any(cues.happened(cue, line.text) for cue in (cues.DECISION, cues.STEP, cues.PROGRESS))
+        concrete = acts or cues.FIGURE.search(line.text)
+        return typical / (len(own) + 6) * (1.4 if concrete else 1) * (1.2 if line.notes[0].force == "required" else 1)
+
+    def centrality(self, line: Line) -> float:
+        """Higher for a line made of the commonest words: what everything is about, rather than a point within it."""
+        commonest = sorted((self.counts[stem] for stem in line.stems), reverse=True)
+        # The very commonest is often just the subject's name.
+        return sum(commonest[1:5]) / (max(len(commonest), 8) + 8) * (1.3 if cues.happened(cues.STEP, line.text) else 1)
 
     def best(self, lines: list[Line], count: int, besides: Iterable[Line] = ()) -> list[Line]:
         """The most salient lines that do not say the same thing, in their original order."""
@@ -162,5 +178,5 @@ class Salience:
 
 
 def _alike(one: Line, other: Line) -> bool:
-    first, second = one.notes[0].stems, other.notes[0].stems
+    first, second = one.stems, other.stems
     return len(first & second) > ALIKE * max(len(first), len(second), 4)

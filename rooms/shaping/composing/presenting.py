@@ -8,6 +8,7 @@ from rooms.manifestation.organising.words import WORD
 from rooms.shaping.composing.parts import Line, Piece, Present, piece_of, row_of
 
 LONGEST_BULLET = 320
+WIDEST_LONE_ROW = 5
 Column = tuple[str, Callable[[Line], str]]
 
 DATE: Column = ("Date", lambda line: line.shown_date)
@@ -16,6 +17,10 @@ TOPIC: Column = ("Topic", lambda line: line.topic)
 
 def as_paragraphs(lines: list[Line]) -> list[Piece]:
     return [piece_of("paragraph", line.text, line) for line in lines]
+
+
+def as_dated_paragraphs(lines: list[Line]) -> list[Piece]:
+    return [piece_of("paragraph", _with_date(line), line) for line in lines]
 
 
 def as_bullets(lines: list[Line]) -> list[Piece]:
@@ -127,6 +132,9 @@ def _table(lines: list[Line]) -> list[Piece]:
                 columns.insert(columns.index(names[index - 1]) + 1 if index else 0, name)
         tables[-1][1].append(line)
     for columns, rows in tables:
+        if len(rows) == 1 and len(columns) > WIDEST_LONE_ROW and not rows[0].notes[0].layout["cells"][0][0]:
+            pieces += [row_of(("Field", "Value"), cell, rows[0]) for cell in cells_of(rows[0].notes[0])]
+            continue
         caption = ""
         for line in rows:
             note = line.notes[0]

@@ -22,11 +22,11 @@ _STATEMENTS = tuple(
     for pattern, question in (
         (rf"{_NAME} (?P<be>is|was) (?P<what>\w+ing [^,.]{{3,50}}?) (?:because|due to) ", "Why {be} {who} {what}?"),
         (
-            rf"{_NAME}['’]s (?P<what>[a-z]+(?: [a-z]+){{0,2}}) (?P<be>is|are) (?!\w+(?:ing|ed)\b)",
+            rf"{_NAME}['’]s (?P<what>[a-z]+(?: [a-z]+){{0,2}}) (?P<be>is|are) (?!\w+(?:ing|ed)\b|on |in )",
             "What {be} {who}’s {what}?",
         ),
         (
-            rf"{_NAME} is (?P<what>looking for|searching for|working on|preparing for|planning) ",
+            rf"{_NAME} is (?P<what>looking for|working on|preparing for|planning) ",
             "What is {who} {what}?",
         ),
         (
@@ -41,7 +41,7 @@ _STATEMENTS = tuple(
             "Where has {who} been?",
         ),
         (rf"{_THING} (?P<be>is|are) (?P<due>due )?{_WHEN}", "When {be} the {thing} {due}?"),
-        (rf"{_THING} (?P<be>is|are) (?:[$€£]?\d|[A-Z])", "What {be} the {thing}?"),
+        (rf"{_THING} (?P<be>is|are) (?:[$€£]?\d|[A-Z][\w-]*(?: [A-Z]\w*)*\.?$)", "What {be} the {thing}?"),
     )
 )
 
@@ -71,7 +71,7 @@ def about_group(group: Group, names: frozenset[str]) -> str:
     text = " ".join(note.text for note in group.notes[:20])
     if re.search(rf"\b(?:a|an) {re.escape(topic)}\b", text):
         return f"How does {'an' if topic[0] in 'aeiou' else 'a'} {topic} work?"
-    if f"the {topic}" in text.lower() and not topic.startswith("the "):
+    if (f"the {topic}" in text.lower() or " of th" in topic) and not topic.startswith("the "):
         topic = f"the {topic}"
     if group.notes[0].heading and cues.force_of(text.rstrip("?")) != "informative":
         return f"What are the rules on {topic}?"

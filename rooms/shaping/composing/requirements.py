@@ -26,12 +26,12 @@ def compose(material: Material) -> list[Section]:
     by_force: dict[str, list[Line]] = {force: [] for force in (*FORCES, "informative")}
     inferred = False
     for line in lines:
-        if (force := line.notes[0].force) in FORCES:
+        if (force := line.notes[0].force) in FORCES and not _is_mixed_passage(line):
             by_force[force].append(line)
         elif line.topic not in boilerplate:
             for part in passages(line):
                 by_force[worded := cues.force_of(part.text)].append(part)
-                inferred |= worded in FORCES
+                inferred |= worded in FORCES and force not in FORCES
     scope = [opening(line, 80) for line in lines if cues.SUMMARY_HEADING.match(line.topic) and is_prose(line)][:1]
     conventions = CONVENTIONS + INFERRED * inferred if any(by_force[force] for force in FORCES) else ""
     references = _References()
@@ -50,6 +50,12 @@ def compose(material: Material) -> list[Section]:
             for force, (title, holds) in FORCES.items()
         ),
     ]
+
+
+def _is_mixed_passage(line: Line) -> bool:
+    """A paragraph of a document that owes its force to one sentence. Its other sentences speak for themselves."""
+    note = line.notes[0]
+    return bool(note.heading and len(passages(line)) > 1 and cues.FORCES[note.force].search(line.text))
 
 
 class _References:

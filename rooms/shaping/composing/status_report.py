@@ -16,6 +16,7 @@ from rooms.shaping.composing.picking import (
     matching,
     opening,
     statements,
+    still_ahead,
 )
 from rooms.shaping.composing.presenting import as_paragraphs, as_timeline, as_topic_bullets
 
@@ -53,13 +54,13 @@ def compose(material: Material) -> list[Section]:
     for title, column, holds, test, optional in KINDS:
         found = [line for line in rest if test(line.text)] if in_full else matching(rest, test)
         rest = excluding(rest, found)
-        recent = by_date(found)[-2 * limit :] if title == "Next steps" else found
+        recent = still_ahead(found, lines) if title == "Next steps" and not in_full else found
         chosen = by_date(salience.best(recent, limit))
         sections[title] = Section(title, chosen, as_timeline(column), holds=holds, optional=optional, pool=pool)
     other = rest if in_full else salience.best(_leads(rest, salience), limit)
     shown = sum(len(line.notes) for own in (other, corrections, *(s.lines for s in sections.values())) for line in own)
     if shown < len(notes):
-        summary.opening += " The most telling of them are given here."
+        summary.opening += " This is a selection; the handbook has them all."
     return [
         summary,
         *(sections[title] for title in ORDER),
