@@ -166,6 +166,15 @@ def test_nothing_runs_off_a_pdf_page():
     assert [text.count(each) for each in ("q", "z", "breakwater", "rubble")] == [400, 400, 16, 2500]
 
 
+def test_a_very_long_pdf_is_set_in_volumes_that_lose_nothing(monkeypatch):
+    monkeypatch.setattr(pdf, "VOLUME_CHARACTERS", 5000)
+    monkeypatch.setattr(pdf, "MOST_ROWS", 2)
+    steps = [Block("item", f"Step {n}", ordered=True) for n in range(1, 6)]
+    text = text_of("pdf", made("pdf", *long_document(), *steps, cited=CITED))
+    assert "Volume 3 of 3, page 1" in text
+    assert [text.count(each) for each in ("Stone", "5. Step 5", "survey.pdf")] == [800, 1, 1]
+
+
 def test_a_typesetting_failure_says_why():
     with pytest.raises(MaterializerError, match=r"could not be typeset: .*image"):
         made("pdf", logo=b"not a picture")

@@ -23,6 +23,8 @@ from rooms.rendering.materializers.text import (
 
 TYPESETTER = Path(__file__).with_name("typesetter.py")
 TIME_LIMIT_SECONDS = 900
+VOLUME_CHARACTERS = 2_500_000  # of JSON: roughly 500 pages
+MOST_ROWS = 1000  # a volume can end after this many rows of a table, or items of a list
 STAND_IN = "□"
 _LONG_WORD = re.compile(r"[^\s/]{22,}")
 
@@ -30,13 +32,35 @@ Json = dict[str, Any]
 
 
 def materialize(document: Document) -> Materialized:
-    data = json.dumps(_data(document), ensure_ascii=False)
-    missing = "" if data.isascii() else _typeset("missing", "".join(sorted(set(data)))).decode()
+    data = _data(document)
+    text = json.dumps(data, ensure_ascii=False)
+    missing = "" if text.isascii() else _typeset("missing", "".join(sorted(set(text)))).decode()
     if missing:
         notice = f"No font was available for these characters, which appear as {STAND_IN}: {name_characters(missing)}."
-        shown = json.loads(data.translate(dict.fromkeys(map(ord, missing), STAND_IN)))
-        data = json.dumps(shown | {"notice": notice}, ensure_ascii=False)
-    return Materialized(_typeset("pdf", data), missing)
+        data = json.loads(text.translate(dict.fromkeys(map(ord, missing), STAND_IN))) | {"notice": notice}
+    volumes = [_typeset("pdf", json.dumps(volume)) for volume in _volumes(data)]
+    return Materialized(
+        volumes[0] if len(volumes) == 1 else _typeset("bind", " ".join(map(bytes.hex, volumes))), missing
+    )
+
+
+def _volumes(data: Json) -> Iterator[Json]:
+    """Typst holds every page in memory, so a very long document is set as volumes and bound into one file."""
+    volumes: list[list[Json]] = [[]]
+    size = 0
+    for block in data["blocks"]:
+        if size > VOLUME_CHARACTERS and volumes[-1][-1]["kind"] != "heading":
+            volumes.append([])
+            size = 0
+        volumes[-1].append(block)
+        size += len(json.dumps(block, ensure_ascii=False))
+    for number, blocks in enumerate(volumes, 1):
+        yield data | {
+            "blocks": blocks,
+            "volume": f"Volume {number} of {len(volumes)}" if len(volumes) > 1 else "",
+            "has_contents": any(block.get("listed") for block in blocks),
+            "sources": data["sources"] if number == len(volumes) else [],
+        }
 
 
 def _typeset(command: str, given: str) -> bytes:
@@ -65,7 +89,6 @@ def _data(document: Document) -> Json:
         "date": document.date,
         "team": one_line(document.team),
         "logo": list(document.logo),
-        "has_contents": bool(contents),
         "blocks": [each for at, part in layout.arrange(document.blocks) for each in _blocks(part, at in contents)],
         "sources": [_source(group) for group in layout.source_groups(document.cited)],
         "lineage": [[name, _prose(one_line(value))] for name, value in document.lineage.facts()],
@@ -81,9 +104,13 @@ def _data(document: Document) -> Json:
 
 def _blocks(part: Block | layout.ItemList, in_contents: bool) -> Iterator[Json]:
     if isinstance(part, layout.ItemList):
-        yield _list(part)
+        items = _list(part)
+        for at in range(0, len(part.items), MOST_ROWS):
+            yield items | {"items": items["items"][at : at + MOST_ROWS], "start": at + 1}
     elif part.kind == "table":
-        yield from map(_table, layout.fit_to_paper(part))
+        for table in map(_table, layout.fit_to_paper(part)):
+            rows = table["rows"]
+            yield from (table | {"rows": rows[at : at + MOST_ROWS]} for at in range(0, len(rows), MOST_ROWS))
     elif part.kind == "heading":
         yield {"kind": "heading", "level": part.level, "text": _prose(one_line(part.text)), "listed": in_contents}
     elif part.kind == "code":
@@ -101,6 +128,7 @@ def _list(items: layout.ItemList) -> Json:
     return {
         "kind": "list",
         "ordered": items.ordered,
+        "start": 1,
         "items": [_passage(item.block) | {"children": list(map(_list, item.children))} for item in items.items],
     }
 

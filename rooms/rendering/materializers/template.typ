@@ -36,7 +36,7 @@
       columns: (1fr, auto),
       column-gutter: 2em,
       shorten((data.team, data.title).filter(part => part != "").join("  ·  ", default: ""), 95),
-      [#here().page()],
+      [#if data.volume != "" [#data.volume, page ]#here().page()],
     )
   },
 )
@@ -55,7 +55,7 @@
 
 #let item-list(part) = {
   let items = part.items.map(item => passage(item) + item.children.map(item-list).join())
-  if part.ordered { enum(tight: false, ..items) } else { list(tight: false, ..items) }
+  if part.ordered { enum(tight: false, start: part.start, ..items) } else { list(tight: false, ..items) }
 }
 
 #let data-table(part) = block(above: 1.2em, below: 1.4em, {
@@ -82,7 +82,8 @@
   paragraph: part => {
     let leads-in = part.text.len() > 0 and part.text.last().pieces.last().ends-with(":")
     let body = par(passage(part))
-    if part.rtl { block(width: 100%, align(right, body)) } else if leads-in { block(sticky: true, body) } else { body }
+    // Without a block of its own for each paragraph, a long document takes far more memory.
+    block(width: 100%, sticky: leads-in, if part.rtl { align(right, body) } else { body })
   },
   list: item-list,
   table: data-table,
@@ -121,7 +122,7 @@
 })
 #block(below: 20pt, width: 100%, inset: (bottom: 10pt), stroke: (bottom: 1.2pt + accent), {
   set text(fill: muted)
-  grid(columns: (1fr, auto), column-gutter: 2em, data.subtitle, data.date)
+  grid(columns: (1fr, auto), column-gutter: 2em, data.subtitle, [#data.volume #h(1em) #data.date])
 })
 
 #if data.has_contents {

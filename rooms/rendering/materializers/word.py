@@ -197,9 +197,8 @@ class _Writer:
     def prose(self, paragraph: Any, text: str, mark: str = "") -> None:
         for part, is_link in spans(text):
             if is_link:
-                address = self.file.part.rels.add_relationship(
-                    RELATIONSHIP_TYPE.HYPERLINK, part, f"link{len(self.file.part.rels)}", True
-                )
+                links = self.file.part.rels
+                address = links.add_relationship(RELATIONSHIP_TYPE.HYPERLINK, part, f"link{len(links)}", True)
                 self.run(SubElement(paragraph, W + "hyperlink", {RELATIONSHIP_ID: address.rId}), part, "Hyperlink")
             else:
                 self.run(paragraph, part)
