@@ -9,25 +9,15 @@ from itertools import pairwise
 
 import Stemmer
 
+from companion.classifier.lexicon import ACTS, GRAMMAR, THINGS
+
 PROJECT_NAME = "PROJECT"
 
-_GRAMMAR = """
-a an the this that these those it its there here i me my mine myself we us our you your yours yourself he she they them
-his her their is are was were be been am do does did has have had will would can could may might shall should must need
-not no never always what who whom whose which when where why how many much long often if whether to of in on at for from
-with by about into as and or but so all any every each everything anything some now yet still again please let lets
-want like think up out back before after until without more less too 0 # ? : ,
-"""
-_PRODUCT = """
-note held hold pending waiting confirm save commit dismiss discard snapshot manifestation derive draft specification
-spec shape shaping render rendering artifact pdf docx download upload file document handbook faq pager report memory
-room inbox library settings project brief filter approve permission remember forget personal show list open close go
-find search make create change set revise finalise finalize tell give source zone reply answer dictation
-"""
 _QUESTION_WORDS = frozenset(["what", "who", "whom", "whose", "which", "when", "where", "why", "how"])
 _AUXILIARIES = frozenset(
     ["is", "are", "was", "were", "do", "does", "did", "has", "have", "will", "can", "may", "must", "should"]
 )
+_SUBJECTS = frozenset(["the", "a", "an", "we", "they", "it", "you", "he", "she"])
 _SPELLED_OUT = [
     (re.compile(pattern), words)
     for pattern, words in [
@@ -56,43 +46,51 @@ def _stems(words: list[str]) -> list[str]:
     return list(Stemmer.Stemmer("english", 0).stemWords(words))
 
 
-_GRAMMAR_STEMS = frozenset(_stems(_GRAMMAR.split()))
-_PRODUCT_STEMS = frozenset(_stems(_PRODUCT.split()))
+def _by_stem(families: dict[str, str]) -> dict[str, str]:
+    return {stem: family.upper() for family, words in families.items() for stem in _stems(words.split())}
+
+
+_GRAMMAR = frozenset(_stems(GRAMMAR.split()))
+_ACTS, _THINGS = _by_stem(ACTS), _by_stem(THINGS)
 
 
 def features_of(message: str) -> dict[str, float]:
-    text = message.replace(PROJECT_NAME, "projectname").casefold().replace("’", "'").strip()
+    words = _words(message)
+    stems = _stems(words)
+    kinds = [stem if stem in _GRAMMAR else _THINGS.get(stem) or _ACTS.get(stem, "_") for stem in stems]
+    outline = [kind for before, kind in pairwise(["", *kinds]) if not kind == before == "_"]
+    mood = _mood(words)
+    act = mood if mood != "other" else _ACTS.get(stems[0], outline[0])
+    things = {_THINGS[stem] for stem in stems if stem in _THINGS} or {"nothing"}
+    speaker = "me" if {"i", "my", "me"} & set(words) else "you" if {"you", "your"} & set(words) else "other"
+
+    found = {f"word {stem}": 1.0 for stem in stems}
+    found |= {f"kind {kind}": 1.0 for kind in kinds if kind.isupper()}
+    found |= {f"pair {a} {b}": 0.5 for a, b in pairwise(stems)}
+    found |= {f"outline {a} {b}": 0.6 for a, b in pairwise(["^", *outline, "$"])}
+    found |= {f"opens {' '.join(stems[:size])}": 0.8 for size in (1, 2)}
+    found |= {f"opens like {' '.join(outline[:size])}": 0.8 for size in (1, 2, 3)}
+    found |= {f"does {act} to {thing}": 1.5 for thing in things}
+    found |= {f"mood {mood}": 2.0, f"mood {mood} {speaker}": 1.5}
+    found[f"subject words {mood} {min(4, kinds.count('_'))}"] = 1.5
+    return found
+
+
+def _words(message: str) -> list[str]:
+    text = message.replace(PROJECT_NAME, "projectname").casefold().replace("’", "'").replace("？", "?").strip()
     for pattern, spelled in _SPELLED_OUT:
         text = pattern.sub(spelled, text)
     bare = _COURTESY.sub("", text)
     asks_politely = "you" in text[: len(text) - len(bare)]
-    words = re.findall(r"[^\W_]+|[#?:,]", (bare.rstrip("?") if asks_politely else bare).replace("？", "?")) or [""]
-    stems = _stems(words)
-    outline = _outline(stems)
-    found = {f"word {stem}": 1.0 for stem in stems}
-    found |= {f"pair {a} {b}": 0.6 for a, b in pairwise(stems)}
-    found |= {f"outline {a} {b}": 0.6 for a, b in pairwise(["^", *outline, "$"])}
-    found |= {f"opens {' '.join(stems[:size])}": 1.0 for size in (1, 2)}
-    found |= {f"opens like {' '.join(outline[:size])}": 0.8 for size in (2, 3)}
-    mood = _mood(words)
-    about = "product" if _PRODUCT_STEMS.intersection(stems) else "world"
-    speaker = "me" if {"i", "my", "me"} & set(words) else "you" if {"you", "your"} & set(words) else "other"
-    found |= {f"mood {mood}": 2.0, f"mood {mood} {about} {speaker}": 2.0}
-    found[f"subject words {mood} {min(4, sum(map(_is_subject, stems)))}"] = 1.5
-    return found
-
-
-def _is_subject(stem: str) -> bool:
-    return stem not in _GRAMMAR_STEMS and stem not in _PRODUCT_STEMS and stem != "projectnam"
-
-
-def _outline(stems: list[str]) -> list[str]:
-    blanked = ["_" if _is_subject(stem) else stem for stem in stems]
-    return [stem for before, stem in pairwise(["", *blanked]) if not stem == before == "_"]
+    return re.findall(r"[^\W_]+|[#?:,]", bare.rstrip("?") if asks_politely else bare) or [""]
 
 
 def _mood(words: list[str]) -> str:
     opens_a_question = words[0] in _QUESTION_WORDS | _AUXILIARIES and words[1:2] != ["not"]
-    if words[-1] == "?" or opens_a_question:
+    # "When the alarm sounds, …" and "What they want is …" open like questions, but their subject comes first.
+    opens_a_clause = words[0] in _QUESTION_WORDS and not _SUBJECTS.isdisjoint(words[1:2])
+    if words[-1] == "?" or (opens_a_question and not opens_a_clause):
         return "question"
+    if _stems(words[:1])[0] in _ACTS or words[0] in {"tell", "remind", "let", "lets"}:
+        return "other"
     return "statement" if _AUXILIARIES.intersection(words[1:]) or words[0] in {"the", "our", "we"} else "other"

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from django.conf import settings
+from huggingface_hub.constants import HF_HOME
 
 from companion.classifier.model import Floats, IntentModel, fit
 from loomworks.embeddings import Embedder, current_embedder
@@ -53,7 +53,7 @@ def _model(embedder: Embedder | None) -> IntentModel:
 def _vectors(embedder: Embedder, messages: list[str]) -> Floats:
     """Embedding the examples is the slow part of a fit, so it is kept beside the downloaded model."""
     digest = hashlib.sha256("\n".join([embedder.name, *messages]).encode()).hexdigest()[:16]
-    kept = Path(settings.MODEL_CACHE) / f"intent-examples-{digest}.npy"
+    kept = Path(HF_HOME) / "loomworks" / f"intent-examples-{digest}.npy"
     with suppress(OSError, ValueError, EOFError):
         return np.asarray(np.load(kept), np.float32)
     vectors = embedder.embed(messages)

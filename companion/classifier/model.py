@@ -17,8 +17,8 @@ from companion.classifier.features import features_of
 Floats = NDArray[np.float32]
 
 RIDGE = 0.3
-MEANING_WEIGHT = 1.0
-MEANING_SHARPNESS = 1.5
+MEANING_WEIGHT = 2.5
+MEANING_SHARPNESS = 1.25
 
 
 @dataclass(frozen=True)
