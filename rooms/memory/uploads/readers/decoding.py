@@ -16,6 +16,9 @@ MARKS = {
 }
 DECLARED = re.compile(rb"""<(?:meta[^>]{0,200}charset|\?xml[^>]{0,100}encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
+COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+# Data copied out of a chat comes wrapped in a code fence.
+FENCED_DATA = re.compile(r"```(?:csv|tsv|jsonl?|ndjson|text)?\n(.*)\n```", re.DOTALL)
 ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
 # What other code pages look like through Windows-1252: runs of accents, or symbols inside words.
 NOT_WESTERN = re.compile(r"[^\x00-\x7f\xa0–—…“”‘’«»•]{4}|[a-zA-Z][³¹¿¥£¯¾¼ŸŽ][a-z]|\ufffd")
@@ -25,11 +28,14 @@ BINARY = "It is a binary file, not a document, table or transcript that can be r
 
 
 def text_of(source: Source) -> str:
-    text = _decoded(source).rstrip("\x00\x1a")
+    text = COLOUR.sub("", _decoded(source).rstrip("\x00\x1a"))
     sample = text[:20_000]
     if len(CONTROL.findall(sample)) > len(sample) // 100 + 1:
         raise UnreadableFile(BINARY)
-    return re.sub("\r+\n|[\r\x0b\x0c\x85\u2028\u2029]", "\n", text.replace("\ufeff", ""))
+    text = re.sub("\r+\n|[\r\x0b\x0c\x85\u2028\u2029]", "\n", text.replace("\ufeff", ""))
+    text = text.replace("\xa0", " ").replace("\x00", " ")
+    fenced = FENCED_DATA.fullmatch(text.strip()) if not source.name.lower().endswith(".md") else None
+    return fenced[1] if fenced and "\n```" not in fenced[1] else text
 
 
 def _decoded(source: Source) -> str:

@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 
 from rooms.memory.uploads.readers import limits
@@ -14,6 +15,7 @@ from rooms.memory.uploads.readers.tables import Row, check_size, sheet_blocks
 
 # In order of preference: commas also turn up inside the values of files that use the others.
 SEPARATORS = "\t;|,"
+ONE_COLUMN = "\x1f"  # Never in the text, so its commas stay punctuation.
 SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 SPACE_AFTER_QUOTE = re.compile(r'(?<=[^"\s,;])" +(?=[,;\t|\n]|$)')
 
@@ -25,10 +27,16 @@ def read_delimited(source: Source) -> Iterator[Block]:
     if stated := SEPARATOR_LINE.match(text):
         separator, text = stated[1], text[stated.end() :]
     else:
-        separator = max(SEPARATORS, key=lambda candidate: regularity(text, candidate))
-        if not regularity(text, separator)[0]:
-            separator = "\x1f"  # One column: its commas are punctuation.
+        separator = _separator(text)
     return sheet_blocks(_rows(text, separator), source)
+
+
+def _separator(text: str) -> str:
+    for sample in (text, text[:100_000].replace('"', "")):  # An unclosed quotation mark hides the rows after it.
+        best = max(SEPARATORS, key=partial(regularity, sample))
+        if regularity(sample, best)[0] and (sample is text or best in sample.strip().split("\n")[0]):
+            return best
+    return ONE_COLUMN
 
 
 def regularity(text: str, separator: str) -> tuple[float, int]:
@@ -65,7 +73,7 @@ def _record(lines: list[str], start: int, separator: str, number: int) -> tuple[
     try:
         return next(reader), reader.line_num
     except csv.Error:
-        if separator in "\t\x1f":  # Tab-separated files are often written with no quoting at all.
+        if separator in {"\t", ONE_COLUMN}:  # Tab-separated files are often written with no quoting at all.
             return lines[start].split(separator), 1
         if lines[start].count('"') % 2 == 0:
             return next(csv.reader([lines[start]], delimiter=separator, skipinitialspace=True)), 1

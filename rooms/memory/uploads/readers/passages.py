@@ -36,6 +36,7 @@ class _Builder:
         self.passages: list[Passage] = []
         self.headings: list[Block] = []
         self.lead_in = ""
+        self.ordered = False
         self.parents: list[tuple[int, str]] = []  # The open list items: depth in the file, and whole text.
 
     def add(self, block: Block, following: Block) -> None:
@@ -73,8 +74,12 @@ class _Builder:
             self.emit(piece, block, {})
 
     def item(self, block: Block) -> None:
+        if self.parents and block.level <= self.parents[0][0] and block.ordered != self.ordered:
+            self.lead_in = ""  # Another list has begun.
         self.parents = [parent for parent in self.parents if parent[0] < block.level]
         check_nesting(len(self.parents))
+        if not self.parents:
+            self.ordered = block.ordered
         lead_in = _as_lead_in(_ending(self.parents[-1][1])) if self.parents else self.lead_in
         layout = {"form": "item", "lead_in": len(lead_in), "ordered": block.ordered, "depth": len(self.parents)}
         for piece in wording.pieces(block.text, limits.PARAGRAPH_CHARACTERS):

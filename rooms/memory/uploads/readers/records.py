@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rooms.memory.uploads.readers.blocks import Block, Source, UnreadableFile, check_nesting
-from rooms.memory.uploads.readers.decoding import text_of
+from rooms.memory.uploads.readers.decoding import COLOUR, text_of
 from rooms.memory.uploads.readers.limits import NESTING
 from rooms.memory.uploads.readers.tables import check_size
 
@@ -64,7 +64,7 @@ def _cells(value: Any, name: str, *, depth: int) -> Iterator[tuple[str, str]]:
     elif isinstance(value, list):
         yield name, ", ".join(_scalar(inner) for inner in value if inner is not None)
     elif value is not None:
-        yield name, _scalar(value)
+        yield name, COLOUR.sub("", _scalar(value))
 
 
 def _scalar(value: str | bool) -> str:

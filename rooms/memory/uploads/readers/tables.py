@@ -3,13 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
-from rooms.memory.uploads.readers import limits
+from rooms.memory.uploads.readers import limits, wording
 from rooms.memory.uploads.readers.blocks import Block, Source, UnreadableFile
 
 FIGURE = re.compile(r"[-+(]?[$€£¥]?\s?\d[\d\s.,:/'-]*[%)€]?|\S+@\S+\.\w+")
 PERIOD = re.compile(r"(?:19|20)\d\d(?:[-/]\d\d){0,2}")
+UNIT = re.compile(r"[(\[]?(?:[$€£¥%]|USD|EUR|GBP|kg|km|cm|mm|°[CF]|hours|days)[)\]]?")
 TITLE_RANK = 20  # Below any heading of a document.
 
 
@@ -36,10 +38,14 @@ def sheet_blocks(grid: Iterable[Row], source: Source) -> Iterator[Block]:
         return
     start = _header_index(rows)
     for index, row in enumerate(rows[:start]):
-        kind = Block("heading", level=TITLE_RANK) if index == 0 else Block("paragraph", locator=row.locator)
-        kind.text = " ".join(row.filled)
-        yield kind
+        yield Block("heading", " ".join(row.filled).lstrip("# "), level=TITLE_RANK + index, locator=row.locator)
     header, body = rows[start], rows[start + 1 :]
+    if len(header.filled) == 1 and wording.ends_sentence(header.filled[0]):  # A column of sentences has no name.
+        yield from (Block("paragraph", "; ".join(row.filled), locator=row.locator) for row in rows[start:])
+        return
+    if len(body) > 1 and all(UNIT.fullmatch(cell.strip()) for cell in body[0].filled):
+        units = zip_longest(header.cells, body.pop(0).cells, fillvalue="")
+        header = Row(header.locator, [f"{name} ({unit.strip('()[] ')})" if unit else name for name, unit in units])
     if _is_data(header, body):
         source.warn(f"No column names were found ({header.locator} looks like data), so the columns are numbered.")
         header, body = Row("", []), rows[start:]

@@ -60,7 +60,7 @@ def _inline(element: Element) -> str:
         return f"[struck out: {text}]"
     if element.tag == "sup" and text.isdecimal():
         return f"[{text}]" if element.getparent().tag == "a" or len(element) else f"^{text}"
-    return f" {text} " if element.tag in BLOCKS else text
+    return f" {text} " if element.tag in BLOCKS and element.tag != "pre" else text
 
 
 def _contents(element: Element, *, depth: int) -> Iterator[Block]:

@@ -18,7 +18,7 @@ MARKER = re.compile(
 # The strongest match wins. "May" the month and "may" the guess carry no force.
 FORCES = {
     "required": re.compile(
-        r"\b(?:must(?! have been)|shall(?! (?:we|I)\b)|(?:may not)(?! be able| have)"
+        r"\b(?:must(?!-| have been)|shall(?! (?:we|I)\b)|(?:may not)(?! be able| have)"
         r"|(?:is|are) (?:required|mandatory|prohibited|forbidden|not (?:allowed|permitted)))\b",
         re.IGNORECASE,
     ),
@@ -27,10 +27,12 @@ FORCES = {
         re.IGNORECASE,
     ),
     "optional": re.compile(
-        r"\b(?:(?<!\d )(?<!\bin )(?:may|MAY)(?! (?:have|well|seem|vary|cause|be (?:a|an|able|because|due)|\d))"
+        r"\b(?:(?<!\d )(?<!\bin )(?:may|MAY)(?! (?:have|well|seem|vary|cause|be (?:a|an|able|because|due|necessary|possible)|\d))"
         r"|[Oo]ptionally|(?:is|are) optional)\b"
     ),
 }
+# A question, a waiver ("No vote is required") or a report of what was once said.
+NO_RULE = re.compile(r"\?$|^No\b.{1,60}\b(?:is|are) required|\b(?:[Cc]larified|said|asked|thought) (?:that|whether)\b")
 
 
 class Marked(NamedTuple):
@@ -83,5 +85,5 @@ def pieces(text: str, limit: int) -> Iterator[str]:
 
 
 def normative_force(text: str) -> str:
-    statements = " ".join(sentence for sentence in SENTENCE_BREAK.split(text) if not sentence.endswith("?"))
+    statements = " ".join(sentence for sentence in SENTENCE_BREAK.split(text) if not NO_RULE.search(sentence))
     return next((force for force, pattern in FORCES.items() if pattern.search(statements)), "informative")

@@ -19,6 +19,9 @@ def without_furniture(pages: list[list[Line]], heights: list[float], body_size: 
         for line in edges
         if any(seen[key] >= needed for key in _keys(line, body_size)) or _is_page_number(line, body_size)
     }
+    if len(pages) == 1:  # Nothing repeats, but small type at the very edge is what a browser adds when it prints.
+        outermost = [line for line in edges if min(line.baseline, heights[0] - line.baseline) < 0.035 * heights[0]]
+        dropped |= {id(line) for line in outermost if line.face.size < body_size}
     return [line for page in pages for line in page if id(line) not in dropped]
 
 

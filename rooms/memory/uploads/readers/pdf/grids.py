@@ -1,5 +1,7 @@
 """Recognise a table from cells that line up under a first row."""
 
+from itertools import pairwise
+
 from rooms.memory.uploads.readers.pdf.hyphens import Joiner
 from rooms.memory.uploads.readers.pdf.lines import Line, Segment
 from rooms.memory.uploads.readers.tables import Row
@@ -14,7 +16,8 @@ def table_at(lines: list[Line], start: int, joiner: Joiner) -> tuple[list[Row], 
     last_column, end = len(columns), start
     while end < len(lines):
         line = lines[end]
-        places = [_column(segment, columns) for segment in line.segments]
+        segments = [cell for segment in line.segments for cell in _cells(segment, line, columns)]
+        places = [_column(segment, columns) for segment in segments]
         drop = lines[end - 1].baseline - line.baseline if end > start and lines[end - 1].page == line.page else 0
         if -1 in places or line.face.size > lines[start].face.size + 1 or drop > 5 * line.face.size:
             break
@@ -23,7 +26,7 @@ def table_at(lines: list[Line], start: int, joiner: Joiner) -> tuple[list[Row], 
             rows.append((end, [[] for _ in columns]))
         elif last_column == 0 and drop > 1.7 * line.face.size:
             break
-        for place, segment in zip(places, line.segments, strict=True):
+        for place, segment in zip(places, segments, strict=True):
             rows[-1][1][place].append(segment.text)
         last_column, end = places[-1], end + 1
     while rows and sum(map(bool, rows[-1][1])) < 2:
@@ -33,6 +36,17 @@ def table_at(lines: list[Line], start: int, joiner: Joiner) -> tuple[list[Row], 
     return [
         Row(f"page {lines[first].page}", [joiner.join(cell) if cell else "" for cell in cells]) for first, cells in rows
     ], end
+
+
+def _cells(segment: Segment, line: Line, columns: list[Segment]) -> list[Segment]:
+    """Tightly set cells are no further apart than words, but each starts exactly under its column's name."""
+    edges = [name.left for name in columns if segment.left + 1 < name.left < segment.right]
+    words = [word for word in line.words if segment.left <= word.left < segment.right] if edges else []
+    cuts = [index for index, word in enumerate(words) if any(abs(word.left - edge) < 0.3 for edge in edges)]
+    if not edges or len(cuts) != len(edges) or not cuts[0]:
+        return [segment]
+    runs = [words[start:end] for start, end in pairwise([0, *cuts, len(words)])]
+    return [Segment(" ".join(word.text for word in run), run[0].left, run[-1].right) for run in runs]
 
 
 def _column(segment: Segment, columns: list[Segment]) -> int:

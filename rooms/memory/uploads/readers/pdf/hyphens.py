@@ -8,7 +8,8 @@ from rooms.memory.uploads.readers import wording
 WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 BROKEN = re.compile(r"([^\W\d_]+)[-‐\xad]$")
 OPEN_ADDRESS = re.compile(r"https?://\S*(?:[-_=]|://)$")
-PREFIXES = {"self", "non", "well", "cross", "half", "anti"}
+PREFIXES = {"self", "non", "well", "cross", "half", "anti", "one", "two", "three", "four", "five"}
+ENDING = re.compile(r"(?:\w{0,4}(?:tion|sion|ment|ity|ness|ance|ence|ible|ous|ture|tive)|.?ing|.?ed|ly)s?")
 
 
 class Joiner:
@@ -20,8 +21,9 @@ class Joiner:
             if (head := BROKEN.search(before[-40:])) and words:
                 breaks.append(head[1].lower() + words.pop(0))
             self.words.update(words[:-1] if BROKEN.search(line[-40:]) else words)
-        # Where no broken word turns up whole, the document is not hyphenated and its hyphens are real.
-        self.hyphenated = any(word in self.words for word in breaks)
+        # A document is hyphenated if a broken word turns up whole, or more lines end in a hyphen than chance explains.
+        within_lines = sum(line[:-1].count("-") for line in lines)
+        self.hyphenated = any(word in self.words for word in breaks) or len(breaks) > 2 + within_lines / 3
 
     def join(self, lines: list[str]) -> str:
         text = lines[0]
@@ -45,8 +47,4 @@ class Joiner:
         if f"{head}-{tail}" in self.words or head in PREFIXES:
             return False
         known = [len(part) > 2 and part in self.words for part in (head, tail)]
-        return not all(known) if self.hyphenated else not any(known) and (len(head) < 4 or _is_ending(tail))
-
-
-def _is_ending(tail: str) -> bool:
-    return bool(re.fullmatch(r"\w{0,3}(?:tion|sion|ment|ing|ity|ness|ance|ence|able|ible|ous|ly|ture|tive)s?", tail))
+        return not all(known) if self.hyphenated else bool(ENDING.fullmatch(tail))

@@ -4,6 +4,7 @@ import ctypes
 import math
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
@@ -13,6 +14,7 @@ from rooms.memory.uploads.readers import wording
 # PDFium puts this in place of a hyphen at the end of a line, and leaves the line break out.
 LINE_END_HYPHEN = "\x02"
 LINE = re.compile(r"[^\r\n\x02]+\x02?")
+WORD = re.compile(r"\S+")
 BOLD = re.compile(rb"bold|black|heavy|demi|CMBX|SFBX|-Medi", re.IGNORECASE)
 MONOSPACED = re.compile(rb"mono(?!type)|courier|consol|menlo|CMTT|SFTT", re.IGNORECASE)
 
@@ -37,12 +39,16 @@ class Line:
     baseline: float  # From the foot of the page.
     segments: list[Segment]
     face: Face
-    first_word_width: float
+    words: list[Segment]
     drawn_bullet: bool = False
 
     @property
     def text(self) -> str:
         return " ".join(segment.text for segment in self.segments)
+
+    @property
+    def first_word_width(self) -> float:
+        return self.words[0].right - self.words[0].left
 
     @property
     def left(self) -> float:
@@ -60,9 +66,7 @@ def page_lines(page: Any, number: int) -> list[Line]:
         # By character, because the text as a whole is not indexed in the same way as the boxes.
         codes = (pdfium.FPDFText_GetUnicode(handle, index) for index in range(text_page.count_chars()))
         text = "".join(chr(code) if 0 < code <= 0x10FFFF else "\ufffd" for code in codes)
-        spans = (
-            [word.span() for word in re.compile(r"\S+").finditer(text, *line.span())] for line in LINE.finditer(text)
-        )
+        spans = ([word.span() for word in WORD.finditer(text, *line.span())] for line in LINE.finditer(text))
         lines = [_line(handle, text, words, number) for words in spans if words]
     finally:
         text_page.close()
@@ -86,11 +90,11 @@ def _line(handle: Any, text: str, words: list[tuple[int, int]], page: int) -> Li
         placed.append(Segment(word.replace(LINE_END_HYPHEN, "-"), left, box.right))
     x, y = ctypes.c_double(), ctypes.c_double()
     pdfium.FPDFText_GetCharOrigin(handle, samples[1], x, y)
-    return Line(page, y.value, _segments(placed, face), face, placed[0].right - placed[0].left)
+    return Line(page, y.value, _segments(placed, face), face, placed)
 
 
 def _segments(words: list[Segment], face: Face) -> list[Segment]:
-    gaps = [after.left - before.right for before, after in zip(words, words[1:], strict=False)]
+    gaps = [after.left - before.right for before, after in pairwise(words)]
     # Justified lines stretch every space alike; a table leaves a few that are far wider than the rest.
     stretched = len(gaps) > 3 and max(gaps) < min(2.5 * face.size, 1.5 * min(gaps))
     widest = math.inf if face.monospaced or stretched else 0.85 * face.size
@@ -124,6 +128,7 @@ def _rejoined(lines: list[Line]) -> list[Line]:
             continue
         if len(line.text) > len(last.text):
             last.face, last.baseline = line.face, line.baseline
+        last.words += line.words
         last.segments = _segments([*last.segments, line.segments[0]], last.face) + line.segments[1:]
     return joined
 

@@ -1,0 +1,76 @@
+import datetime
+
+from tests.uploads.builders import read, texts, workbook
+
+
+def test_a_row_keeps_its_column_names_and_its_number():
+    row = read("stock.csv").passages[1]
+    assert row.locator == "row 3"
+    assert [(row.text[a:b], row.text[c:d]) for a, b, c, d in row.layout["cells"]] == [
+        ("Item", "Smoked eel"),
+        ("Supplier", "Nordkai"),
+        ("Price", "1200.75"),
+        ("Delivered", "2026-03-14"),
+        ("Remark", 'Ask for "the good one"'),
+    ]
+
+
+def test_dates_and_numbers_stay_as_typed():
+    assert texts("a.csv", "When;Cost\n01/02/2026;1.234,50\n") == ["When: 01/02/2026; Cost: 1.234,50"]
+
+
+def test_a_table_with_no_header_loses_no_row_and_says_so():
+    reading = read("a.csv", "Ana,34\nBen,41\n")
+    assert reading.passages[0].text == "Column 1: Ana; Column 2: 34"
+    assert "No column names" in reading.warnings[0]
+
+
+def test_years_can_name_columns():
+    assert texts("a.csv", "Team,2025,2026\nBar,4,6\n") == ["Team: Bar; 2025: 4; 2026: 6"]
+
+
+def test_a_row_of_units_joins_the_header():
+    assert texts("a.csv", "Item,Mass\n,kg\nFlour,25\n") == ["Item: Flour; Mass (kg): 25"]
+
+
+def test_values_beyond_the_header_are_kept_and_flagged():
+    reading = read("a.csv", "Item,Price\nBread,3\nMilk,2\nEel,1,200\n")
+    assert reading.passages[2].text == "Item: Eel; Price: 1; Column 3: 200"
+    assert "row 4" in reading.warnings[0]
+
+
+def test_excel_values_read_as_the_sheet_shows_them():
+    def arrange(sheet):
+        sheet["B2"].number_format, sheet["C2"].number_format, sheet["D2"].number_format = "0%", "00000", '"€"0.00'
+
+    data = workbook([["Day", "Share", "Code", "Cost"], [datetime.date(2026, 3, 1), 0.07, 501, 3.5]], arrange)
+    assert texts("a.xlsx", data) == ["Day: 2026-03-01; Share: 7%; Code: 00501; Cost: €3.5"]
+
+
+def test_excel_titles_merged_cells_and_grouped_headers():
+    def arrange(sheet):
+        for cells in ("A1:C1", "A3:A4", "B3:C3", "A5:A6"):
+            sheet.merge_cells(cells)
+
+    rows = [["Rota"], [], ["Team", "Shift"], [None, "Start", "End"], ["Bar", 7, 15], [None, 15, 23]]
+    passages = read("a.xlsx", workbook(rows, arrange)).passages
+    assert [(passage.heading, passage.locator, passage.text) for passage in passages] == [
+        (["Rota"], "row 5", "Team: Bar; Shift Start: 7; Shift End: 15"),
+        (["Rota"], "row 6", "Team: Bar; Shift Start: 15; Shift End: 23"),
+    ]
+
+
+def test_excel_names_what_it_left_out():
+    def arrange(sheet):
+        sheet.parent.create_sheet("Wages").sheet_state = "hidden"
+
+    formula, hidden = read("a.xlsx", workbook([["Item", "Total"], ["Bread", "=1+1"]], arrange)).warnings
+    assert "B2" in formula
+    assert "Wages" in hidden
+
+
+def test_json_lines_are_flattened_and_point_to_their_line():
+    assert [(passage.locator, passage.text) for passage in read("orders.jsonl").passages] == [
+        ("line 1", "item: Rye bread; price: 3.5; supplier.name: Müller; supplier.local: true"),
+        ("line 2", "item: Café crème; price: 2.25; tags: cold, dairy"),
+    ]
