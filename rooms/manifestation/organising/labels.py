@@ -15,7 +15,7 @@ Phrase = tuple[str, ...]
 _BEFORE_A_NOUN = frozenset(
     re.findall(r"\S+", "a an the his her their its our my your own of for in on at with about from through new")
 )
-_VAGUE = frozenset(
+VAGUE = frozenset(
     stem(word)
     for word in re.findall(
         r"\S+",
@@ -102,7 +102,7 @@ class Labeller:
                     yield phrase
 
     def _is_topical(self, word: str) -> bool:
-        if word.casefold() in STOP_WORDS or stem(word) in _VAGUE or re.search(r"['’]|^\d|ly$", word):
+        if word.casefold() in STOP_WORDS or stem(word) in VAGUE or re.search(r"['’]|^\d|ly$", word):
             return False
         return word not in self.people and (len(word) > 2 or not word.islower()) and len(word) < 40
 

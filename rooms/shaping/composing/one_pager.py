@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 
-from rooms.manifestation.organising.labels import proper_names, subject_of
+from rooms.manifestation.organising.labels import VAGUE, proper_names, subject_of
+from rooms.manifestation.organising.words import stem
 from rooms.shaping.composing import cues
 from rooms.shaping.composing.parts import Line, Material, Section
 from rooms.shaping.composing.picking import (
@@ -29,12 +30,13 @@ def compose(material: Material) -> list[Section]:
     lines = [line for line in everything if is_prose(line)] or everything
 
     summary = [opening(line, 60) for line in lines if cues.SUMMARY_HEADING.match(line.topic)][:1]
-    summary = summary or _central(lines, salience)
+    summary = summary or _central(lines)
     rest = excluding(lines, summary)
     plans = _short(matching(rest, cues.PLAN.search))
     plans = by_date(salience.best(still_ahead(plans, lines), material.scaled(3)))
     points = _key_points(excluding(rest, plans), salience, material.scaled(6), summary)
-    figures = _short(matching(excluding(rest, plans, points), cues.FIGURE.search))
+    figures = _short([part for line in excluding(rest, plans, points) for part in passages(line)])
+    figures = [line for line in figures if cues.FIGURE.search(line.text)]
     figures = _briefest(figures, points, material.scaled(4))
     return [
         Section(
@@ -57,7 +59,7 @@ def _by_topic(lines: list[Line]) -> list[list[Line]]:
     return list(topics.values())
 
 
-def _central(lines: list[Line], salience: Salience) -> list[Line]:
+def _central(lines: list[Line]) -> list[Line]:
     """With no summary to quote: a document's opening, or the most central fact about each main subject."""
     if not lines or lines[0].notes[0].heading or lines[0].notes[0].locator:
         return [opening(line, 60) for line in lines[:1]]
@@ -65,7 +67,19 @@ def _central(lines: list[Line], salience: Salience) -> list[Line]:
     subjects = Counter(subject_of(line.notes[0], names) for line in lines)
     main = [name for name, count in subjects.most_common(3) if count >= max(4, len(lines) / 5)]
     pools = [[line for line in lines if subject_of(line.notes[0], names) == name] for name in main] or [lines]
-    return [opening(max(pool, key=salience.centrality), 40) for pool in pools]
+    return [opening(_most_typical(pool, {stem(name) for name in main}), 40) for pool in pools]
+
+
+def _most_typical(lines: list[Line], people: set[str]) -> Line:
+    """The line made of the commonest words. An act says more than a feeling, or than a remark on someone else."""
+    counts = Counter(word for line in lines for word in line.stems - people - VAGUE)
+
+    def typicality(line: Line) -> float:
+        commonest = sorted((counts[word] for word in line.stems), reverse=True)
+        weight = (1.5 if cues.happened(cues.STEP, line.text) else 1) * (0.5 if len(line.stems & people) > 1 else 1)
+        return weight * sum(commonest[:4]) / (max(len(commonest), 8) + 8)
+
+    return max(lines, key=typicality)
 
 
 def _briefest(figures: list[Line], points: list[Line], count: int) -> list[Line]:
@@ -73,7 +87,10 @@ def _briefest(figures: list[Line], points: list[Line], count: int) -> list[Line]
     covered = {line.topic for line in points}
     topics = _by_topic(figures)
     spread = figures if len(topics) < count else [min(own, key=lambda line: len(line.text)) for own in topics]
-    chosen = {id(line) for line in sorted(spread, key=lambda line: (line.topic in covered, len(line.text)))[:count]}
+    chosen = {
+        id(line)
+        for line in sorted(spread, key=lambda line: (line.topic in covered, bool(line.day), len(line.text)))[:count]
+    }
     return [line for line in figures if id(line) in chosen]
 
 

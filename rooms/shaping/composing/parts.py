@@ -50,6 +50,8 @@ class Piece:
     removed: bool = False
     moved: bool = False
     key: str = ""
+    # Filled when blocks are read back: it pairs a block with itself after its note was revised.
+    note_ids: tuple[UUID, ...] = ()
 
     def __post_init__(self) -> None:
         # The key survives a person's edit, which is how the edit finds its block in a later draft.

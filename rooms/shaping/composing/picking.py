@@ -158,12 +158,6 @@ class Salience:
         concrete = acts or cues.FIGURE.search(line.text)
         return typical / (len(own) + 6) * (1.4 if concrete else 1) * (1.2 if line.notes[0].force == "required" else 1)
 
-    def centrality(self, line: Line) -> float:
-        """Higher for a line made of the commonest words: what everything is about, rather than a point within it."""
-        commonest = sorted((self.counts[stem] for stem in line.stems), reverse=True)
-        # The very commonest is often just the subject's name.
-        return sum(commonest[1:5]) / (max(len(commonest), 8) + 8) * (1.3 if cues.happened(cues.STEP, line.text) else 1)
-
     def best(self, lines: list[Line], count: int, besides: Iterable[Line] = ()) -> list[Line]:
         """The most salient lines that do not say the same thing, in their original order."""
         if len(lines) <= count and not besides:

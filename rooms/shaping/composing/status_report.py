@@ -60,7 +60,7 @@ def compose(material: Material) -> list[Section]:
     other = rest if in_full else salience.best(_leads(rest, salience), limit)
     shown = sum(len(line.notes) for own in (other, corrections, *(s.lines for s in sections.values())) for line in own)
     if shown < len(notes):
-        summary.opening += " This is a selection; the handbook has them all."
+        summary.opening += " A selection is given here."
     return [
         summary,
         *(sections[title] for title in ORDER),

@@ -1,0 +1,214 @@
+from dataclasses import replace
+from datetime import date
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rooms.manifestation.organising.clustering import no_embeddings
+from rooms.manifestation.organising.keyless import organise
+from rooms.manifestation.organising.material import Group
+from rooms.shaping.composing.builtin import BUILT_IN, composer_for
+from rooms.shaping.composing.carrying import carry_edits
+from rooms.shaping.composing.diffs import changes_between
+from rooms.shaping.composing.feedback import read_feedback
+from rooms.shaping.composing.parts import Material, Period, Piece, assemble
+from rooms.shaping.composing.selecting import Selection, without_notes
+from tests.manifestation.making import charter, diary, items, note, topics
+
+
+def compose(key, notes, **details):
+    details.setdefault("period", Period(None, date(2025, 4, 1), {each.id for each in notes}))
+    return assemble(composer_for(key)(Material(organise(notes, no_embeddings), **details)))
+
+
+def by_heading(pieces):
+    sections = {}
+    for piece in pieces:
+        if piece.kind == "heading":
+            own = sections.setdefault(piece.text, [])
+        else:
+            own.append(piece.cells or piece.text)
+    return sections
+
+
+def test_the_handbook_restores_lists_and_tables():
+    sections = by_heading(compose("handbook", charter()))
+    assert sections["Mandate"] == ["The committee shall work to:", "Keep the paths clear", "Share the harvest"]
+    assert sections["Members"] == [("Ana", "4", "Chair"), ("Ben", "9", "")]
+
+
+def test_a_nested_list_does_not_repeat_its_parent():
+    own = {"source": "a.md"}
+    notes = [
+        *items("Bring: ", ["Tools"], "Kit", **own),
+        *items("Bring: Tools: ", ["a spade"], "Kit", depth=1, **own),
+        *items("Bring: ", ["Seeds"], "Kit", **own),
+    ]
+    pieces = compose("handbook", notes)[1:]
+    assert [(piece.text, piece.level) for piece in pieces] == [
+        ("Bring:", 0),
+        ("Tools", 0),
+        ("a spade", 1),
+        ("Seeds", 0),
+    ]
+
+
+def test_a_repeat_appears_once_and_rests_on_both_notes():
+    twins = [note("The gate code is 4471."), note("The gate code is 4471.")]
+    (piece,) = [piece for piece in compose("handbook", twins) if piece.version_ids]
+    assert piece.version_ids == tuple(each.version_id for each in twins)
+
+
+TEXTS = st.lists(
+    st.text(min_size=1, max_size=60).filter(str.strip), min_size=1, max_size=25, unique_by=lambda t: " ".join(t.split())
+)
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(TEXTS)
+def test_the_handbook_carries_every_note_word_for_word_and_no_type_breaks(texts):
+    notes = [note(text) for text in texts]
+    carried = {version: piece.text for piece in compose("handbook", notes) for version in piece.version_ids}
+    assert carried == {each.version_id: each.text for each in notes}
+    for key in BUILT_IN:
+        assert compose(key, notes)
+
+
+def test_the_six_types_differ_and_every_statement_rests_on_a_note():
+    notes = charter() + diary()
+    drafts = {key: compose(key, notes) for key in BUILT_IN}
+    assert len({tuple(by_heading(pieces)) for pieces in drafts.values()}) == 6
+    assert all(piece.version_ids or piece.origin == "system" for pieces in drafts.values() for piece in pieces)
+
+
+def test_the_one_pager_stays_short():
+    pieces = compose("one_pager", charter() + topics(100))
+    assert by_heading(pieces)["In brief"] == ["The garden grows food for the street. It is run by volunteers."]
+    assert sum(len(piece.text.split()) for piece in pieces) < 350
+
+
+def test_the_decision_log_gives_date_and_reason_and_ignores_a_denial():
+    notes = diary()
+    sections = by_heading(compose("decision_log", notes))
+    decision = (
+        f"D-{notes[0].number}",
+        "3 March 2025",
+        "We decided to use cedar for the beds.",
+        "Because it resists rot.",
+    )
+    assert sections["Decisions"] == [decision]
+    assert [cells[1] for cells in sections["Still open"]] == [each.undated for each in notes[4:]]
+
+
+def test_requirements_go_by_force():
+    sections = by_heading(compose("requirements", charter()))
+    assert [sections[title][0][-1] for title in ("Required", "Recommended", "Optional")] == [
+        "The committee shall work to: keep the paths clear; share the harvest.",
+        "Members should water at dusk.",
+        "Members may borrow the barrow.",
+    ]
+
+
+def test_the_force_that_a_note_was_given_beats_its_wording():
+    sections = by_heading(compose("requirements", [note("Gates should be shut.", force="required")]))
+    assert sections["Required"][0][-1] == "Gates should be shut."
+    assert "Recommended" not in sections
+
+
+def test_a_section_with_nothing_behind_it_is_a_named_gap():
+    gaps = [piece for piece in compose("decision_log", topics(2)) if piece.kind == "gap"]
+    assert [(gap.text, gap.version_ids) for gap in gaps] == [("No saved note covers a decision that was taken.", ())]
+
+
+def test_the_faq_asks_what_the_notes_answer():
+    facts = [note("Launch is in March."), note("Ana leads design."), note("Can I bring a dog? Yes, on a lead.")]
+    sections = by_heading(compose("faq", charter() + facts))
+    assert sections["What is the composition of the committee?"] == ["The committee is a 5-person body."]
+    assert sections["When is the launch?"] == ["Launch is in March."]
+    assert sections["Who leads design?"] == ["Ana leads design."]
+    assert sections["Can I bring a dog?"] == ["Yes, on a lead."]
+
+
+def test_the_status_report_holds_only_its_period():
+    notes = diary()
+    period = Period(date(2025, 3, 5), date(2025, 4, 1), {each.id for each in notes[1:4]}, {notes[4].id}, [7])
+    sections = by_heading(compose("status_report", notes, period=period))
+    assert sections["Summary"] == [
+        "This report covers 5 March 2025 to 1 April 2025: 3 new notes, 1 correction, 1 withdrawal."
+    ]
+    assert sections["Progress"] == [("10 March 2025", "Ana finished the north fence.")]
+    assert list(sections)[2:] == ["Risks and problems", "Next steps", "Corrections", "Withdrawn"]
+    assert "cedar" not in str(sections)
+
+
+def test_a_declared_type_fills_its_sections_in_turn():
+    rules = [
+        {"title": "Other", "takes": "rest", "form": "list", "limit": 2},
+        {"title": "Fences"},
+        {"title": "Worries", "takes": "risks"},
+        {"title": "Money", "words": ["budget"]},
+    ]
+    sections = by_heading(compose("ours", diary(), sections=rules))
+    assert sections["Fences"] == ["10 March 2025: Ana finished the north fence."]
+    assert sections["Worries"] == ["12 March 2025: The compost delivery is delayed."]
+    assert sections["Money"] == ["No saved note covers “Money”."]
+    assert len(sections["Other"]) == 2
+
+
+def test_a_selection_narrows_by_words_force_and_source():
+    groups = organise(charter() + diary(), no_embeddings)
+
+    def count(**fields):
+        return sum(len(group.notes) for group in Selection(**fields).apply(groups))
+
+    assert [count(words=["watering"]), count(forces=["required"]), count(sources=["charter"])] == [2, 2, 9]
+    assert count(without=["committee"]) == 12
+
+
+def test_a_label_made_from_a_barred_note_goes_with_it():
+    secret, plain = note("Falcon is the takeover target."), note("The office lease ends soon.")
+    (group,) = without_notes([Group("Falcon takeover", [secret, plain])], {secret})
+    assert group.notes == [plain]
+    assert "falcon" not in group.label.lower()
+
+
+@pytest.mark.parametrize(
+    ("feedback", "understood"),
+    [
+        ("Make it shorter and leave out the budget.", ["shorter", "leave out budget"]),
+        ("Focus on fences. Call it Site plan", ["focus on fences", "the new title"]),
+        ("Don't remove the budget. Not shorter!", []),
+        ("Warmer, please", []),
+    ],
+)
+def test_feedback_that_needs_no_model(feedback, understood):
+    assert read_feedback(feedback).understood == understood
+
+
+def test_edits_are_carried_only_where_their_notes_are_unchanged():
+    notes = diary()[:4]
+    heading, first, second, third, fourth = compose("handbook", notes)
+    earlier = [
+        heading,
+        replace(fourth, moved=True),
+        replace(first, text="Cedar it is.", origin="person"),
+        Piece("paragraph", "My own words.", origin="person", key="added-1"),
+        replace(second, text="Fence done.", origin="person"),
+        replace(third, removed=True),
+    ]
+    notes[1] = replace(notes[1], version_id=note("").version_id, text="10 March 2025: Ana began the fence.")
+    carried = carry_edits(earlier, compose("handbook", notes), {each.version_id for each in notes})
+    shown = [piece.text for piece in carried.pieces[1:] if not piece.removed]
+    assert shown == [fourth.text, "Cedar it is.", "My own words.", notes[1].text]
+    assert (carried.kept, carried.lost) == (4, 1)
+
+
+def test_the_diff_names_what_was_added_removed_and_reworded():
+    old = [Piece("heading", "Site"), Piece("item", "a b", note_ids=(1,)), Piece("item", "gone", note_ids=(2,))]
+    new = [old[0], Piece("item", "a c", note_ids=(1,)), Piece("item", "new", note_ids=(3,))]
+    assert [(each.change, each.section, each.old, each.new) for each in changes_between(old, new)] == [
+        ("removed", "Site", "gone", ""),
+        ("changed", "Site", "a b", "a c"),
+        ("added", "Site", "", "new"),
+    ]
