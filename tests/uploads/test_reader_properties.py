@@ -35,7 +35,7 @@ def word_file(parts):
 
 
 def grid(parts):
-    return [text.split()[:3] + [" ".join(text.split()[3:])] for _, text in parts]
+    return [text.split(maxsplit=3) for _, text in parts]
 
 
 def csv_file(parts):

@@ -32,7 +32,7 @@ FORCES = {
     ),
 }
 # A question, a waiver ("No vote is required") or a report of what was once said.
-NO_RULE = re.compile(r"\?$|^No\b.{1,60}\b(?:is|are) required|\b(?:[Cc]larified|said|asked|thought) (?:that|whether)\b")
+NO_RULE = re.compile(r"\?$|^No\b.{1,60}\b(?:is|are) required|\b(?:said|asked) (?:that|whether)\b")
 
 
 class Marked(NamedTuple):

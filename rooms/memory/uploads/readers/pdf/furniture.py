@@ -31,15 +31,16 @@ def _is_page_number(line: Line, body_size: float) -> bool:
 
 
 def _edge_lines(page: list[Line], height: float) -> Iterator[Line]:
-    """Up to three lines in the top or bottom margin that stand clear of the body."""
+    """Up to three lines in the top or bottom margin as far as the widest gap."""
     for from_top in (True, False):
         lines = sorted(page, key=lambda line: line.baseline, reverse=from_top)
-        clear = 0
+        clear, widest = 0, 0.0
         for index, line in enumerate(lines[:3]):
             if (height - line.baseline if from_top else line.baseline) > MARGIN * height:
                 break
-            if index + 1 == len(lines) or abs(line.baseline - lines[index + 1].baseline) > 1.7 * line.face.size:
-                clear = index + 1
+            gap = abs(line.baseline - lines[index + 1].baseline) if index + 1 < len(lines) else height
+            if gap > max(widest, 1.7 * line.face.size):
+                clear, widest = index + 1, gap
         yield from lines[:clear]
 
 
