@@ -5,7 +5,7 @@ import email.policy
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from email.message import EmailMessage
+from email.message import EmailMessage, MIMEPart
 from email.utils import parseaddr, parsedate_to_datetime
 from typing import cast
 
@@ -52,7 +52,7 @@ def _parsed(source: Source) -> EmailMessage:
     return email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=email.policy.default)
 
 
-def _payload(part: EmailMessage) -> bytes:
+def _payload(part: MIMEPart) -> bytes:
     return cast(bytes, part.get_payload(decode=True) or b"")
 
 
@@ -73,7 +73,7 @@ def _locator(message: EmailMessage) -> str:
     return f"{name or address} on {sent.day} {sent:%B %Y}"
 
 
-def _body_text(part: EmailMessage, source: Source) -> str:
+def _body_text(part: MIMEPart, source: Source) -> str:
     data = _payload(part)
     for charset in ("utf-8", part.get_content_charset() or "ascii")[b"\x1b" in data :]:
         try:

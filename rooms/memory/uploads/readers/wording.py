@@ -27,7 +27,8 @@ FORCES = {
         re.IGNORECASE,
     ),
     "optional": re.compile(
-        r"\b(?:(?<!\d )(?<!\bin )(?:may|MAY)(?! (?:have|well|seem|vary|cause|be (?:a|an|able|because|due|necessary|possible)|\d))"
+        r"\b(?:(?<!\d )(?<!\bin )(?:may|MAY)(?! (?:have|well|seem|vary|cause"
+        r"|be (?:a|an|able|because|due|necessary|possible)|\d))"
         r"|[Oo]ptionally|(?:is|are) optional)\b"
     ),
 }

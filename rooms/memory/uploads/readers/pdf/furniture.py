@@ -39,7 +39,7 @@ def _edge_lines(page: list[Line], height: float) -> Iterator[Line]:
             if (height - line.baseline if from_top else line.baseline) > MARGIN * height:
                 break
             gap = abs(line.baseline - lines[index + 1].baseline) if index + 1 < len(lines) else height
-            if gap > max(widest, 1.7 * line.face.size):
+            if gap > max(widest, (2.5 if index else 1.7) * line.face.size):
                 clear, widest = index + 1, gap
         yield from lines[:clear]
 
@@ -50,5 +50,8 @@ def _keys(line: Line, body_size: float) -> Iterator[tuple[int, str]]:
     if line.face.size > body_size * 1.15 or (line.face.bold and len(line.segments) > 2):
         return  # A heading that opens a page, or a table's header.
     yield height, text
+    for outer in (line.segments[0].text, line.segments[-1].text):
+        if outer.isdecimal() and len(outer) < 6:  # Beside a chapter's name, which changes.
+            yield height, f"<{int(outer) - line.page}>"
     for number in re.finditer(r"\d{1,5}", text):
         yield height, f"{text[: number.start()]}<{int(number[0]) - line.page}>{text[number.end() :]}"

@@ -16,7 +16,7 @@ LINE_END_HYPHEN = "\x02"
 LINE = re.compile(r"[^\r\n\x02]+\x02?")
 WORD = re.compile(r"\S+")
 BOLD = re.compile(rb"bold|black|heavy|demi|CMBX|SFBX|-Medi", re.IGNORECASE)
-MONOSPACED = re.compile(rb"mono(?!type)|courier|consol|menlo|CMTT|SFTT", re.IGNORECASE)
+MONOSPACED = re.compile(rb"mono(?!type)|courier|consol|menlo|NimbusMon|CMTT|SFTT", re.IGNORECASE)
 
 
 class Segment(NamedTuple):

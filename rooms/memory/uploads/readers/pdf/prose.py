@@ -83,8 +83,10 @@ class Prose:
         if marked := wording.without_marker(line.text):
             in_list = wording.without_marker(first.text) and line.left < first.left + size / 2
             return bool(full and unfinished and not in_list and (marked.ordered or line.text[0] == "–") and not turned)
-        if unfinished and line.text[0].islower() and abs(before.face.size - size) <= 2.5:
-            return full or turned or not self._is_prominent(before) or self._is_prominent(line)
+        runs_on = line.text[0].islower() or (full and not turned and not self._is_prominent(line))
+        if unfinished and runs_on and abs(before.face.size - size) <= 2.5:
+            mid_sentence = line.text[0].islower() and (full or turned)
+            return mid_sentence or not self._is_prominent(before) or self._is_prominent(line)
         if abs(before.face.size - size) > 0.5 or self._is_prominent(before) != self._is_prominent(line):
             return full and unfinished and not turned and abs(before.face.size - size) <= 0.5
         if turned:
