@@ -1,0 +1,5 @@
+# SKELETON: its owner replaces this file.
+
+
+def verify(engagement: object) -> list[object]:
+    return []

@@ -1,0 +1,29 @@
+"""The admin's base classes. Staff may look; changes to a project go through its rooms."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest
+
+
+class ReadOnlyAdmin(admin.ModelAdmin):
+    show_full_result_count = False
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
+
+
+class ProjectRowAdmin(ReadOnlyAdmin):
+    """Leaves out everybody's personal space, so that neither a page nor a search reveals its text."""
+
+    list_select_related: Any = ("engagement",)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).filter(engagement__owner__isnull=True)

@@ -1,0 +1,6 @@
+# SKELETON: its owner replaces this file.
+from loomworks.jobs.run import JobRun
+
+
+def induct_seed(run: JobRun) -> None:
+    return None

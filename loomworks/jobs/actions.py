@@ -1,0 +1,76 @@
+import logging
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from loomworks.celery import app
+from loomworks.engagements.access import Right, writing
+from loomworks.engagements.models import Engagement
+from loomworks.errors import Conflict
+from loomworks.jobs.models import Job
+from loomworks.record.actors import ActorRef
+from loomworks.record.models import AgentIdentity, Event
+
+logger = logging.getLogger(__name__)
+TASK_NAME = "loomworks.run_job"
+
+
+def enqueue(
+    *,
+    kind: str,
+    cause: Event,
+    label: str,
+    subject_id: UUID | None = None,
+    url: str = "",
+    payload: dict[str, Any] | None = None,
+    agent: AgentIdentity | None = None,
+) -> Job:
+    """Queue work that the event `cause` authorised. Its responsible person answers for the job."""
+    if kind not in settings.JOB_HANDLERS or cause.responsible_id is None:
+        raise ValueError(f"The job {kind} needs a handler and a responsible person.")
+    job = Job.objects.create(
+        engagement_id=cause.engagement_id,
+        kind=kind,
+        label=label[:300],
+        url=url,
+        subject_id=subject_id,
+        payload=payload or {},
+        responsible_id=cause.responsible_id,
+        authorised_by=cause,
+        agent=agent,
+    )
+    transaction.on_commit(lambda: send(job))
+    return job
+
+
+def enqueue_upkeep(*, kind: str, cause: Event) -> None:
+    """Queue a catch-up job, unless one already waits. Its handler finds for itself what there is to do."""
+    waiting = Job.objects.filter(engagement_id=cause.engagement_id, state=Job.State.QUEUED, kind=kind, label="")
+    # An UPDATE, not a read: its row lock keeps a worker from starting until our writes are visible.
+    if not waiting.update(error=""):
+        enqueue(kind=kind, cause=cause, label="")
+
+
+def retry_job(*, engagement: Engagement, job: Job, actor: ActorRef) -> Job:
+    right = Right.ADD if job.responsible_id == actor.id else Right.WORK
+    with writing(engagement=engagement, actor=actor, right=right):
+        failed = Job.objects.filter(id=job.id, state=Job.State.FAILED)
+        if failed.update(state=Job.State.QUEUED, error="", attempts=0, finished_at=None, sent_at=timezone.now()):
+            transaction.on_commit(lambda: send(job))
+        job.refresh_from_db()
+        if job.state == Job.State.DONE:
+            raise Conflict("That work has already finished.")
+    return job
+
+
+def send(job: Job) -> bool:
+    queue, _ = settings.JOB_HANDLERS[job.kind]
+    try:
+        app.send_task(TASK_NAME, args=[str(job.id)], queue=queue)
+    except Exception:
+        logger.warning("The broker did not take a job; the sweep will send it again.", extra={"job": str(job.id)})
+        return False
+    return True

@@ -1,0 +1,3 @@
+from loomworks.record.vocabulary import EventKind
+
+ERASED = EventKind("record.erased", "erased text", human_only=True)

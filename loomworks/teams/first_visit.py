@@ -1,0 +1,5 @@
+# SKELETON: its owner replaces this file.
+
+
+def first_visit_path() -> str | None:
+    return None

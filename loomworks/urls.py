@@ -1,0 +1,33 @@
+from django.contrib import admin
+from django.urls import include, path
+
+APPS = (
+    "loomworks.server",
+    "loomworks.jobs",
+    "loomworks.gateway",
+    "loomworks.briefs",
+    "loomworks.preferences",
+    "loomworks.teams",
+    "rooms.memory.search",
+    "rooms.memory.answers",
+    "rooms.memory.uploads",
+    "rooms.memory.conflicts",
+    "rooms.memory.room",
+    "rooms.considerations",
+    "rooms.manifestation",
+    "rooms.shaping",
+    "rooms.rendering",
+    "rooms.archive",
+    "rooms.example",
+    "delegation.grants",
+    "delegation.agents",
+    "delegation.inbox",
+    "companion",
+)
+admin.site.site_header = admin.site.site_title = "Loomworks admin"
+urlpatterns = [*(path("", include(f"{app}.urls")) for app in APPS), path("admin/", admin.site.urls)]
+
+handler400 = "loomworks.web.errors.bad_request"
+handler403 = "loomworks.web.errors.forbidden"
+handler404 = "loomworks.web.errors.not_found"
+handler500 = "loomworks.web.errors.server_error"

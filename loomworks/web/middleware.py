@@ -1,0 +1,79 @@
+import logging
+from collections.abc import Callable
+from typing import Any
+
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.deprecation import MiddlewareMixin
+
+from loomworks.errors import Refusal
+from loomworks.ratelimits import check_rate
+from loomworks.text import refuse_unstorable
+from loomworks.web.errors import JSON_PREFIXES, error_response
+from loomworks.web.pages import is_htmx
+
+logger = logging.getLogger(__name__)
+Handler = Callable[[HttpRequest], HttpResponse]
+POLICY = (
+    "default-src 'self'; script-src 'self'; style-src 'self'; img-src 'self' data:; object-src 'none'; "
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
+
+
+def content_security_policy(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        response.headers.setdefault("Content-Security-Policy", POLICY)
+        return response
+
+    return middleware
+
+
+def htmx_redirects(get_response: Handler) -> Handler:
+    """A redirect moves the whole page, rather than being swapped into a part of it."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if is_htmx(request) and response.status_code in (302, 303):
+            response["HX-Redirect"] = response["Location"]
+            response.status_code = 200
+        return response
+
+    return middleware
+
+
+def personal_time_zone(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        with timezone.override(getattr(request.user, "time_zone", "UTC")):
+            return get_response(request)
+
+    return middleware
+
+
+class RefusalMiddleware(MiddlewareMixin):
+    """Refuses what no view should see, and shows any view's refusal."""
+
+    def process_view(self, request: HttpRequest, view: Any, args: Any, path: dict[str, Any]) -> HttpResponse | None:
+        is_page = not request.path.startswith(JSON_PREFIXES)
+        try:
+            refuse_unstorable(request.path, name="The address")
+            for fields in (request.GET, request.POST) if is_page else (request.GET,):
+                for _, values in fields.lists():
+                    refuse_unstorable("".join(values), name="The text")
+            if is_page and request.user.is_authenticated:
+                check_rate("person", request.user.pk)
+            elif is_page and request.method == "POST":
+                check_rate("anonymous", request.META.get("REMOTE_ADDR"))
+        except Refusal as refusal:
+            return self.process_exception(request, refusal)
+        return None
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, Refusal):
+            return error_response(request, status=error.status, code=error.code, detail=error.detail)
+        if isinstance(error, OperationalError | InterfaceError):
+            logger.exception("The database is not answering.", exc_info=error)
+            detail = "The database is not answering. Try again in a moment."
+            return error_response(request, status=503, code="database_unavailable", detail=detail)
+        return None

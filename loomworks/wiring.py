@@ -1,0 +1,67 @@
+"""The settings through which the ground calls up into the rooms, by dotted path. None may lead to a decision."""
+
+# Job kind -> (queue, handler). Two queues, so that a long import never holds up a document.
+JOB_HANDLERS = {
+    "induct_seed": ("documents", "loomworks.briefs.jobs.induct_seed"),
+    "derive_manifestation": ("documents", "rooms.manifestation.jobs.derive_manifestation"),
+    "produce_shape": ("documents", "rooms.shaping.jobs.produce_shape"),
+    "produce_render": ("documents", "rooms.rendering.jobs.produce_render"),
+    "review_render": ("documents", "rooms.rendering.jobs.review_render"),
+    "read_upload": ("background", "rooms.memory.uploads.jobs.read_upload"),
+    "embed_notes": ("background", "rooms.memory.search.jobs.embed_notes"),
+    "check_conflicts": ("background", "rooms.memory.conflicts.jobs.check_conflicts"),
+    "check_drift": ("background", "rooms.considerations.jobs.check_drift"),
+}
+JOBS_AFTER_HOLDING = ["check_conflicts"]
+JOBS_AFTER_SAVING = ["embed_notes", "check_drift"]
+
+# f(), every few seconds, on each machine that runs workers.
+SWEEPS = ["loomworks.jobs.sweep.resend_stalled_jobs", "rooms.memory.search.jobs.queue_missing_vectors"]
+
+# f(*, engagement, actor), inside the transaction that creates a project.
+NEW_PROJECT_STEPS = ["rooms.shaping.actions.declare_default_types", "rooms.rendering.actions.declare_default_types"]
+
+# f(engagement) -> the problems found, where an app's tables disagree with the events.
+VERIFIERS = [
+    "loomworks.engagements.verify.verify",
+    "loomworks.briefs.verify.verify",
+    "rooms.memory.verify.verify",
+    "rooms.memory.uploads.verify.verify",
+    "rooms.considerations.verify.verify",
+    "rooms.manifestation.verify.verify",
+    "rooms.shaping.verify.verify",
+    "rooms.rendering.verify.verify",
+    "delegation.grants.verify.verify",
+    "delegation.agents.verify.verify",
+]
+
+# f(erasure), which removes an app's copies of erased text.
+ERASERS = [
+    "companion.erase.erase",
+    "delegation.grants.erase.erase",
+    "delegation.agents.erase.erase",
+    "rooms.rendering.erase.erase",
+    "rooms.shaping.erase.erase",
+    "rooms.manifestation.erase.erase",
+    "rooms.considerations.erase.erase",
+    "rooms.memory.conflicts.erase.erase",
+    "rooms.memory.uploads.erase.erase",
+    "rooms.memory.answers.erase.erase",
+    "rooms.memory.search.erase.erase",
+    "rooms.memory.erase.erase",
+    "loomworks.briefs.erase.erase",
+]
+
+# Room -> f(engagement), for the count and the dot on its tab.
+ROOM_SUMMARIES = {
+    "memory": "rooms.memory.room.summary.summary",
+    "manifestation": "rooms.manifestation.summary.summary",
+    "shaping": "rooms.shaping.summary.summary",
+    "rendering": "rooms.rendering.summary.summary",
+}
+
+# Token prefix -> f(token, channel), which gives the actor, or None for a token that is not in force.
+TOKEN_AUTHENTICATORS = {
+    "lwp": "loomworks.accounts.tokens.authenticate_person",
+    "lwa": "delegation.agents.authentication.authenticate_agent",
+}

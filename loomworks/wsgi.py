@@ -1,0 +1,9 @@
+import os
+from importlib import import_module
+
+from django.core.wsgi import get_wsgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "loomworks.settings")
+application = get_wsgi_application()
+# Load every view before the server forks, so that no first request pays for it.
+import_module("loomworks.urls")

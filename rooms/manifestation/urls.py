@@ -1,0 +1,3 @@
+# SKELETON: its owner replaces this file.
+app_name = "manifestation"
+urlpatterns: list = []

@@ -1,0 +1,232 @@
+"""Writes that anyone in a project may make. Whatever they add is held."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.conf import settings
+
+from loomworks.engagements.access import Access, Right, writing
+from loomworks.engagements.models import Designation, Engagement
+from loomworks.errors import Conflict, Forbidden, Invalid
+from loomworks.record.actors import ActorKind, ActorRef
+from loomworks.record.log import Entry, append_events, new_text
+from loomworks.record.models import AgentSession, Event
+from loomworks.record.sessions import authorship
+from loomworks.record.vocabulary import EventKind
+from loomworks.text import clean_line, clean_text, refuse_unstorable
+from rooms.memory import events, transitions
+from rooms.memory.models import Assertion, AssertionVersion, Force, How, Source, State, Tally, VersionStatus
+from rooms.memory.selectors import history, tally_of, version_in
+
+NOTE_LIMIT = 20_000
+BATCH_LIMIT = 1_000
+
+
+@dataclass(frozen=True)
+class NewNote:
+    content: str
+    normative_force: str = Force.INFORMATIVE
+    heading: Sequence[str] = ()
+    locator: str = ""
+    layout: Mapping[str, Any] = field(default_factory=dict)
+    place: int | None = None  # By default, after the source's last note.
+    internal: bool = False
+
+
+def add_note(
+    *,
+    engagement: Engagement,
+    actor: ActorRef,
+    content: str,
+    how: How,
+    normative_force: str = Force.INFORMATIVE,
+    source: str | None = None,
+) -> AssertionVersion:
+    return add_notes(
+        engagement=engagement, actor=actor, notes=[NewNote(content, normative_force)], how=how, source=source
+    )[0]
+
+
+def add_notes(
+    *, engagement: Engagement, actor: ActorRef, notes: Sequence[NewNote], how: How, source: str | Source | None = None
+) -> list[AssertionVersion]:
+    """Hold notes, all or none, as consecutive parts of the source."""
+    if not 1 <= len(notes) <= BATCH_LIMIT:
+        raise Invalid(f"Add between 1 and {BATCH_LIMIT:,} notes at a time, not {len(notes):,}.")
+    contents = [_checked(note, f"Note {n}" if len(notes) > 1 else "The note") for n, note in enumerate(notes, 1)]
+    with writing(engagement=engagement, actor=actor, right=Right.ADD):
+        _refuse_over_cap(actor, len(notes))
+        tally = tally_of(engagement)
+        origin = None if source is None else _source(engagement, source)
+        assertions = [_next_assertion(tally, origin, note) for note in notes]
+        Assertion.objects.bulk_create(assertions)
+        if origin:
+            origin.save(update_fields=["last_place"])
+        versions = [
+            AssertionVersion(
+                engagement=engagement,
+                assertion=assertion,
+                number=1,
+                text=new_text(engagement, content),
+                layout=dict(note.layout) if content == note.content else {},
+                normative_force=note.normative_force,
+                how=how,
+                **authorship(actor),
+            )
+            for assertion, note, content in zip(assertions, notes, contents, strict=True)
+        ]
+        _hold(engagement, actor, tally, events.HELD, versions)
+    return versions
+
+
+def revise_note(
+    *,
+    engagement: Engagement,
+    actor: ActorRef,
+    assertion: Assertion,
+    version: int,
+    content: str,
+    how: How,
+    normative_force: str | None = None,
+) -> AssertionVersion:
+    """Hold a new version. `version` is the newest that the actor saw; a standing one stands until this is committed."""
+    content = _checked(NewNote(content, normative_force or Force.INFORMATIVE), "The note")
+    with writing(engagement=engagement, actor=actor, right=Right.ADD) as access:
+        versions = history(assertion)
+        held = version_in(versions, State.HELD)
+        latest = held or version_in(versions, State.COMMITTED)
+        if latest is None or latest.engagement_id != engagement.id:
+            raise Conflict(f"Note {assertion} was dismissed or withdrawn. Add a new note instead.", code="ended")
+        if held:
+            _refuse_replacing_anothers(access, held)
+        if latest.number != version:
+            raise stale(latest, version)
+        force = normative_force or latest.normative_force
+        if (content, force) == (latest.content, latest.normative_force):
+            if held:
+                return held
+            raise Invalid(f"That is what note {assertion} already says.", code="unchanged")
+        _refuse_over_cap(actor, 0 if held else 1)
+        revision = AssertionVersion(
+            engagement=engagement,
+            assertion=latest.assertion,
+            number=versions[-1].number + 1,
+            text=new_text(engagement, content),
+            layout=_layout_after_edit(latest, content),
+            normative_force=force,
+            how=how,
+            **authorship(actor),
+        )
+        _hold(engagement, actor, tally_of(engagement), events.REVISED, [revision], replacing=held)
+    return revision
+
+
+def stale(now: AssertionVersion, seen: int) -> Conflict:
+    where = f"version {now.number}, {State(now.state).label}"
+    detail = f"Note #{now.display_number} is now at {where}, and you named version {seen}. Look at it again."
+    return Conflict(detail, code="stale_version")
+
+
+def _checked(note: NewNote, name: str) -> str:
+    if note.normative_force not in Force.values:
+        raise Invalid(f"{name} has an unknown force. Choose from {', '.join(Force.values)}.")
+    refuse_unstorable(" ".join([*note.heading, note.locator]), name=f"{name}'s heading")
+    return clean_text(note.content, name=name, limit=NOTE_LIMIT)
+
+
+def _source(engagement: Engagement, source: str | Source) -> Source:
+    if isinstance(source, Source):
+        return Source.objects.get(engagement=engagement, id=source.id)
+    name = clean_line(source, name="The source's name", limit=255)
+    return Source.objects.get_or_create(engagement=engagement, name=name)[0]
+
+
+def _next_assertion(tally: Tally, source: Source | None, note: NewNote) -> Assertion:
+    tally.last_number += 1
+    place = 0
+    if source:
+        place = source.last_place + 1 if note.place is None else note.place
+        source.last_place = max(source.last_place, place)
+    return Assertion(
+        engagement_id=tally.engagement_id,
+        display_number=tally.last_number,
+        source=source,
+        place=place,
+        heading=list(note.heading),
+        locator=note.locator[:300],
+        internal=note.internal,
+    )
+
+
+def _hold(
+    engagement: Engagement,
+    actor: ActorRef,
+    tally: Tally,
+    kind: EventKind,
+    versions: list[AssertionVersion],
+    replacing: AssertionVersion | None = None,
+) -> None:
+    entries = [
+        Entry(kind, version.assertion_id, _event_data(version, replacing), {"content": version.text})
+        for version in versions
+    ]
+    appended: list[Event] = append_events(engagement=engagement, actor=actor, entries=entries)
+    if replacing:
+        transitions.move(tally, [(replacing, appended[0])], State.REPLACED)
+    for version, event in zip(versions, appended, strict=True):
+        version.position, version.created_at = event.position, event.at
+    AssertionVersion.objects.bulk_create(versions)
+    VersionStatus.objects.bulk_create(
+        VersionStatus(
+            engagement=engagement, version=each, assertion=each.assertion, display_number=each.assertion.display_number
+        )
+        for each in versions
+    )
+    tally.held += len(versions)
+    tally.save()
+    transitions.follow_holding(appended[-1])
+
+
+def _event_data(version: AssertionVersion, replacing: AssertionVersion | None) -> dict[str, Any]:
+    return {
+        "number": version.assertion.display_number,
+        "version": version.number,
+        "version_id": version.id,
+        "force": version.normative_force,
+        "how": version.how,
+        "source": version.assertion.source_id,
+        "replaces": replacing.id if replacing else None,
+    }
+
+
+def _refuse_replacing_anothers(access: Access, held: AssertionVersion) -> None:
+    """Replacing a held version disposes of it, which is a decision unless it is one's own."""
+    actor = access.actor
+    if actor.kind == ActorKind.AGENT:
+        if held.author_agent_id != actor.id:
+            raise Conflict(
+                f"Somebody else's version of note #{held.display_number} is waiting for a person.", code="held"
+            )
+    elif access.designation == Designation.DOMAIN_EXPERT and held.author_person_id != actor.responsible.id:
+        raise Forbidden("Only an Operator or a Contributor can change somebody else's held note.")
+
+
+def _refuse_over_cap(actor: ActorRef, more: int) -> None:
+    """An outside agent must not bury the inbox. A file that a person uploaded may be any length."""
+    if actor.kind != ActorKind.AGENT or AgentSession.Basis.CREDENTIAL not in actor.authority:
+        return
+    waiting = AssertionVersion.objects.filter(author_agent_id=actor.id, status__state=State.HELD).count()
+    if waiting + more > settings.AGENT_HELD_NOTE_CAP:
+        detail = f"This agent has {waiting:,} held notes and may have {settings.AGENT_HELD_NOTE_CAP:,}. A person must decide on some first."
+        raise Conflict(detail, code="held_cap")
+
+
+def _layout_after_edit(old: AssertionVersion, content: str) -> dict[str, Any]:
+    """Keep what the edit left true."""
+    if content == old.content:
+        return old.layout
+    lead_in = old.content[: old.layout.get("lead_in", 0)]
+    return (
+        old.layout if "cells" not in old.layout and content.startswith(lead_in) and content != lead_in.strip() else {}
+    )

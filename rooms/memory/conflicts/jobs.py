@@ -1,0 +1,6 @@
+# SKELETON: its owner replaces this file.
+from loomworks.jobs.run import JobRun
+
+
+def check_conflicts(run: JobRun) -> None:
+    return None

@@ -1,0 +1,68 @@
+"""Reads of Memory. The caller has already been given `Access` to the engagement."""
+
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+
+from loomworks.engagements.models import Engagement
+from loomworks.errors import NotFound
+from rooms.memory.models import Assertion, AssertionVersion, State, Tally
+
+NO_SUCH_NOTE = "There is no such note in this project."
+
+
+def all_versions() -> QuerySet[AssertionVersion]:
+    """With everything that a card or a citation shows, in one query."""
+    related = ("text", "status__committed_by", "assertion__source", "author_person", "author_agent")
+    return AssertionVersion.objects.select_related(*related)
+
+
+def versions_in(engagement: Engagement, *states: str) -> QuerySet[AssertionVersion]:
+    found = all_versions().filter(status__engagement=engagement, status__state__in=states)
+    return found.order_by("status__display_number")
+
+
+def held_versions(engagement: Engagement) -> QuerySet[AssertionVersion]:
+    return versions_in(engagement, State.HELD)
+
+
+def standing_versions(engagement: Engagement, *, as_of: int | None = None) -> QuerySet[AssertionVersion]:
+    """The saved notes now, or at a position."""
+    if as_of is None:
+        return versions_in(engagement, State.COMMITTED)
+    not_yet_ended = Q(status__ended_position=None) | Q(status__ended_position__gt=as_of)
+    found = all_versions().filter(not_yet_ended, status__engagement=engagement, status__committed_position__lte=as_of)
+    return found.order_by("status__display_number")
+
+
+def get_assertion(*, engagement: Engagement, assertion_id: UUID) -> Assertion:
+    found = Assertion.objects.filter(engagement=engagement, id=assertion_id).select_related("source").first()
+    if found is None:
+        raise NotFound(NO_SUCH_NOTE)
+    return found
+
+
+def history(assertion: Assertion) -> list[AssertionVersion]:
+    """Every version, oldest first."""
+    found = all_versions().filter(assertion=assertion).select_related("status__ended_by", "status__rationale")
+    return list(found.order_by("number"))
+
+
+def version_in(versions: list[AssertionVersion], state: str) -> AssertionVersion | None:
+    return next((version for version in versions if version.state == state), None)
+
+
+def current_version(assertion: Assertion) -> AssertionVersion:
+    """The standing version, or else the held one, or else the one that ended the note."""
+    versions = history(assertion)
+    shown = (version_in(versions, state) for state in (State.COMMITTED, State.HELD, State.RETRACTED))
+    return next(filter(None, shown), versions[-1])
+
+
+def tally_of(engagement: Engagement) -> Tally:
+    return Tally.objects.filter(engagement=engagement).first() or Tally(engagement=engagement)
+
+
+def memory_position(engagement: Engagement) -> int:
+    """Where the saved notes last changed. Staleness and stored answers compare with it."""
+    return tally_of(engagement).position

@@ -1,0 +1,54 @@
+"""Moves versions between states and keeps the tally, for actions and decisions that hold the project's lock."""
+
+from collections.abc import Sequence
+
+from django.conf import settings
+
+from loomworks.jobs.actions import enqueue_upkeep
+from loomworks.record.models import Event, Text
+from rooms.memory.models import AssertionVersion, State, Tally, VersionStatus
+
+TALLY_COLUMN: dict[str, str] = {
+    State.HELD: "held",
+    State.COMMITTED: "saved",
+    State.DISCARDED: "dismissed",
+    State.RETRACTED: "corrections",
+    State.SUPERSEDED: "corrections",
+}
+ROWS_PER_UPDATE = 200
+
+
+def move(
+    tally: Tally, moves: Sequence[tuple[AssertionVersion, Event]], to: State, *, rationale: Text | None = None
+) -> None:
+    """Each version moves at its event; the events are of one act. The caller saves the tally."""
+    if not moves:
+        return
+    stage = "committed" if to == State.COMMITTED else "ended"
+    act = moves[0][1]
+    shared = {"state": to, f"{stage}_at": act.at, f"{stage}_by": act.responsible, "rationale": rationale}
+    for version, event in moves:
+        if State.COMMITTED in (to, version.state):
+            tally.position = max(tally.position, event.position)
+        count(tally, version.state, -1)
+        count(tally, to, +1)
+        for column, value in {**shared, f"{stage}_position": event.position}.items():
+            setattr(version.status, column, value)
+    statuses = [version.status for version, _ in moves]
+    VersionStatus.objects.bulk_update(statuses, [f"{stage}_position"], batch_size=ROWS_PER_UPDATE)
+    VersionStatus.objects.filter(id__in=[status.id for status in statuses]).update(**shared)
+
+
+def count(tally: Tally, state: str, change: int) -> None:
+    if column := TALLY_COLUMN.get(state):
+        setattr(tally, column, getattr(tally, column) + change)
+
+
+def follow_holding(cause: Event) -> None:
+    for kind in settings.JOBS_AFTER_HOLDING:
+        enqueue_upkeep(kind=kind, cause=cause)
+
+
+def follow_saving(cause: Event) -> None:
+    for kind in settings.JOBS_AFTER_SAVING:
+        enqueue_upkeep(kind=kind, cause=cause)

@@ -1,0 +1,84 @@
+from collections.abc import Iterator
+
+from django.db.models import Count, F, Max
+
+from loomworks.engagements.models import Engagement
+from loomworks.record.models import Event
+from loomworks.record.replay import Problem, Replay, events_of
+from rooms.memory import events, transitions
+from rooms.memory.models import Assertion, AssertionVersion, State, Tally, VersionStatus
+from rooms.memory.selectors import tally_of
+
+STATUS_COLUMNS = ("state", "committed_position", "committed_by_id", "ended_position", "rationale_id", "display_number")
+VERSION_COLUMNS = ("id", "assertion_id", "number", "text_id", "normative_force", "how", "position", "created_at")
+AUTHOR_COLUMNS = ("author_kind", "author_person_id", "author_agent_id")
+ENDINGS = {events.DISCARDED.name: State.DISCARDED, events.RETRACTED.name: State.RETRACTED}
+
+
+def verify(engagement: Engagement) -> Iterator[Problem]:
+    notes, versions = Replay("note"), Replay("note version")
+    for event in events_of(
+        engagement, events.HELD, events.REVISED, events.COMMITTED, *(events.DISCARDED, events.RETRACTED)
+    ):
+        data = event.data
+        if event.kind in ENDINGS:
+            rationale = event.text_ids.get("rationale")
+            versions.set(
+                event,
+                data["version_id"],
+                state=ENDINGS[event.kind],
+                ended_position=event.position,
+                rationale_id=rationale,
+            )
+        elif event.kind == events.COMMITTED.name:
+            by = event.actor_id
+            versions.set(
+                event, data["version_id"], state=State.COMMITTED, committed_position=event.position, committed_by_id=by
+            )
+            if data["supersedes"]:
+                versions.set(event, data["supersedes"], state=State.SUPERSEDED, ended_position=event.position)
+        else:
+            notes.set(event, display_number=data["number"], source_id=data["source"])
+            _replay_holding(versions, event)
+    yield from notes.compare(
+        Assertion.objects.filter(engagement=engagement).values("id", "display_number", "source_id").iterator()
+    )
+    status = {column: F(f"status__{column}") for column in STATUS_COLUMNS}
+    rows = AssertionVersion.objects.filter(engagement=engagement).values(*VERSION_COLUMNS, *AUTHOR_COLUMNS, **status)
+    yield from versions.compare(rows.iterator())
+    yield from _tally_problems(engagement)
+
+
+def _replay_holding(versions: Replay, event: Event) -> None:
+    data = event.data
+    versions.set(
+        event,
+        data["version_id"],
+        assertion_id=event.subject_id,
+        number=data["version"],
+        display_number=data["number"],
+        text_id=event.text_ids["content"],
+        normative_force=data["force"],
+        how=data["how"],
+        position=event.position,
+        created_at=event.at,
+        author_kind=event.actor_kind,
+        author_person_id=event.responsible_id,
+        author_agent_id=event.actor_id if event.session_id else None,
+        state=State.HELD,
+        committed_position=None,
+        ended_position=None,
+    )
+    if data["replaces"]:
+        versions.set(event, data["replaces"], state=State.REPLACED, ended_position=event.position)
+
+
+def _tally_problems(engagement: Engagement) -> Iterator[Problem]:
+    kept, counted = tally_of(engagement), Tally()
+    statuses = VersionStatus.objects.filter(engagement=engagement)
+    for state, rows in statuses.values_list("state").annotate(Count("id")):
+        transitions.count(counted, state, rows)
+    counted.last_number = statuses.aggregate(last=Max("display_number", default=0))["last"]
+    for column in ("last_number", *dict.fromkeys(transitions.TALLY_COLUMN.values())):
+        if getattr(kept, column) != getattr(counted, column):
+            yield Problem(None, f"Memory's tally of {column} differs from its notes")

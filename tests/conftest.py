@@ -1,0 +1,74 @@
+"""The fixed cast: in `project`, Olga is the Operator, Carl a Contributor and Dana a Domain Expert. Otto is outside it."""
+
+import pytest
+from django.core.cache import cache
+from django.core.management.commands import flush
+from django.db import transaction
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from loomworks.engagements.creation import create_engagement, create_person, start_membership
+from loomworks.engagements.models import Designation
+from tests.support import PASSWORD, acting, drop_triggers
+
+pytest_plugins = ["tests.fake_model", "tests.live"]
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def flush_lifts_the_triggers():
+    """Flushing ends by sending post_migrate, which puts them back."""
+    handle = flush.Command.handle
+
+    def lifted(self, **options):
+        drop_triggers()
+        return handle(self, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(flush.Command, "handle", lifted)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def empty_cache():
+    cache.clear()
+
+
+def _person(name):
+    return create_person(username=name.lower(), display_name=name, password=PASSWORD)
+
+
+def _member(project, name, designation):
+    person = _person(name)
+    with transaction.atomic():
+        start_membership(engagement=project, person=person, designation=designation, actor=acting(person))
+    return person
+
+
+@pytest.fixture
+def olga(db):
+    return _person("Olga")
+
+
+@pytest.fixture
+def project(olga):
+    return create_engagement(name="Harbour Festival", actor=acting(olga))
+
+
+@pytest.fixture
+def carl(project):
+    return _member(project, "Carl", Designation.CONTRIBUTOR)
+
+
+@pytest.fixture
+def dana(project):
+    return _member(project, "Dana", Designation.DOMAIN_EXPERT)
+
+
+@pytest.fixture
+def otto(db):
+    return _person("Otto")
