@@ -39,7 +39,7 @@ _CHECKABLE = (
 RULES = (
     Rule(
         parts=tuple(PARTS),
-        when=r"\b(tbd|tbc|todo|to be (decided|confirmed|determined)|lorem ipsum)\b|\?\?|^\W*(not sure|dunno|idk)\b|^\W+$",
+        when=r"\b(tbd|tbc|todo|to be (decided|confirmed|determined))\b|\?\?|^\W*(not sure|dunno|idk)\b|^\W+$",
         message="This still holds a placeholder. What should it say?",
     ),
     Rule(
