@@ -1,10 +1,11 @@
 """What each room shows on its tab. The rooms sit above this package, so settings name their functions."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from django.conf import settings
 from django.utils.module_loading import import_string
+
+from loomworks.engagements.models import Engagement
 
 ROOMS = ("memory", "manifestation", "shaping", "rendering")
 
@@ -16,12 +17,7 @@ class RoomSummary:
     waiting: int = 0
 
 
-def summarise_rooms(engagement: Any) -> dict[str, RoomSummary]:
+def summarise_rooms(engagement: Engagement) -> dict[str, RoomSummary]:
     """The rooms that this engagement has, in order. Your space has only Memory."""
     rooms = ROOMS[:1] if engagement.is_personal else ROOMS
-    return {room: _summarise(room, engagement) for room in rooms}
-
-
-def _summarise(room: str, engagement: Any) -> RoomSummary:
-    path = settings.ROOM_SUMMARIES.get(room)
-    return import_string(path)(engagement) if path else RoomSummary()
+    return {room: import_string(settings.ROOM_SUMMARIES[room])(engagement) for room in rooms}
