@@ -11,6 +11,7 @@ JOB_HANDLERS = {
     "embed_notes": ("background", "rooms.memory.search.jobs.embed_notes"),
     "check_conflicts": ("background", "rooms.memory.conflicts.jobs.check_conflicts"),
     "check_drift": ("background", "rooms.considerations.jobs.check_drift"),
+    "purge_erased": ("background", "rooms.archive.jobs.purge_erased"),
 }
 JOBS_AFTER_HOLDING = ["check_conflicts"]
 JOBS_AFTER_SAVING = ["embed_notes", "check_drift"]

@@ -26,6 +26,7 @@ AGENT_NAMES = {
     "embed_notes": "Indexer",
     "check_conflicts": "Conflict checker",
     "check_drift": "Drift watcher",
+    "purge_erased": "Eraser",
 }
 
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from loomworks.accounts.models import Person
 from loomworks.engagements.models import ProjectRow
-from loomworks.record.actors import ActorKind, Channel
+from loomworks.record.actors import UNSESSIONED_ACTION_ID, ActorKind, Channel
 from loomworks.record.vocabulary import EVENT_KINDS
 
 ERASED_MARK = "[erased]"
@@ -61,6 +61,11 @@ class Event(ImmutableRow):
         indexes = [
             models.Index(fields=["engagement", "kind", "position"], name="event_by_kind"),
             models.Index(fields=["engagement", "at"], name="event_by_time"),
+            models.Index(
+                fields=["engagement", "position"],
+                condition=Q(session_id=UNSESSIONED_ACTION_ID),
+                name="event_unsessioned",
+            ),
         ]
         constraints = [
             models.UniqueConstraint(fields=["engagement", "position"], name="one_event_per_position"),

@@ -1,0 +1,32 @@
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from loomworks.engagements.models import Engagement
+from loomworks.errors import Invalid, NotFound
+from rooms.memory.models import Assertion, AssertionVersion, Source
+from rooms.memory.selectors import all_versions
+
+Target = Assertion | Source | Engagement
+
+
+def get_source(*, engagement: Engagement, source_id: UUID) -> Source:
+    source = Source.objects.filter(engagement=engagement, id=source_id).first()
+    if source is None:
+        raise NotFound("There is no such source in this project.")
+    return source
+
+
+def versions_of(target: Assertion | Source) -> QuerySet[AssertionVersion]:
+    return all_versions().filter(**{"assertion__source" if isinstance(target, Source) else "assertion": target})
+
+
+def phrase_for(target: Target) -> str:
+    """What an Operator types to confirm an erasure."""
+    if isinstance(target, Assertion):
+        return f"erase #{target.display_number}"
+    if isinstance(target, Source):
+        return f"erase {' '.join(target.name.split())}"
+    if target.is_personal:
+        raise Invalid("Your space cannot be erased whole. Erase its notes or files one by one.")
+    return f"erase {target.address}"
