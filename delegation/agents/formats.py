@@ -62,14 +62,13 @@ def _read_mem0(text: str) -> Iterator[ForeignMemory]:
         if item.get("state") == "deleted":
             continue
         details = [f"memory {number}"]
-        if isinstance(item.get("user_id"), str):
-            details.append(f"about {item['user_id'][:60]}")
         if isinstance(item.get("created_at"), str):
             details.append(item["created_at"][:10])
         yield ForeignMemory(
             content=_text(item, "content" if "content" in item and "memory" not in item else "memory", place),
             locator=", ".join(details),
             author=item["agent_id"] if isinstance(item.get("agent_id"), str) else "",
+            heading=(f"About {item['user_id'][:200]}",) if isinstance(item.get("user_id"), str) else (),
         )
 
 

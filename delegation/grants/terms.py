@@ -1,15 +1,15 @@
-"""The vocabulary of a grant."""
+"""The vocabulary of a grant. A capability's label follows "You can", and is a phrase that `phrases` recognises."""
 
-from enum import StrEnum
-
-
-class Capability(StrEnum):
-    DERIVE_MANIFESTATION = "derive_manifestation"
-    PRODUCE_SPECIFICATION = "produce_specification"
-    REVISE_SPECIFICATION = "revise_specification"
-    INITIATE_RENDER = "initiate_render"
+from django.db import models
 
 
-class Mode(StrEnum):
-    PER_ACTION = "per_action"
-    PRE_AUTHORIZED = "pre_authorized"
+class Capability(models.TextChoices):
+    DERIVE_MANIFESTATION = "derive_manifestation", "take snapshots"
+    PRODUCE_SPECIFICATION = "produce_specification", "draft specifications"
+    REVISE_SPECIFICATION = "revise_specification", "revise drafts"
+    INITIATE_RENDER = "initiate_render", "render artifacts"
+
+
+class Mode(models.TextChoices):
+    PER_ACTION = "per_action", "Asks you each time"
+    PRE_AUTHORIZED = "pre_authorized", "Without asking"

@@ -23,7 +23,7 @@ GRAPH = (
 def test_mem0_exports(export, encoding):
     format_key, (memory,) = read_memories(json.dumps(export, indent=1).encode(encoding))
     assert (format_key, memory.content, memory.author) == ("mem0", "Prefers trains", "trips")
-    assert memory.locator == "memory 1, about ana, 2025-07-01"
+    assert (memory.locator, memory.heading) == ("memory 1, 2025-07-01", ("About ana",))
 
 
 def test_the_memory_servers_graph():

@@ -1,0 +1,19 @@
+from django.contrib import admin
+
+from delegation.grants.models import ApprovalCard, Grant
+from loomworks.admin import ProjectRowAdmin, ReadOnlyAdmin
+
+
+@admin.register(Grant)
+class GrantAdmin(ReadOnlyAdmin):
+    """The terms only. The note's words are in somebody's own space."""
+
+    list_display = fields = ["id", "capability", "mode", "scope_id", "expires_at", "shape_type", "max_uses"]
+    list_filter = ["capability", "mode"]
+
+
+@admin.register(ApprovalCard)
+class ApprovalCardAdmin(ProjectRowAdmin):
+    list_display = ["created_at", "engagement", "person", "capability", "state"]
+    list_select_related = ("engagement", "person")
+    list_filter = ["capability", "state"]
