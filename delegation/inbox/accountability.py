@@ -28,6 +28,19 @@ class Act:
         return self.event.session_id == UNSESSIONED_ACTION_ID
 
 
+@dataclass(frozen=True)
+class ExplainedEvents:
+    """Events for a pager, explained one page at a time."""
+
+    events: QuerySet[Event]
+
+    def __len__(self) -> int:
+        return self.events.count()
+
+    def __getitem__(self, page: slice) -> list[Act]:
+        return explain(list(self.events[page]))
+
+
 def filtered_events(
     *,
     engagement: Engagement,
@@ -50,12 +63,17 @@ def filtered_events(
         "responsible_id": responsible,
         "actor_id": agent,
         "position": position,
-        "at__gte": since and datetime.combine(since, time.min, zone),
-        "at__lte": until and datetime.combine(until, time.max, zone),
+        "at__gte": since and datetime.combine(_within_calendar(since), time.min, zone),
+        "at__lte": until and datetime.combine(_within_calendar(until), time.max, zone),
         "session_id": unsessioned and UNSESSIONED_ACTION_ID,
     }
     events = Event.objects.filter(engagement=engagement, **{name: value for name, value in lookups.items() if value})
     return events.select_related("responsible").order_by("-position")
+
+
+def _within_calendar(day: date) -> date:
+    """The calendar's first and last days overflow when they are moved to UTC."""
+    return min(max(day, date(2, 1, 1)), date(9998, 1, 1))
 
 
 def count_unsessioned(*, engagement: Engagement) -> int:
