@@ -2,11 +2,15 @@
 
 import hashlib
 import secrets
+from uuid import UUID
 
 from django.conf import settings
+from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from loomworks.accounts.models import Person, PersonalToken
+from loomworks.errors import NotFound
 from loomworks.record.actors import ActorRef, Channel, as_person
 from loomworks.text import clean_line
 
@@ -23,9 +27,19 @@ def token_digest(token: str) -> str:
 def issue_personal_token(*, person: Person, name: str, can_decide: bool) -> tuple[PersonalToken, str]:
     token = new_token("lwp")
     name = clean_line(name, name="The token's name")
-    return PersonalToken.objects.create(
-        person=person, name=name, digest=token_digest(token), can_decide=can_decide
-    ), token
+    row = PersonalToken.objects.create(person=person, name=name, digest=token_digest(token), can_decide=can_decide)
+    return row, token
+
+
+def personal_tokens(*, person: Person) -> QuerySet[PersonalToken]:
+    return PersonalToken.objects.filter(person=person, revoked_at=None).order_by("-created_at")
+
+
+def revoke_personal_token(*, person: Person, token_id: UUID) -> None:
+    token = PersonalToken.objects.filter(person=person, id=token_id)
+    if not token.exists():
+        raise NotFound("You have no such token.")
+    token.filter(revoked_at=None).update(revoked_at=timezone.now())
 
 
 def authenticate_person(token: str, channel: Channel) -> ActorRef | None:

@@ -11,7 +11,7 @@ class Part:
     label: str
     question: str
     example: str
-    why: str
+    if_missing: str
 
 
 PARTS = {
@@ -22,35 +22,35 @@ PARTS = {
             label="Purpose",
             question="What is this project for?",
             example="Move the workshop to the harbour unit without missing an order.",
-            why="It tells everyone which notes belong here.",
+            if_missing="With no purpose, it is hard to tell which notes belong here.",
         ),
         Part(
             name="audience",
             label="Audience",
             question="Who will read what it produces?",
             example="The workshop staff, and the landlord’s surveyor.",
-            why="Drafts are arranged for a reader.",
+            if_missing="With no audience, a draft has no reader to be arranged for.",
         ),
         Part(
             name="voice",
             label="Voice",
             question="How should its documents sound?",
             example="Plain and direct, with no jargon.",
-            why="It sets the tone of drafts.",
+            if_missing="With no voice, each document may sound different.",
         ),
         Part(
             name="constraints",
             label="Constraints",
             question="What limits must it respect, such as dates, money or rules?",
             example="Out of the old unit by 30 June, for under £40,000.",
-            why="Limits that are not written down get broken.",
+            if_missing="No limits are written down, so they are easy to break.",
         ),
         Part(
             name="success",
             label="Success",
             question="How will you know that it has succeeded?",
             example="Every machine is running by 7 July, and no order ships late.",
-            why="It says when the work is done.",
+            if_missing="Nothing says what success means, or when the work is done.",
         ),
     )
 }

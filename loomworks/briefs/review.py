@@ -79,7 +79,7 @@ def find_gaps(brief: Mapping[str, str]) -> list[Gap]:
 
 def _gaps_in(name: str, text: str) -> Iterator[Gap]:
     if not text:
-        yield Gap(name, MISSING, f"{PARTS[name].question} {PARTS[name].why}")
+        yield Gap(name, MISSING, PARTS[name].if_missing)
     for rule in RULES:
         if name in rule.parts and re.search(rule.when, text, re.I) and not re.search(rule.unless, text, re.I):
             yield Gap(name, UNCLEAR, rule.message)

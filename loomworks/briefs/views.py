@@ -38,7 +38,7 @@ def history(request: HttpRequest, access: Access) -> HttpResponse:
 @project_page(Right.MANAGE, "POST")
 def amend(request: HttpRequest, access: Access) -> HttpResponse:
     data = valid_data(BriefForm(request.POST))
-    parts = {name: data[name] for name in PARTS}
+    parts = {name: data[name] for name in PARTS if name in request.POST}
     now = decisions.amend_brief(engagement=access.engagement, actor=access.actor, parts=parts, version=data["version"])
     messages.success(request, "Nothing had changed." if now.version == data["version"] else "The brief is saved.")
     return redirect("briefs:brief", access.engagement.id)
@@ -57,7 +57,8 @@ def waive(request: HttpRequest, access: Access, finding_id: UUID) -> HttpRespons
 def finalise(request: HttpRequest, access: Access) -> HttpResponse:
     engagement, data = access.engagement, valid_data(BriefForm(request.POST))
     saved = read_brief(engagement=engagement)
-    if data["version"] == saved.version and decisions.clean_parts({name: data[name] for name in PARTS}) != saved.parts:
+    typed = decisions.clean_parts({name: data[name] for name in PARTS if name in request.POST})
+    if data["version"] == saved.version and saved.parts | typed != saved.parts:
         raise Conflict("You have changes that are not saved. Save the brief, then finalise it.")
     decisions.finalise_brief(
         engagement=engagement, actor=access.actor, version=data["version"], waive_rest=data["waive_rest"]

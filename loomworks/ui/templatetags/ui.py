@@ -2,6 +2,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django import template
+from django.db.models import F
 from django.forms import BoundField
 from django.template import Context
 from django.urls import NoReverseMatch, reverse
@@ -9,8 +10,13 @@ from django.utils import dateformat, timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from loomworks.accounts.models import Person
+from loomworks.engagements.access import engagements_of
+from loomworks.engagements.models import Engagement
 from loomworks.ui.icons import ICONS
 from loomworks.ui.summaries import summarise_rooms
+
+SIDEBAR_PROJECTS = 20
 
 register = template.Library()
 
@@ -43,9 +49,17 @@ def link(context: Context, view_name: str, label: str, icon_name: str = "", *arg
 
 
 @register.simple_tag
-def room_tabs(engagement: Any) -> dict[str, Any]:
+def room_tabs(engagement: Engagement) -> dict[str, Any]:
     summaries = summarise_rooms(engagement)
     return {"rooms": summaries.items(), "running": any(summary.running for summary in summaries.values())}
+
+
+@register.simple_tag
+def sidebar(person: Person) -> dict[str, Any]:
+    """The person's own space and their most recently active projects, by name so that the list holds still."""
+    live = engagements_of(person).exclude(state=Engagement.State.ARCHIVED)
+    space, *projects = live.order_by(F("owner").asc(nulls_last=True), "-last_event_at")[: SIDEBAR_PROJECTS + 1]
+    return {"space": space, "projects": sorted(projects, key=lambda project: project.name.casefold())}
 
 
 @register.filter

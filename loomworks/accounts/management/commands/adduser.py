@@ -8,7 +8,7 @@ from loomworks.errors import Refusal
 
 
 class Command(BaseCommand):
-    help = "Make a person. Give them a password afterwards with `changepassword`."
+    help = "Make a person. `resetpassword` then gives a link with which they choose a password."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name")
