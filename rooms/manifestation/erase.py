@@ -1,5 +1,38 @@
-# SKELETON: its owner replaces this file.
+from loomworks.record.erasure import Erasure
+from loomworks.record.models import ERASED_MARK
+from rooms.manifestation.models import Manifestation, ManifestationGroup, Placement
+from rooms.manifestation.organising.labels import Labeller
+from rooms.manifestation.organising.words import stems
+from rooms.manifestation.selectors.material import notes_from
+from rooms.memory.models import AssertionVersion, Source
 
 
-def erase(erasure: object) -> None:
-    return None
+def erase(erasure: Erasure) -> None:
+    """A label or a rationale may be made of an erased note's words, so its group is named again from what is left."""
+    groups = ManifestationGroup.objects.filter(engagement=erasure.engagement)
+    if erasure.everything:
+        groups.update(label=ERASED_MARK, parents=[], rationale="")
+        return
+    holding = Placement.objects.filter(assertion_id__in=erasure.assertion_ids).values("group__key")
+    # By key, because later snapshots inherit a group's name after the note has left it.
+    keys = set(groups.filter(key__in=holding).values_list("key", flat=True))
+    file = Source.objects.filter(id=erasure.source_id).values_list("name", flat=True).first()
+    touched = set()
+    for group in groups:
+        words = "\n".join([group.label, *group.parents, group.rationale])
+        if group.key in keys or erasure.appears_in(words) or (file and file in words):
+            _rename(group, erasure)
+            touched.add(group.manifestation_id)
+    seals = Manifestation.objects.filter(id__in=touched, seal__isnull=False).values_list("seal_id", flat=True)
+    erasure.text_ids.update(seals)
+
+
+def _rename(group: ManifestationGroup, erasure: Erasure) -> None:
+    left = group.placements.exclude(assertion_id__in=erasure.assertion_ids).values("version_id")
+    notes = [note for note in notes_from(AssertionVersion.objects.filter(id__in=left)) if note.text != ERASED_MARK]
+    known = {stem for note in notes for stem in (*note.stems, *stems(" ".join((*note.heading, note.source_name))))}
+    if not notes or not known.issuperset(stems(group.label)) or erasure.appears_in(group.label):
+        group.label = Labeller(notes).label(notes)[0] if notes else ERASED_MARK
+    group.parents = [part for part in group.parents if known.issuperset(stems(part)) and notes]
+    group.rationale = ""
+    group.save()

@@ -1,6 +1,158 @@
-# SKELETON: its owner replaces this file.
-from loomworks.jobs.run import JobRun
+"""Organises a preview or a snapshot."""
+
+import time
+from functools import partial
+from uuid import uuid4
+
+from loomworks.accounts.models import Person
+from loomworks.embeddings import current_embedder
+from loomworks.gateway.calls import ModelFailure, as_data, ask_model, has_key
+from loomworks.jobs.models import Job
+from loomworks.jobs.run import JobFailed, JobRun
+from loomworks.jobs.runner import run_job
+from loomworks.notifications.actions import notify
+from loomworks.notifications.models import Notification
+from loomworks.record.events import ERASED
+from loomworks.record.models import Event
+from rooms.manifestation.actions import delete_preview, page_of, record_derived
+from rooms.manifestation.models import Manifestation, ManifestationGroup, Method, Placement
+from rooms.manifestation.organising.carrying import append_groups, place_new
+from rooms.manifestation.organising.clustering import Vectors
+from rooms.manifestation.organising.keyed import EXCERPT, Proposal, Unusable, regroup
+from rooms.manifestation.organising.keyless import organise
+from rooms.manifestation.organising.material import Group, Note
+from rooms.manifestation.selectors import previews_of
+from rooms.manifestation.selectors.material import arrangement_of, notes_from
+from rooms.memory.selectors import standing_versions
+
+ROWS_IN_A_WRITE = 2_000
+LONGEST_WAIT = 3_600
+SYSTEM = """You organise a project's notes into groups that will become the sections of its documents.
+Put every note, by its number, in exactly one group. Aim for 3 to 20 notes in a group, ordered as a reader should meet \
+them, and order the groups from the general to the particular. Keep a source's own headings where they serve. \
+A label is a short noun phrase in the language of the notes; reuse a label already in use when it fits. \
+A rationale is one sentence on why the notes belong together."""
 
 
 def derive_manifestation(run: JobRun) -> None:
-    return None
+    found = Manifestation.objects.filter(id=run.job.subject_id).select_related("engagement", "previous")
+    if (manifestation := found.first()) is None or manifestation.is_organised:
+        return
+    actor = run.actor if manifestation.number else None
+    arranged = previews_of(run.engagement).filter(id=run.job.payload.get("arranged_preview")).first()
+    started = run.engagement.position
+    notes = list(notes_from(standing_versions(run.engagement, as_of=manifestation.position)))
+    run.progress(0, len(notes))
+    groups = _arrange(manifestation, notes, None if manifestation.afresh else arranged or manifestation.previous, run)
+    if not _store(manifestation, groups, run, started):
+        return
+    with run.finishing():
+        if not found.exists():
+            return
+        manifestation.note_count, manifestation.group_count = len(notes), len(groups)
+        if actor is None:
+            manifestation.state = Manifestation.State.PREVIEW
+            manifestation.save()
+            if arranged and previews_of(run.engagement).filter(id=arranged.id).exists():
+                delete_preview(arranged)
+            return
+        record_derived(manifestation, actor)
+        notify(
+            person=run.job.responsible,
+            engagement=run.engagement,
+            kind=Notification.Kind.READY,
+            message=f"Snapshot {manifestation.address} is ready.",
+            url=page_of(manifestation),
+        )
+
+
+def await_manifestation(manifestation: Manifestation) -> None:
+    """For a job that needs a snapshot. It runs the snapshot's job itself unless another worker has it."""
+    deadline = time.monotonic() + LONGEST_WAIT
+    while not manifestation.is_organised:
+        job = Job.objects.filter(id=manifestation.job_id).first()
+        if job is None or job.state == Job.State.FAILED or time.monotonic() > deadline:
+            raise JobFailed(f"Snapshot {manifestation} could not be derived. Retry it in Manifestation, then retry this.")
+        if job.state == Job.State.QUEUED:
+            run_job(job.id)
+        elif job.state == Job.State.RUNNING:
+            time.sleep(0.2)
+        manifestation.refresh_from_db()
+
+
+def refuse_after_erasure(run: JobRun, started: int) -> None:
+    """Words that a job read before they were erased must not be written back."""
+    if Event.objects.filter(engagement=run.engagement, kind=ERASED.name, position__gt=started).exists():
+        raise JobFailed("Something was erased from this project meanwhile. Try again.")
+
+
+def _arrange(manifestation: Manifestation, notes: list[Note], earlier: Manifestation | None, run: JobRun) -> list[Group]:
+    kept = arrangement_of(earlier, notes) if earlier else []
+    placed = {note.id for group in kept for note in group.notes}
+    new = [note for note in notes if note.id not in placed]
+    if earlier and (earlier.arranged or len(new) <= len(placed)):
+        manifestation.arranged, manifestation.method = earlier.arranged, earlier.method
+        new = place_new(kept, new, _embed)
+    else:
+        # Nobody shaped the old groups, and Memory has more than doubled since: they are not worth keeping.
+        kept, new = [], notes
+    fresh = organise(new, _embed)
+    if fresh and has_key():
+        result = regroup(fresh, partial(_propose, run.job.responsible), tuple(group.label for group in kept))
+        fresh, manifestation.notice = result.groups, result.notice
+        manifestation.method = Method.MODEL if result.used_model else manifestation.method
+    return append_groups(kept, fresh)
+
+
+def _embed(notes: list[Note]) -> Vectors | None:
+    embedder = current_embedder()
+    return embedder.embed([note.undated for note in notes]) if embedder else None
+
+
+def _propose(person: Person, notes: list[Note], labels: list[str]) -> Proposal:
+    lines = [as_data("label_in_use", label) for label in labels]
+    for note in notes:
+        heading = " > ".join(note.heading)
+        lines.append(as_data("note", note.text[:EXCERPT], number=note.number, source=note.source_name, heading=heading))
+    try:
+        return ask_model(
+            person=person, purpose="organise", system=SYSTEM, prompt="\n".join(lines), schema=Proposal, max_tokens=8192
+        ).value
+    except ModelFailure as failure:
+        raise Unusable(failure.message) from failure
+
+
+def _store(manifestation: Manifestation, groups: list[Group], run: JobRun, started: int) -> bool:
+    """In short transactions, so that other writers are not held up. False if the preview was thrown away meanwhile."""
+    owner = {"engagement_id": manifestation.engagement_id, "manifestation_id": manifestation.id}
+    still_there = Manifestation.objects.filter(id=manifestation.id)
+    rows = [
+        ManifestationGroup(
+            **owner,
+            key=group.key or uuid4(),
+            place=place,
+            label=group.label,
+            parents=list(group.parents),
+            rationale=group.rationale,
+            named_by_person=group.named_by_person,
+            note_count=len(group.notes),
+        )
+        for place, group in enumerate(groups)
+    ]
+    pins = [(row.id, at, note) for row, group in zip(rows, groups, strict=True) for at, note in enumerate(group.notes)]
+    for start in range(0, len(pins), ROWS_IN_A_WRITE):
+        batch = [
+            Placement(**owner, group_id=group_id, place=place, assertion_id=note.id, version_id=note.version_id)
+            for group_id, place, note in pins[start : start + ROWS_IN_A_WRITE]
+        ]
+        with run.storing():
+            if not still_there.exists():
+                return False
+            refuse_after_erasure(run, started)
+            if start == 0:
+                manifestation.placements.all().delete()
+                manifestation.groups.all().delete()
+                ManifestationGroup.objects.bulk_create(rows)
+            Placement.objects.bulk_create(batch)
+        run.progress(start + len(batch), len(pins))
+    return True

@@ -28,8 +28,6 @@ class Note:
     layout: dict[str, Any] = field(default_factory=dict)
     force: str = "informative"
     internal: bool = False
-    version: int = 1
-    saved_on: date | None = None
 
     @property
     def form(self) -> str:

@@ -7,6 +7,7 @@ from rooms.shaping.composing import decision_log, declared, faq, handbook, one_p
 from rooms.shaping.composing.parts import Material, Section
 
 Compose = Callable[[Material], list[Section]]
+STATUS_REPORT = "status_report"
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ BUILT_IN = {
         one_pager.compose,
         outside_reader=True,
     ),
-    "status_report": BuiltIn(
+    STATUS_REPORT: BuiltIn(
         "Status report",
         "A client or sponsor",
         "What changed since the last confirmed report, or since a date.",

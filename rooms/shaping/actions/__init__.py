@@ -1,0 +1,177 @@
+"""Asking for drafts."""
+
+from datetime import date, datetime, time
+from typing import Any
+from uuid import UUID
+from zoneinfo import ZoneInfo
+
+from django.db.models import Max
+from django.urls import reverse
+from django.utils import timezone
+
+from loomworks.engagements.access import Right, writing
+from loomworks.engagements.models import Engagement
+from loomworks.errors import Conflict, Invalid
+from loomworks.jobs.actions import enqueue
+from loomworks.record.actors import ActorRef
+from loomworks.record.log import append_event, new_text
+from loomworks.record.models import Event
+from loomworks.text import clean_text
+from rooms.manifestation.actions import current_manifestation
+from rooms.manifestation.models import FAILED, Manifestation
+from rooms.manifestation.selectors import deriving_now, get_manifestation, latest_manifestation
+from rooms.shaping import events
+from rooms.shaping.composing.builtin import BUILT_IN, STATUS_REPORT
+from rooms.shaping.models import Shape, ShapeType, Shaping
+from rooms.shaping.selectors import get_shape, get_shape_type, get_shaping, shapes_of, shapings_of
+
+FEEDBACK_LIMIT = 4_000
+
+
+def declare_default_types(*, engagement: Engagement, actor: ActorRef) -> None:
+    types = ShapeType.objects.bulk_create(
+        ShapeType(
+            engagement=engagement,
+            key=key,
+            place=place,
+            built_in=True,
+            name=each.name,
+            description=each.description,
+            reader=each.reader,
+            outside_reader=each.outside_reader,
+        )
+        for place, (key, each) in enumerate(BUILT_IN.items())
+    )
+    shapings = Shaping.objects.bulk_create(
+        Shaping(engagement=engagement, shape_type=each, is_default=True, name=each.name) for each in types
+    )
+    declared = [
+        {"key": each.key, "type": each.id, "outside_reader": each.outside_reader, "shaping": shaping.id}
+        for each, shaping in zip(types, shapings, strict=True)
+    ]
+    kind = events.DEFAULTS_DECLARED
+    append_event(engagement=engagement, actor=actor, kind=kind, subject_id=engagement.id, data={"types": declared})
+
+
+def request_shape(
+    *,
+    engagement: Engagement,
+    actor: ActorRef,
+    shape_type: str = "",
+    shaping_id: UUID | None = None,
+    manifestation_id: UUID | None = None,
+    derive: bool = False,
+    since: date | None = None,
+) -> Shape:
+    """Draft a type (by its key) or a shaping, against the latest snapshot unless another is named.
+
+    The snapshot may still be deriving. With `derive`, a new one is made first if Memory has moved.
+    """
+    with writing(engagement=engagement, actor=actor, right=Right.WORK):
+        shaping = _shaping(engagement, shape_type, shaping_id)
+        earlier = shaping.shapes.filter(state__in=(Shape.State.PENDING, Shape.State.CONFIRMED)).order_by("-number")
+        follows = earlier.first()
+        period: dict[str, Any] = {}
+        if shaping.shape_type.key == STATUS_REPORT:
+            period = _period(engagement, actor, since, earlier.filter(state=Shape.State.CONFIRMED).first())
+            # What a person wrote about one period does not belong in the report on another.
+            follows = earlier.filter(since_position=period["since_position"], state=Shape.State.PENDING).first()
+        elif since:
+            raise Invalid("Only a status report takes a date to start from.")
+        manifestation = _manifestation(engagement, actor, manifestation_id, derive)
+        return _request(shaping, manifestation, actor, follows=follows, **period)
+
+
+def request_revision(
+    *, engagement: Engagement, actor: ActorRef, shape_id: UUID, feedback: str = "", derive: bool = False
+) -> Shape:
+    """A new draft that carries this one's edits; this one is left as it is. With `derive`, it is on today's Memory."""
+    feedback = clean_text(feedback, name="The feedback", limit=FEEDBACK_LIMIT, required=False)
+    with writing(engagement=engagement, actor=actor, right=Right.WORK):
+        earlier = get_shape(engagement=engagement, shape_id=shape_id)
+        if not earlier.is_drafted:
+            raise Conflict(f"Draft {earlier.address} has not been written, so it cannot be revised.", code="wrong_state")
+        return _request(
+            earlier.shaping,
+            _manifestation(engagement, actor, None, derive),
+            actor,
+            follows=earlier,
+            is_revision=True,
+            feedback=new_text(engagement, feedback) if feedback else None,
+            since=earlier.since,
+            since_position=earlier.since_position,
+            since_chosen=earlier.since_chosen,
+        )
+
+
+def page_of(shape: Shape) -> str:
+    return reverse("shaping:shape", args=[shape.engagement_id, shape.id])
+
+
+def _shaping(engagement: Engagement, shape_type: str, shaping_id: UUID | None) -> Shaping:
+    if shaping_id:
+        shaping = get_shaping(engagement=engagement, shaping_id=shaping_id)
+        if shaping.hidden:
+            raise Conflict(f"The shaping “{shaping}” is hidden. Restore it to draft with it.", code="hidden")
+        return shaping
+    of_type = shapings_of(engagement).filter(shape_type=get_shape_type(engagement=engagement, key=shape_type))
+    return of_type.order_by("hidden", "-is_default", "created_at")[0]
+
+
+def _manifestation(engagement: Engagement, actor: ActorRef, manifestation_id: UUID | None, derive: bool) -> Manifestation:
+    if manifestation_id:
+        named = get_manifestation(engagement=engagement, manifestation_id=manifestation_id)
+        if not named.number or named.status == FAILED:
+            raise Conflict("That snapshot has not been derived.", code="no_snapshot")
+        return named
+    if derive:
+        return current_manifestation(engagement=engagement, actor=actor)
+    known = [each for each in (deriving_now(engagement), latest_manifestation(engagement)) if each]
+    if not known:
+        raise Conflict("There is no snapshot to draft from. Derive one in Manifestation first.", code="no_snapshot")
+    return max(known, key=lambda each: each.number or 0)
+
+
+def _period(engagement: Engagement, actor: ActorRef, since: date | None, last_confirmed: Shape | None) -> dict[str, Any]:
+    zone = ZoneInfo(actor.responsible.time_zone)
+    if since:
+        if not date(1900, 1, 1) <= since <= timezone.localdate(timezone=zone):
+            raise Invalid("Choose a date between 1900 and today for the report to start from.")
+        before = Event.objects.filter(engagement=engagement, at__lt=datetime.combine(since, time.min, zone))
+        position = before.order_by("-at", "-position").values_list("position", flat=True).first()
+        return {"since": since, "since_position": position or 0, "since_chosen": True}
+    if last_confirmed is None:
+        return {"since_position": 0}
+    snapshot = last_confirmed.manifestation
+    return {"since": snapshot.created_at.astimezone(zone).date(), "since_position": snapshot.position}
+
+
+def _request(shaping: Shaping, manifestation: Manifestation, actor: ActorRef, **details: Any) -> Shape:
+    engagement = shaping.engagement
+    shape = Shape(
+        engagement=engagement,
+        number=shapes_of(engagement).aggregate(last=Max("number", default=0))["last"] + 1,
+        title=shaping.title or f"{engagement.name}: {shaping.name}"[:300],
+        shape_type=shaping.shape_type,
+        shaping=shaping,
+        shaping_version=shaping.version,
+        manifestation=manifestation,
+        outside_reader=shaping.for_outside_reader,
+        requested_by=actor.responsible,
+        **details,
+    )
+    if shape.follows and shape.follows.titled_by_id:
+        shape.title, shape.titled_by_id = shape.follows.title, shape.follows.titled_by_id
+    data = {"number": shape.number, "type": shape.shape_type_id, "shaping": shaping.id, "manifestation": manifestation.id}
+    cause = append_event(
+        engagement=engagement,
+        actor=actor,
+        kind=events.REQUESTED,
+        subject_id=shape.id,
+        data=data | {"follows": shape.follows_id},
+        texts={"feedback": shape.feedback} if shape.feedback else {},
+    )
+    label = f"Drafting {shape.address}, {shaping.name}"
+    shape.job = enqueue(kind="produce_shape", cause=cause, label=label, subject_id=shape.id, url=page_of(shape))
+    shape.save()
+    return shape

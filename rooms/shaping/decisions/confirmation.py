@@ -1,0 +1,46 @@
+"""Confirming a draft. Only Rendering's confirm-and-render may import this."""
+
+from uuid import UUID
+
+from loomworks.engagements.access import deciding
+from loomworks.engagements.models import Engagement
+from loomworks.errors import Conflict, Invalid
+from loomworks.record.actors import ActorRef
+from loomworks.record.log import append_event, new_text
+from loomworks.record.models import Event
+from loomworks.text import clean_text
+from rooms.shaping import events
+from rooms.shaping.decisions.seen import RATIONALE_LIMIT, refuse_stale, refuse_unless_pending
+from rooms.shaping.models import Shape
+from rooms.shaping.selectors import get_shape, internal_numbers
+
+
+def confirm_shape(
+    *, engagement: Engagement, actor: ActorRef, shape_id: UUID, version: int, rationale: str = ""
+) -> tuple[Shape, Event | None]:
+    """The shape, and the event if this call confirmed it. A repeat gives no event."""
+    rationale = clean_text(rationale, name="The reason", limit=RATIONALE_LIMIT, required=False)
+    with deciding(engagement=engagement, actor=actor):
+        shape = get_shape(engagement=engagement, shape_id=shape_id)
+        refuse_stale(shape, version)
+        if shape.state == Shape.State.CONFIRMED:
+            return shape, None
+        refuse_unless_pending(shape, "confirmed")
+        if numbers := internal_numbers(shape):
+            named = ", ".join(f"#{number}" for number in numbers[:20])
+            detail = f"This draft is for an outside reader and uses notes that are now internal: {named}. Draft it again."
+            raise Conflict(detail, code="internal_notes")
+        if shape.gap_count and not rationale:
+            raise Invalid("This draft has gaps. Give a reason for confirming it anyway.", code="rationale_required")
+        shape.rationale = new_text(engagement, rationale) if rationale else None
+        event = append_event(
+            engagement=engagement,
+            actor=actor,
+            kind=events.CONFIRMED,
+            subject_id=shape.id,
+            data={"number": shape.number, "version": shape.version, "gaps": shape.gap_count},
+            texts={"rationale": shape.rationale} if shape.rationale else {},
+        )
+        shape.state, shape.confirmed_by, shape.confirmed_at = Shape.State.CONFIRMED, actor.responsible, event.at
+        shape.save()
+    return shape, event

@@ -1,0 +1,104 @@
+"""Produces a draft."""
+
+from functools import partial
+from uuid import UUID
+
+from loomworks.gateway.calls import has_key
+from loomworks.jobs.run import JobRun
+from loomworks.notifications.actions import notify
+from loomworks.notifications.models import Notification
+from rooms.manifestation.jobs import ROWS_IN_A_WRITE, await_manifestation, refuse_after_erasure
+from rooms.manifestation.models import Method
+from rooms.manifestation.organising.material import Note
+from rooms.manifestation.organising.words import counted
+from rooms.shaping import events
+from rooms.shaping.actions import page_of
+from rooms.shaping.actions.sealing import seal
+from rooms.shaping.composing.builtin import composer_for
+from rooms.shaping.composing.carrying import carry_edits
+from rooms.shaping.composing.feedback import HELP, read_feedback
+from rooms.shaping.composing.parts import Piece, Section, assemble
+from rooms.shaping.composing.presenting import as_paragraphs
+from rooms.shaping.composing.prose import write_prose
+from rooms.shaping.jobs.gathering import Gathered, gather
+from rooms.shaping.jobs.writer import passes_check, write
+from rooms.shaping.models import Block, Citation, Shape
+from rooms.shaping.selectors import all_shapes
+from rooms.shaping.selectors.content import PIECE_COLUMNS, pieces_of
+
+
+def produce_shape(run: JobRun) -> None:
+    producing = all_shapes().filter(id=run.job.subject_id, state=Shape.State.PRODUCING)
+    if (shape := producing.first()) is None:
+        return
+    actor = run.actor
+    await_manifestation(shape.manifestation)
+    started = run.engagement.position
+    shape.shaping_version, shape.outside_reader = shape.shaping.version, shape.shaping.for_outside_reader
+    gathered = gather(shape)
+    pieces, notices = _compose(shape, gathered)
+    _store(shape, pieces, {note.version_id: note for note in gathered.usable}, run, started)
+    with run.finishing():
+        refuse_after_erasure(run, started)
+        shape.state, shape.internal_left_out = Shape.State.PENDING, gathered.internal
+        shape.notice = " ".join(filter(None, notices))
+        data = {"method": shape.method, "outside_reader": shape.outside_reader, "shaping_version": shape.shaping_version}
+        seal(shape, actor, events.PRODUCED, data)
+        notify(
+            person=run.job.responsible,
+            engagement=run.engagement,
+            kind=Notification.Kind.READY,
+            message=f"Draft {shape.address}, {shape.shaping.name}, is ready to review.",
+            url=page_of(shape),
+        )
+
+
+def _compose(shape: Shape, gathered: Gathered) -> tuple[list[Piece], list[str]]:
+    sections = composer_for(shape.shape_type.key)(gathered.material)
+    sections = sections or [Section("Contents", [], as_paragraphs, holds="what this document selects")]
+    notices = []
+    if gathered.withdrawn:
+        notices.append(f"Left out {counted(gathered.withdrawn, 'note')} withdrawn since the snapshot.")
+    if has_key():
+        outcome = write_prose(sections, partial(write, shape, gathered.feedback), passes_check)
+        shape.method = Method.MODEL if outcome.kept else Method.KEYLESS
+        notices.append(outcome.notice)
+    if shape.feedback:
+        wishes = read_feedback(shape.feedback.body)
+        if wishes.title:
+            shape.title, shape.titled_by = wishes.title, shape.requested_by
+        if shape.method == Method.KEYLESS:
+            applied = f"From your feedback: {'; '.join(wishes.understood)}." if wishes.understood else ""
+            notices.append(f"{applied or 'Your feedback changed nothing.'} Without a model, only {HELP} are understood.")
+    pieces = assemble(sections)
+    if shape.follows:
+        carried = carry_edits(pieces_of(shape.follows), pieces, {note.version_id for note in gathered.usable})
+        pieces = carried.pieces
+        if carried.kept:
+            notices.append(f"Carried {counted(carried.kept, 'edit')} over from {shape.follows.address}.")
+        if carried.lost:
+            notices.append(f"Left {counted(carried.lost, 'edit')} in {shape.follows.address}: what lay beneath has changed.")
+    return pieces, notices
+
+
+def _store(shape: Shape, pieces: list[Piece], notes: dict[UUID, Note], run: JobRun, started: int) -> None:
+    """In short transactions, so that other writers are not held up. Nobody reads them until the draft is sealed."""
+    owner = {"engagement_id": shape.engagement_id, "shape_id": shape.id}
+    for start in range(0, len(pieces), ROWS_IN_A_WRITE):
+        blocks, citations = [], []
+        for place, piece in enumerate(pieces[start : start + ROWS_IN_A_WRITE], start):
+            columns = {column: getattr(piece, column) for column in PIECE_COLUMNS}
+            block = Block(**owner, **columns, place=place, columns=list(piece.columns), cells=list(piece.cells))
+            blocks.append(block)
+            citations += [
+                Citation(**owner, block=block, assertion_id=note.id, version_id=note.version_id, display_number=note.number)
+                for note in map(notes.__getitem__, dict.fromkeys(piece.version_ids))
+            ]
+        with run.storing():
+            refuse_after_erasure(run, started)
+            if start == 0:
+                shape.citations.all().delete()
+                shape.blocks.all().delete()
+            Block.objects.bulk_create(blocks)
+            Citation.objects.bulk_create(citations)
+        run.progress(start + len(blocks), len(pieces))

@@ -1,0 +1,88 @@
+"""Decides what a draft may use. Whatever is left out here reaches neither its blocks nor its prompt."""
+
+from dataclasses import dataclass
+from zoneinfo import ZoneInfo
+
+from django.db.models import Q
+
+from rooms.manifestation.organising.material import Note
+from rooms.manifestation.selectors.material import arrangement_of
+from rooms.memory.models import State, VersionStatus
+from rooms.shaping.composing.builtin import STATUS_REPORT
+from rooms.shaping.composing.feedback import read_feedback
+from rooms.shaping.composing.parts import Material, Period
+from rooms.shaping.composing.selecting import Selection, without_notes
+from rooms.shaping.models import Shape, Shaping
+
+LENGTHS = {Shaping.Length.SHORT.value: 0.6, Shaping.Length.USUAL.value: 1.0, Shaping.Length.LONG.value: 1.8}
+FEEDBACK_REMEMBERED = 20
+
+
+@dataclass
+class Gathered:
+    material: Material
+    usable: list[Note]  # What a person's carried edit may rest on, selected or not.
+    feedback: list[str]
+    internal: int
+    withdrawn: int
+
+
+def gather(shape: Shape) -> Gathered:
+    groups = arrangement_of(shape.manifestation)
+    notes = [note for group in groups for note in group.notes]
+    retracted = VersionStatus.objects.filter(engagement_id=shape.engagement_id, state=State.RETRACTED)
+    gone = set(retracted.filter(ended_position__gt=shape.manifestation.position).values_list("assertion_id", flat=True))
+    withdrawn = {note for note in notes if note.id in gone}
+    internal = {note for note in notes if note.internal and shape.outside_reader} - withdrawn
+    barred = withdrawn | internal
+
+    feedback = _feedback_so_far(shape)
+    wishes = read_feedback("\n".join(feedback))
+    for selection in (Selection.of(shape.shape_type.selection), Selection.of(shape.shaping.selection), wishes.selection):
+        groups = selection.apply(groups)
+    selected = {note for group in groups for note in group.notes}
+    material = Material(
+        without_notes(groups, barred),
+        length=LENGTHS[shape.shaping.length] * wishes.length,
+        period=_period(shape, notes) if shape.shape_type.key == STATUS_REPORT else None,
+        sections=shape.shape_type.sections,
+    )
+    usable = [note for note in notes if note not in barred]
+    return Gathered(material, usable, feedback, len(internal & selected), len(withdrawn & selected))
+
+
+def _feedback_so_far(shape: Shape) -> list[str]:
+    """Oldest first: a second revision must not undo the first."""
+    found: list[str] = []
+    step: Shape | None = shape
+    for _ in range(FEEDBACK_REMEMBERED):
+        if step is None or not step.is_revision:
+            break
+        if step.feedback and not step.feedback.is_erased:
+            found.insert(0, step.feedback.body)
+        step = step.follows
+    return found
+
+
+def _period(shape: Shape, notes: list[Note]) -> Period:
+    start = shape.since_position
+    statuses = VersionStatus.objects.filter(engagement_id=shape.engagement_id)
+    arrived = set(statuses.filter(committed_position__gt=start).values_list("version_id", flat=True))
+    ended = statuses.filter(committed_position__lte=start, ended_position__gt=start)
+    stood = set(ended.values_list("assertion_id", flat=True))
+    changed = [note for note in notes if note.version_id in arrived]
+    withdrawn = statuses.filter(state=State.RETRACTED, assertion_id__in=ended.values("assertion_id"))
+    if shape.outside_reader:
+        withdrawn = withdrawn.exclude(Q(assertion__internal=True) | Q(assertion__source__internal=True))
+
+    def is_history(note: Note) -> bool:
+        """It was saved in the period, but says itself that it happened before."""
+        return bool(shape.since_chosen and shape.since and note.stamp and note.stamp.day < shape.since)
+
+    return Period(
+        since=shape.since,
+        until=shape.created_at.astimezone(ZoneInfo(shape.requested_by.time_zone)).date(),
+        new={note.id for note in changed if note.id not in stood and not is_history(note)},
+        revised={note.id for note in changed if note.id in stood},
+        withdrawn=list(withdrawn.order_by("display_number").values_list("display_number", flat=True)),
+    )

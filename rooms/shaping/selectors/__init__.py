@@ -1,0 +1,98 @@
+"""Reads of types, shapings and drafts. The caller has already been given `Access` to the engagement."""
+
+from uuid import UUID
+
+from django.db.models import Prefetch, Q, QuerySet
+
+from loomworks.engagements.models import Engagement
+from loomworks.errors import Invalid, NotFound
+from rooms.memory.models import CORRECTIONS
+from rooms.shaping.models import Block, Citation, Shape, ShapeType, Shaping
+
+
+def shape_types_of(engagement: Engagement) -> QuerySet[ShapeType]:
+    return ShapeType.objects.filter(engagement=engagement).order_by("place")
+
+
+def get_shape_type(*, engagement: Engagement, key: str) -> ShapeType:
+    types = list(shape_types_of(engagement))
+    if found := next((each for each in types if key in (each.key, str(each.id))), None):
+        return found
+    raise Invalid(f"There is no such type. Choose from {', '.join(each.key for each in types)}.", code="unknown_type")
+
+
+def shapings_of(engagement: Engagement) -> QuerySet[Shaping]:
+    found = Shaping.objects.filter(engagement=engagement).select_related("shape_type")
+    return found.order_by("shape_type__place", "-is_default", "created_at")
+
+
+def get_shaping(*, engagement: Engagement, shaping_id: UUID) -> Shaping:
+    if shaping := shapings_of(engagement).filter(id=shaping_id).first():
+        return shaping
+    raise NotFound("There is no such shaping in this project.")
+
+
+def all_shapes() -> QuerySet[Shape]:
+    """Narrow it to the projects that the reader may see."""
+    related = ("shape_type", "shaping", "manifestation", "job", "engagement", "requested_by", "confirmed_by")
+    return Shape.objects.select_related(*related)
+
+
+def shapes_of(engagement: Engagement) -> QuerySet[Shape]:
+    return all_shapes().filter(engagement=engagement).order_by("-number")
+
+
+def pending_shapes() -> QuerySet[Shape]:
+    return all_shapes().filter(state=Shape.State.PENDING).order_by("-created_at")
+
+
+def get_shape(*, engagement: Engagement, shape_id: UUID) -> Shape:
+    if shape := shapes_of(engagement).filter(id=shape_id).first():
+        return shape
+    raise NotFound("There is no such draft in this project.")
+
+
+def get_block(*, shape: Shape, block_id: UUID) -> Block:
+    if block := blocks_with_notes(shape).filter(id=block_id).first():
+        return block
+    raise NotFound("There is no such block in this draft.")
+
+
+def blocks_of(shape: Shape) -> QuerySet[Block]:
+    """In order, removed ones included. None until the draft is whole."""
+    blocks = Block.objects.filter(shape=shape).select_related("author").order_by("place")
+    return blocks if shape.is_drafted else blocks.none()
+
+
+def blocks_with_notes(shape: Shape) -> QuerySet[Block]:
+    """`block.citations.all()` comes with each version's text, state and source."""
+    cited = Citation.objects.select_related("version__text", "version__status", "assertion__source")
+    return blocks_of(shape).prefetch_related(Prefetch("citations", cited.order_by("display_number")))
+
+
+def live_citations() -> QuerySet[Citation]:
+    """The citations that a reader would see: none of a removed block, or of a draft that is still being stored."""
+    return Citation.objects.filter(block__removed=False, shape__seal__isnull=False)
+
+
+def shapes_using(assertion_id: UUID) -> QuerySet[Shape]:
+    using = live_citations().filter(assertion_id=assertion_id).values("shape_id")
+    return all_shapes().filter(id__in=using).order_by("-number")
+
+
+def outdated_citations(shape: Shape) -> QuerySet[Citation]:
+    """Those whose note has since been corrected or withdrawn."""
+    ended = live_citations().filter(shape=shape, version__status__state__in=CORRECTIONS)
+    return ended.order_by("display_number")
+
+
+def internal_numbers(shape: Shape) -> list[int]:
+    """Notes that were marked internal after they went into a draft for an outside reader."""
+    if not shape.outside_reader:
+        return []
+    internal = live_citations().filter(Q(assertion__internal=True) | Q(assertion__source__internal=True), shape=shape)
+    return list(internal.order_by("display_number").values_list("display_number", flat=True).distinct())
+
+
+def gaps_of(shape: Shape) -> QuerySet[Block]:
+    return blocks_of(shape).filter(kind=Block.Kind.GAP, removed=False)
