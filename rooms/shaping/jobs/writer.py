@@ -1,5 +1,6 @@
 """What is said to the model when it writes a draft."""
 
+from loomworks.briefs.selectors import brief_parts
 from loomworks.gateway.calls import ModelFailure, as_data, ask_model
 from rooms.manifestation.organising.keyed import Unusable
 from rooms.manifestation.organising.material import Note
@@ -46,7 +47,8 @@ def passes_check(statement: Statement, cited: list[Note]) -> bool:
 
 
 def _brief(shape: Shape) -> list[str]:
-    return []
+    parts = brief_parts(engagement=shape.engagement)
+    return [as_data("brief", text, part=part) for part, text in parts.items() if text]
 
 
 def _section(commission: Commission) -> str:
