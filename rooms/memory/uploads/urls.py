@@ -1,3 +1,24 @@
-# SKELETON: its owner replaces this file.
+from django.urls import path
+
+from loomworks.api.operations import PROJECT_API, route
+from loomworks.web.pages import PROJECT
+from rooms.memory.uploads import api, views
+
+FILE = f"{PROJECT}/files/<uuid:upload_id>"
+UPLOAD = f"{PROJECT_API}/uploads/<uuid:upload_id>"
+
 app_name = "uploads"
-urlpatterns: list = []
+urlpatterns = [
+    path(f"{PROJECT}/files", views.index, name="index"),
+    path(f"{PROJECT}/files/add", views.add, name="add"),
+    path(f"{PROJECT}/files/paste", views.paste, name="paste"),
+    path(FILE, views.detail, name="detail"),
+    path(f"{FILE}/row", views.row, name="row"),
+    path(f"{FILE}/retry", views.retry, name="retry"),
+    path(f"{FILE}/original", views.original, name="original"),
+    path(f"{PROJECT_API}/uploads", route(api.list_uploads, api.create_upload)),
+    path(f"{PROJECT_API}/uploads/text", route(api.create_upload_from_text)),
+    path(UPLOAD, route(api.read_upload)),
+    path(f"{UPLOAD}/passages", route(api.list_upload_passages)),
+    path(f"{UPLOAD}/original", route(api.download_original)),
+]

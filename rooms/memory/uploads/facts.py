@@ -1,0 +1,104 @@
+"""Shorter facts. The model proposes; the server keeps only those whose evidence it finds in the passage."""
+
+from collections.abc import Iterator
+
+from pydantic import BaseModel
+
+from loomworks.gateway.calls import ModelFailure, as_data, ask_model
+from loomworks.jobs.run import JobRun
+from rooms.memory.actions import NewNote, add_notes
+from rooms.memory.answers.checks import check_statement, find_quotation
+from rooms.memory.models import How
+from rooms.memory.uploads.holding import refuse_if_erased, store_rows
+from rooms.memory.uploads.models import Change, Upload, UploadPassage
+from rooms.memory.uploads.readers.wording import normative_force, tidy
+from rooms.memory.uploads.selectors import passages_of
+
+SYSTEM = (
+    "From each numbered passage, draw up to three short facts that a team would want to look up later. Each fact is "
+    "one sentence that makes sense alone, in the passage's own language and as near to its words as you can keep it. "
+    "With each, quote exactly the words of that passage which state it. Add nothing that the passage does not say."
+)
+SHORTEST_PASSAGE = 240
+PASSAGES_PER_CALL = 12
+MOST_PASSAGES = 240
+FACTS_PER_PASSAGE = 3
+
+
+class ProposedFact(BaseModel):
+    passage_number: int
+    fact: str
+    quotation: str
+
+
+class ProposedFacts(BaseModel):
+    facts: list[ProposedFact]
+
+
+def propose_facts(run: JobRun, upload: Upload) -> Iterator[str]:
+    """Holds the facts, and yields what the uploader should be told."""
+    rows = list(passages_of(upload).filter(change__in=[Change.NEW, Change.CHANGED, Change.FACT]))
+    long = [row for row in rows if row.change != Change.FACT and _is_long_prose(row)]
+    if len(long) > MOST_PASSAGES:
+        yield f"Shorter facts were drawn from the first {MOST_PASSAGES} long passages only."
+    resume_after = max((row.place for row in rows if row.change == Change.FACT), default=0)
+    due = [row for row in long[:MOST_PASSAGES] if row.place > resume_after]
+    dropped = 0
+    for start in range(0, len(due), PASSAGES_PER_CALL):
+        run.progress(start, len(due))
+        batch = dict(enumerate(due[start : start + PASSAGES_PER_CALL], 1))
+        prompt = "\n".join(as_data("passage", row.version.content, number=number) for number, row in batch.items())
+        try:
+            reply = ask_model(
+                person=run.job.responsible, purpose="shorter_facts", system=SYSTEM, prompt=prompt, schema=ProposedFacts
+            )
+        except ModelFailure as failure:
+            yield f"Every passage is held, but shorter facts were not drawn from all of them. {failure.message}"
+            break
+        facts = _supported(reply.value.facts, batch)
+        dropped += len(reply.value.facts) - len(facts)
+        if facts:
+            _hold(run, upload, facts)
+    if dropped:
+        yield f"Claude proposed {dropped} more that did not pass the check against the file, and were left out."
+
+
+Supported = list[tuple[str, UploadPassage, tuple[int, int]]]
+
+
+def _is_long_prose(row: UploadPassage) -> bool:
+    return len(row.version.content) >= SHORTEST_PASSAGE and row.version.layout.get("form") not in {"row", "code"}
+
+
+def _supported(proposals: list[ProposedFact], batch: dict[int, UploadPassage]) -> Supported:
+    kept: Supported = []
+    for proposal in proposals:
+        if (row := batch.get(proposal.passage_number)) is None:
+            continue
+        text, passage = tidy(proposal.fact), row.version.content
+        siblings = [fact for fact, other, _ in kept if other is row]
+        if text in siblings or len(siblings) == FACTS_PER_PASSAGE or len(text) >= len(passage):
+            continue
+        span = find_quotation(proposal.quotation, passage)
+        if span and not check_statement(text=text, quotation=proposal.quotation, cited=[0], notes={0: passage}):
+            kept.append((text, row, span))
+    return kept
+
+
+def _hold(run: JobRun, upload: Upload, facts: Supported) -> None:
+    notes = []
+    for text, row, _ in facts:
+        note = row.version.assertion
+        locator = ", ".join(filter(None, [note.locator, f"shortened by Claude from {note}"]))
+        notes.append(NewNote(text, normative_force(text), note.heading, locator, place=row.place))
+    with run.storing():
+        refuse_if_erased(upload)
+        held = add_notes(
+            engagement=run.engagement, actor=run.actor, notes=notes, how=How.UPLOADED, source=upload.source
+        )
+        shared = {"engagement": run.engagement, "upload": upload, "change": Change.FACT}
+        rows = [
+            UploadPassage(place=row.place, version=version, drawn_from=row.version, quotation=list(span), **shared)
+            for (_, row, span), version in zip(facts, held, strict=True)
+        ]
+        store_rows(upload, rows)

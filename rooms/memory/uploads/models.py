@@ -1,0 +1,89 @@
+from django.db import models
+from django.urls import reverse
+
+from loomworks.engagements.models import ProjectRow
+from loomworks.jobs.models import Job
+from loomworks.record.models import Authored, Text
+from rooms.memory.models import AssertionVersion, Source
+
+
+class Upload(ProjectRow, Authored):
+    """One version of a file. Its notes, and those of its other versions, share a source."""
+
+    class State(models.TextChoices):
+        PROCESSING = "processing"
+        DONE = "done"
+        FAILED = "failed"
+
+    source = models.ForeignKey(Source, on_delete=models.PROTECT, related_name="uploads")
+    number = models.PositiveIntegerField(help_text="Its place among the file's versions.")
+    file_name = models.ForeignKey(Text, on_delete=models.PROTECT, related_name="+")
+    checksum = models.ForeignKey(Text, on_delete=models.PROTECT, related_name="+", help_text="SHA-256; erasable.")
+    original = models.FileField(max_length=255, blank=True, help_text="Empty once erased.")
+    size = models.PositiveIntegerField()
+    shorter_facts = models.BooleanField(default=False)
+    job = models.ForeignKey(Job, null=True, on_delete=models.SET_NULL, related_name="+")
+    unreadable = models.BooleanField(default=False, help_text="The file is at fault, so retrying will not help.")
+    format = models.CharField(max_length=16, blank=True)
+    warnings = models.JSONField(default=list, blank=True)
+    counts = models.JSONField(default=dict, blank=True, help_text="Passages stored so far, by change.")
+    created_at = models.DateTimeField()
+    read_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["engagement", "-created_at"], name="upload_by_time")]
+        constraints = [models.UniqueConstraint(fields=["source", "number"], name="one_upload_per_number")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("uploads:detail", args=[self.engagement_id, self.id])
+
+    @property
+    def name(self) -> str:
+        return self.file_name.body
+
+    @property
+    def state(self) -> str:
+        if self.read_at:
+            return self.State.DONE
+        return self.State.PROCESSING if self.job and self.job.is_active else self.State.FAILED
+
+    @property
+    def error(self) -> str:
+        if self.state != self.State.FAILED:
+            return ""
+        return f"“{self.name}” could not be read. {self.job.error if self.job else ''}".strip()
+
+    @property
+    def held(self) -> int:
+        return sum(self.counts.get(change, 0) for change in (Change.NEW, Change.CHANGED, Change.FACT))
+
+
+class Change(models.TextChoices):
+    NEW = "new", "new"
+    CHANGED = "changed", "changed"
+    UNCHANGED = "unchanged", "unchanged"
+    REMOVED = "removed", "no longer in the file"
+    FACT = "fact", "shorter fact"
+
+
+class UploadPassage(ProjectRow):
+    """Ties a place in one version of a file to the note version that has its words."""
+
+    upload = models.ForeignKey(Upload, on_delete=models.PROTECT, related_name="passages", db_index=False)
+    place = models.PositiveIntegerField()
+    change = models.CharField(max_length=16, choices=Change)
+    version = models.ForeignKey(AssertionVersion, on_delete=models.PROTECT, related_name="+")
+    drawn_from = models.ForeignKey(
+        AssertionVersion, null=True, on_delete=models.PROTECT, related_name="+", help_text="A shorter fact's passage."
+    )
+    quotation = models.JSONField(default=list, blank=True, help_text="Start and end of its evidence in that passage.")
+
+    class Meta:
+        indexes = [models.Index(fields=["upload", "place"], name="passage_by_place")]
+
+    @property
+    def quoted(self) -> str:
+        return self.drawn_from.content[slice(*self.quotation)] if self.drawn_from else ""
