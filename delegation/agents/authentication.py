@@ -28,7 +28,9 @@ def authenticate_agent(token: str, channel: Channel) -> ActorRef | None:
     with transaction.atomic():
         # Revoking takes this lock too, so no session is minted from a credential that was just revoked.
         lock_engagement(credential.engagement)
-        return as_agent(_current_session(credential) or _mint_session(credential), channel) if in_force.exists() else None
+        return (
+            as_agent(_current_session(credential) or _mint_session(credential), channel) if in_force.exists() else None
+        )
 
 
 def _current_session(credential: Credential) -> AgentSession | None:

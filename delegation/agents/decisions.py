@@ -21,7 +21,9 @@ USUAL_DAYS = 90
 MOST_DAYS = 730
 
 
-def issue_credential(*, engagement: Engagement, actor: ActorRef, name: str, days: int = USUAL_DAYS) -> tuple[Credential, str]:
+def issue_credential(
+    *, engagement: Engagement, actor: ActorRef, name: str, days: int = USUAL_DAYS
+) -> tuple[Credential, str]:
     """The credential, and its token, which is never stored and cannot be shown again."""
     name = clean_line(name, name="The agent's name")
     if not 1 <= days <= MOST_DAYS:

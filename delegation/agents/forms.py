@@ -6,7 +6,9 @@ LIFETIMES = [(1, "1 day"), (7, "7 days"), (30, "30 days"), (USUAL_DAYS, f"{USUAL
 
 
 class CredentialForm(forms.Form):
-    name = forms.CharField(label="The agent's name", max_length=200, help_text="It appears on everything that it proposes.")
+    name = forms.CharField(
+        label="The agent's name", max_length=200, help_text="It appears on everything that it proposes."
+    )
     days = forms.TypedChoiceField(label="Expires after", choices=LIFETIMES, coerce=int, initial=USUAL_DAYS)
 
 

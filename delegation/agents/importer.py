@@ -49,7 +49,9 @@ def import_memories(*, engagement: Engagement, actor: ActorRef, file: UploadedFi
         if not fresh:
             return Imported(format_key, 0, len(memories), None)
         data = {"format": format_key, "notes": len(fresh)}
-        cause = append_event(engagement=engagement, actor=actor, kind=events.IMPORTED, subject_id=engagement.id, data=data)
+        cause = append_event(
+            engagement=engagement, actor=actor, kind=events.IMPORTED, subject_id=engagement.id, data=data
+        )
         for author, run in groupby(sorted(fresh, key=lambda memory: memory.author), key=lambda memory: memory.author):
             name = clean_line(f"{author[:150]} ({label})" if author else label, name="An agent's name")
             stranger = ActorRef(
@@ -81,7 +83,9 @@ def _read(file: UploadedFile, format_key: str) -> tuple[str, list[ForeignMemory]
 
 def _without_repeats(engagement: Engagement, memories: list[ForeignMemory]) -> list[ForeignMemory]:
     """The same words about two of mem0's users are two memories."""
-    earlier = AssertionVersion.objects.filter(author_agent__in=AgentIdentity.objects.filter(engagement=engagement, role=ROLE))
+    earlier = AssertionVersion.objects.filter(
+        author_agent__in=AgentIdentity.objects.filter(engagement=engagement, role=ROLE)
+    )
     seen = {(body, tuple(heading)) for body, heading in earlier.values_list("text__body", "assertion__heading")}
     fresh = []
     for memory in memories:

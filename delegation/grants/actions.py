@@ -24,8 +24,7 @@ from loomworks.record.actors import ActorRef, as_companion
 from loomworks.record.log import append_event, lock_engagement, new_text
 from loomworks.record.vocabulary import EventKind
 from loomworks.text import clean_text
-
-INSTRUCTION_LIMIT = 2_000
+from rooms.shaping.actions import FEEDBACK_LIMIT
 
 
 @dataclass(frozen=True)
@@ -50,14 +49,21 @@ class Dispatched:
 
 
 def request_capability(
-    *, actor: ActorRef, engagement: Engagement, capability: Capability, arguments: Mapping[str, Any], instruction: str = ""
+    *,
+    actor: ActorRef,
+    engagement: Engagement,
+    capability: Capability,
+    arguments: Mapping[str, Any],
+    instruction: str = "",
 ) -> Denied | NeedsApproval | Dispatched:
     """`actor` is whoever is talking to the Companion. Raises a `Refusal` if the work is allowed but cannot be done.
 
     `arguments` are `shape_type` (its key) to draft, and `shape_id` to revise or render.
     """
     entry = CAPABILITIES[capability]
-    instruction = clean_text(instruction, name="The instruction", limit=INSTRUCTION_LIMIT, required=False)
+    # Only a revision follows an instruction, and a card shows nothing that will not be acted on.
+    instruction = instruction if capability == Capability.REVISE_SPECIFICATION else ""
+    instruction = clean_text(instruction, name="The instruction", limit=FEEDBACK_LIMIT, required=False)
     try:
         person = grantor(actor)
         with delegating(person=person, engagement=engagement):

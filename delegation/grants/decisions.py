@@ -81,7 +81,9 @@ def approve_card(*, actor: ActorRef, card_id: UUID) -> ApprovalCard:
         if _is_due(card, ApprovalCard.State.APPROVED):
             capability, shape_type = Capability(card.capability), card.arguments["shape_type"]
             grant = grant_for(person=person, engagement=engagement, capability=capability, shape_type=shape_type)
-            append_event(engagement=engagement, actor=actor, kind=events.APPROVED, subject_id=card.id, data={"grant": grant.id})
+            append_event(
+                engagement=engagement, actor=actor, kind=events.APPROVED, subject_id=card.id, data={"grant": grant.id}
+            )
             companion = as_companion(person, actor.channel, authority=authority_of(card, grant, approver=person))
             dispatch(card, companion=companion, state=ApprovalCard.State.APPROVED)
     return get_card(person=person, card_id=card_id)

@@ -11,11 +11,20 @@ MOST_USES = 10_000
 
 class GrantForm(forms.Form):
     capability = forms.TypedChoiceField(
-        label="The Companion may", choices=[(each.value, each.label.capitalize()) for each in Capability], coerce=Capability
+        label="The Companion may",
+        choices=[(each.value, each.label.capitalize()) for each in Capability],
+        coerce=Capability,
     )
-    mode = forms.TypedChoiceField(label="How", choices=Mode.choices, coerce=Mode, help_text="Only snapshots can be taken without asking.")
+    mode = forms.TypedChoiceField(
+        label="How", choices=Mode.choices, coerce=Mode, help_text="Only snapshots can be taken without asking."
+    )
     project = forms.ModelChoiceField(label="Where", queryset=None, required=False, empty_label="All your projects")
-    last_day = forms.DateField(label="Last day", required=False, widget=forms.DateInput({"type": "date"}), help_text="Leave empty for no expiry.")
+    last_day = forms.DateField(
+        label="Last day",
+        required=False,
+        widget=forms.DateInput({"type": "date"}),
+        help_text="Leave empty for no expiry.",
+    )
 
     def __init__(self, *args: Any, person: Person) -> None:
         super().__init__(*args)

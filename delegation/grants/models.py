@@ -11,7 +11,12 @@ from loomworks.jobs.models import Job
 from loomworks.record.models import ImmutableRow, Text
 from rooms.memory.models import AssertionVersion, State
 
-GRANT_STATES = {State.HELD: "held", State.COMMITTED: "in_force", State.RETRACTED: "revoked", State.DISCARDED: "dismissed"}
+GRANT_STATES = {
+    State.HELD: "held",
+    State.COMMITTED: "in_force",
+    State.RETRACTED: "revoked",
+    State.DISCARDED: "dismissed",
+}
 
 
 class Grant(ImmutableRow):
@@ -23,7 +28,9 @@ class Grant(ImmutableRow):
     version = models.OneToOneField(AssertionVersion, on_delete=models.PROTECT, related_name="grant")
     capability = models.CharField(max_length=32, choices=Capability)
     mode = models.CharField(max_length=16, choices=Mode)
-    scope_id = models.UUIDField(null=True, help_text="One project, or empty for all. No foreign key: it is exported apart.")
+    scope_id = models.UUIDField(
+        null=True, help_text="One project, or empty for all. No foreign key: it is exported apart."
+    )
     expires_at = models.DateTimeField(null=True)
     shape_type = models.CharField(max_length=64, blank=True, help_text="Only this kind of document.")
     max_uses = models.PositiveIntegerField(null=True)

@@ -58,7 +58,9 @@ def grant_for(*, person: Person, engagement: Engagement, capability: Capability,
         verdicts.setdefault(_verdict(grant, engagement, shape_type), []).append(grant)
     if usable := verdicts.get("in_force"):
         return min(usable, key=lambda grant: (grant.mode != Mode.PRE_AUTHORIZED, grant.max_uses is not None))
-    why = next((words for verdict, words in UNUSABLE.items() if verdict in verdicts), "You have not allowed me to {what}.")
+    why = next(
+        (words for verdict, words in UNUSABLE.items() if verdict in verdicts), "You have not allowed me to {what}."
+    )
     raise NoGrant(why.format(what=capability.label))
 
 

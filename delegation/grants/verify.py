@@ -24,5 +24,7 @@ def verify(engagement: Engagement) -> Iterator[Problem]:
     for event in events_of(engagement, *STATE_AFTER):
         cards.set(event, state=states[event.kind], grant_id=event.data.get("grant") or event.authority.get("grant"))
         if "capability" in event.data:
-            cards.set(event, person_id=event.responsible_id, instruction_id=event.text_ids.get("instruction"), **event.data)
+            cards.set(
+                event, person_id=event.responsible_id, instruction_id=event.text_ids.get("instruction"), **event.data
+            )
     yield from cards.compare(ApprovalCard.objects.filter(engagement=engagement).values(*CARD_COLUMNS))

@@ -44,7 +44,9 @@ def permissions(request: HttpRequest) -> HttpResponse:
 def decide_grant(request: HttpRequest, grant_id: UUID, verb: str) -> HttpResponse:
     if verb not in GRANT_VERBS:
         raise Http404
-    return render(request, "grants/_grant_card.html", {"grant": GRANT_VERBS[verb](actor=actor_of(request), grant_id=grant_id)})
+    return render(
+        request, "grants/_grant_card.html", {"grant": GRANT_VERBS[verb](actor=actor_of(request), grant_id=grant_id)}
+    )
 
 
 @require_safe
@@ -56,4 +58,6 @@ def card(request: HttpRequest, card_id: UUID) -> HttpResponse:
 def decide_card(request: HttpRequest, card_id: UUID, verb: str) -> HttpResponse:
     if verb not in CARD_VERBS:
         raise Http404
-    return render(request, "grants/_approval_card.html", {"card": CARD_VERBS[verb](actor=actor_of(request), card_id=card_id)})
+    return render(
+        request, "grants/_approval_card.html", {"card": CARD_VERBS[verb](actor=actor_of(request), card_id=card_id)}
+    )

@@ -31,4 +31,8 @@ class UsageSerializer(serializers.Serializer):
 def read_usage(call: Call) -> dict[str, Any]:
     """Read your credit tier, and the tokens that you have used this month."""
     allowance = allowance_of(person=call.person)
-    return asdict(allowance) | {"spent": allowance.spent, "has_key": has_key(), "by_purpose": usage_by_purpose(person=call.person)}
+    return asdict(allowance) | {
+        "spent": allowance.spent,
+        "has_key": has_key(),
+        "by_purpose": usage_by_purpose(person=call.person),
+    }

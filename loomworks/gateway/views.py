@@ -11,4 +11,6 @@ from loomworks.web.pages import person_of
 def usage(request: HttpRequest) -> HttpResponse:
     person = person_of(request)
     rows = [row | {"label": row["purpose"].replace("_", " ").capitalize()} for row in usage_by_purpose(person=person)]
-    return render(request, "gateway/usage.html", {"allowance": allowance_of(person=person), "rows": rows, "has_key": has_key()})
+    return render(
+        request, "gateway/usage.html", {"allowance": allowance_of(person=person), "rows": rows, "has_key": has_key()}
+    )

@@ -22,8 +22,12 @@ def endpoint(request: HttpRequest) -> HttpResponse:
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     actor = authenticate_token(token.strip(), Channel.MCP) if scheme.lower() == "bearer" else None
     if actor is None:
-        detail = "Send an agent's token as “Authorization: Bearer TOKEN”. This one is missing, unknown, expired or revoked."
-        return JsonResponse({"code": "not_authenticated", "detail": detail}, status=401, headers={"WWW-Authenticate": "Bearer"})
+        detail = (
+            "Send an agent's token as “Authorization: Bearer TOKEN”. This one is missing, unknown, expired or revoked."
+        )
+        return JsonResponse(
+            {"code": "not_authenticated", "detail": detail}, status=401, headers={"WWW-Authenticate": "Bearer"}
+        )
     if actor.kind != ActorKind.AGENT:
         raise Forbidden("This is a person's token. MCP takes an agent's, which an Operator issues under Agents.")
     try:

@@ -1,0 +1,101 @@
+"""What the tools return. States are in the words that people use, since an agent passes them on to one."""
+
+from datetime import datetime
+from typing import Self
+from uuid import UUID
+
+from pydantic import BaseModel, Field
+
+from rooms.memory.models import AssertionVersion, State
+
+
+class Note(BaseModel):
+    id: UUID
+    number: int
+    version: int
+    state: str = Field(
+        description="Only “saved” is part of the project's memory. Else held, dismissed, withdrawn, corrected or edited."
+    )
+    content: str
+    normative_force: str
+    author: str
+    source: str | None
+    locator: str
+    internal: bool = Field(description="Not to be passed to readers outside the team.")
+    created_at: datetime
+
+    @classmethod
+    def of(cls, version: AssertionVersion, **more: object) -> Self:
+        note = version.assertion
+        return cls(
+            id=note.id,
+            number=note.display_number,
+            version=version.number,
+            state=State(version.state).label,
+            content=version.content,
+            normative_force=version.normative_force,
+            author=version.author_name,
+            source=note.source.name if note.source else None,
+            locator=note.locator,
+            internal=note.is_internal,
+            created_at=version.created_at,
+            **more,
+        )
+
+
+class Found(BaseModel):
+    notes: list[Note]
+    still_indexing: int = Field(description="Saved notes that can as yet be found only by their words.")
+
+
+class Answered(BaseModel):
+    answer: str
+    method: str
+    sources: list[Note]
+
+
+class NoteAndHistory(BaseModel):
+    note: Note
+    history: list[Note]
+
+
+class Group(BaseModel):
+    label: str
+    notes: list[Note]
+
+
+class Snapshot(BaseModel):
+    address: str
+    taken_at: datetime
+    out_of_date: bool
+    note_count: int
+    groups: list[Group]
+    next_offset: int | None
+
+
+class Artifact(BaseModel):
+    id: UUID
+    title: str
+    out_of_date: bool
+    downloads: dict[str, str] = Field(description="Format to address on this server. Send the same token.")
+
+
+class Artifacts(BaseModel):
+    artifacts: list[Artifact]
+    next_offset: int | None
+
+
+class Proposed(BaseModel):
+    message: str
+    created: bool
+    note: Note
+
+
+class DecidedNote(Note):
+    decided_by: str | None
+    reason: str | None
+
+
+class Proposals(BaseModel):
+    proposals: list[DecidedNote]
+    next_offset: int | None
