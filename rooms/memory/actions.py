@@ -196,6 +196,7 @@ def _event_data(version: AssertionVersion, replacing: AssertionVersion | None) -
         "force": version.normative_force,
         "how": version.how,
         "source": version.assertion.source_id,
+        "internal": version.assertion.internal,
         "replaces": replacing.id if replacing else None,
     }
 

@@ -11,8 +11,8 @@ from loomworks.record.actors import ActorRef
 from loomworks.record.log import Entry, append_events, new_text
 from loomworks.text import clean_text
 from rooms.memory import events, transitions
-from rooms.memory.actions import BATCH_LIMIT, add_note, stale
-from rooms.memory.models import AssertionVersion, Force, How, State
+from rooms.memory.actions import BATCH_LIMIT, add_note, revise_note, stale
+from rooms.memory.models import Assertion, AssertionVersion, Force, How, State
 from rooms.memory.selectors import NO_SUCH_NOTE, all_versions, tally_of, version_in
 
 RATIONALE_LIMIT = 2_000
@@ -33,7 +33,11 @@ def commit_notes(*, engagement: Engagement, actor: ActorRef, items: Sequence[See
         due = _due(named, histories, State.HELD, State.COMMITTED)
         standing = [version_in(histories[version.assertion_id], State.COMMITTED) for version in due]
         entries = [
-            Entry(events.COMMITTED, version.assertion_id, {**_about(version), "supersedes": old.id if old else None})
+            Entry(
+                events.COMMITTED,
+                version.assertion_id,
+                {**transitions.about(version), "supersedes": old.id if old else None},
+            )
             for version, old in zip(due, standing, strict=True)
         ]
         if appended := append_events(engagement=engagement, actor=actor, entries=entries):
@@ -52,7 +56,7 @@ def discard_notes(*, engagement: Engagement, actor: ActorRef, items: Sequence[Se
     with deciding(engagement=engagement, actor=actor):
         named, histories = _named_versions(engagement, items)
         due = _due(named, histories, State.HELD, State.DISCARDED)
-        entries = [Entry(events.DISCARDED, version.assertion_id, _about(version)) for version in due]
+        entries = [Entry(events.DISCARDED, version.assertion_id, transitions.about(version)) for version in due]
         if appended := append_events(engagement=engagement, actor=actor, entries=entries):
             tally = tally_of(engagement)
             transitions.move(tally, list(zip(due, appended, strict=True)), State.DISCARDED)
@@ -78,7 +82,7 @@ def retract_note(
         if _due([named], histories, State.COMMITTED, State.RETRACTED):
             if held := version_in(histories[assertion_id], State.HELD):
                 discard_note(engagement=engagement, actor=actor, assertion_id=assertion_id, version=held.number)
-            entry = Entry(events.RETRACTED, assertion_id, _about(named), {"rationale": reason})
+            entry = Entry(events.RETRACTED, assertion_id, transitions.about(named), {"rationale": reason})
             (event,) = append_events(engagement=engagement, actor=actor, entries=[entry])
             tally = tally_of(engagement)
             transitions.move(tally, [(named, event)], State.RETRACTED, rationale=reason)
@@ -92,6 +96,29 @@ def add_and_save(
     with deciding(engagement=engagement, actor=actor):
         held = add_note(engagement=engagement, actor=actor, content=content, how=how, normative_force=normative_force)
         return commit_note(engagement=engagement, actor=actor, assertion_id=held.assertion_id, version=held.number)
+
+
+def revise_and_save(
+    *,
+    engagement: Engagement,
+    actor: ActorRef,
+    assertion: Assertion,
+    version: int,
+    content: str,
+    how: How,
+    normative_force: str | None = None,
+) -> AssertionVersion:
+    with deciding(engagement=engagement, actor=actor):
+        held = revise_note(
+            engagement=engagement,
+            actor=actor,
+            assertion=assertion,
+            version=version,
+            content=content,
+            how=how,
+            normative_force=normative_force,
+        )
+        return commit_note(engagement=engagement, actor=actor, assertion_id=assertion.id, version=held.number)
 
 
 def _named_versions(engagement: Engagement, items: Sequence[Seen]) -> tuple[History, dict[UUID, History]]:
@@ -122,7 +149,3 @@ def _due(named: History, histories: dict[UUID, History], start: State, end: Stat
         why = WRONG_MOVES.get((version.state, end), f"was already {State(version.state).label}.")
         raise Conflict(f"Note #{version.display_number} {why}", code="wrong_state")
     return [version for version in dict.fromkeys(named) if version.state == start]
-
-
-def _about(version: AssertionVersion) -> dict[str, object]:
-    return {"number": version.display_number, "version": version.number, "version_id": version.id}

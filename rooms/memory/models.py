@@ -32,6 +32,7 @@ class How(models.TextChoices):
     UPLOADED = "uploaded", "uploaded"
     API = "api", "sent by API"
     IMPORTED = "imported", "imported"
+    MOVED = "moved", "moved here"
 
 
 class Tally(ProjectRow):

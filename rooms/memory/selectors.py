@@ -1,12 +1,14 @@
 """Reads of Memory. The caller has already been given `Access` to the engagement."""
 
+from collections.abc import Iterable
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from loomworks.engagements.models import Engagement
 from loomworks.errors import NotFound
-from rooms.memory.models import Assertion, AssertionVersion, State, Tally
+from rooms.memory.models import Assertion, AssertionVersion, Source, State, Tally
 
 NO_SUCH_NOTE = "There is no such note in this project."
 
@@ -33,6 +35,20 @@ def standing_versions(engagement: Engagement, *, as_of: int | None = None) -> Qu
     not_yet_ended = Q(status__ended_position=None) | Q(status__ended_position__gt=as_of)
     found = all_versions().filter(not_yet_ended, status__engagement=engagement, status__committed_position__lte=as_of)
     return found.order_by("status__display_number")
+
+
+def due_for_review(engagements: QuerySet[Engagement] | Iterable[Engagement]) -> QuerySet[AssertionVersion]:
+    """The saved notes whose review-by date has come, in the active time zone."""
+    due = Assertion.objects.filter(engagement__in=engagements, review_by__lte=timezone.localdate())
+    found = all_versions().filter(assertion__in=due, status__state=State.COMMITTED)
+    return found.order_by("assertion__review_by", "status__display_number")
+
+
+def get_source(*, engagement: Engagement, source_id: UUID) -> Source:
+    found = Source.objects.filter(engagement=engagement, id=source_id).first()
+    if found is None:
+        raise NotFound("There is no such source in this project.")
+    return found
 
 
 def get_assertion(*, engagement: Engagement, assertion_id: UUID) -> Assertion:

@@ -52,3 +52,8 @@ def follow_holding(cause: Event) -> None:
 def follow_saving(cause: Event) -> None:
     for kind in settings.JOBS_AFTER_SAVING:
         enqueue_upkeep(kind=kind, cause=cause)
+
+
+def about(version: AssertionVersion) -> dict[str, object]:
+    """How a decision's event names the version."""
+    return {"number": version.display_number, "version": version.number, "version_id": version.id}

@@ -6,12 +6,14 @@ from loomworks.engagements.models import Engagement
 from loomworks.record.models import Event
 from loomworks.record.replay import Problem, Replay, events_of
 from rooms.memory import events, transitions
-from rooms.memory.models import Assertion, AssertionVersion, State, Tally, VersionStatus
+from rooms.memory.models import Assertion, AssertionVersion, Source, State, Tally, VersionStatus
 from rooms.memory.selectors import tally_of
 
 STATUS_COLUMNS = ("state", "committed_position", "committed_by_id", "ended_position", "rationale_id", "display_number")
 VERSION_COLUMNS = ("id", "assertion_id", "number", "text_id", "normative_force", "how", "position", "created_at")
 AUTHOR_COLUMNS = ("author_kind", "author_person_id", "author_agent_id")
+NOTE_COLUMNS = ("id", "display_number", "source_id", "internal", "review_by")
+MARKS = (events.MARKED, events.REVIEW_SET, events.KEPT)
 ENDINGS = {events.DISCARDED.name: State.DISCARDED, events.RETRACTED.name: State.RETRACTED}
 
 
@@ -39,10 +41,13 @@ def verify(engagement: Engagement) -> Iterator[Problem]:
                 versions.set(event, data["supersedes"], state=State.SUPERSEDED, ended_position=event.position)
         else:
             notes.set(event, display_number=data["number"], source_id=data["source"])
+            if event.kind == events.HELD.name:
+                notes.set(event, internal=data["internal"], review_by=None)
             _replay_holding(versions, event)
-    yield from notes.compare(
-        Assertion.objects.filter(engagement=engagement).values("id", "display_number", "source_id").iterator()
-    )
+    for event in events_of(engagement, *MARKS):
+        notes.set(event, **{column: event.data[column] for column in ("internal", "review_by") if column in event.data})
+    yield from notes.compare(Assertion.objects.filter(engagement=engagement).values(*NOTE_COLUMNS).iterator())
+    yield from _source_problems(engagement)
     status = {column: F(f"status__{column}") for column in STATUS_COLUMNS}
     rows = AssertionVersion.objects.filter(engagement=engagement).values(*VERSION_COLUMNS, *AUTHOR_COLUMNS, **status)
     yield from versions.compare(rows.iterator())
@@ -71,6 +76,16 @@ def _replay_holding(versions: Replay, event: Event) -> None:
     )
     if data["replaces"]:
         versions.set(event, data["replaces"], state=State.REPLACED, ended_position=event.position)
+
+
+def _source_problems(engagement: Engagement) -> Iterator[Problem]:
+    marks = {event.subject_id: event for event in events_of(engagement, events.SOURCE_MARKED)}
+    for source_id, internal in Source.objects.filter(engagement=engagement).values_list("id", "internal"):
+        mark = marks.get(source_id)
+        if internal != (mark.data["internal"] if mark else False):
+            yield Problem(
+                mark.position if mark else None, f"the internal mark of source {source_id} differs from the record"
+            )
 
 
 def _tally_problems(engagement: Engagement) -> Iterator[Problem]:

@@ -1,5 +1,14 @@
-# SKELETON: its owner replaces this file.
+from django.db.models import Q
+
+from loomworks.record.erasure import Erasure
+from rooms.memory.conflicts.models import Flag
 
 
-def erase(erasure: object) -> None:
-    return None
+def erase(erasure: Erasure) -> None:
+    """A flag holds no text, but "repeats #12" would tell what #12 said."""
+    flags = Flag.objects.filter(engagement=erasure.engagement)
+    if not erasure.everything:
+        flags = flags.filter(
+            Q(held__assertion__in=erasure.assertion_ids) | Q(saved__assertion__in=erasure.assertion_ids)
+        )
+    flags.delete()

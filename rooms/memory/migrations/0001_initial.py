@@ -80,6 +80,7 @@ class Migration(migrations.Migration):
                             ("uploaded", "uploaded"),
                             ("api", "sent by API"),
                             ("imported", "imported"),
+                            ("moved", "moved here"),
                         ],
                         max_length=16,
                     ),

@@ -1,6 +1,10 @@
-# SKELETON: its owner replaces this file.
+from loomworks.engagements.models import Engagement
+from loomworks.jobs.models import ACTIVE_STATES, Job
 from loomworks.ui.summaries import RoomSummary
+from rooms.memory.selectors import tally_of
 
 
-def summary(engagement: object) -> RoomSummary:
-    return RoomSummary(0, False, False)
+def summary(engagement: Engagement) -> RoomSummary:
+    tally = tally_of(engagement)
+    reading = Job.objects.filter(engagement=engagement, state__in=ACTIVE_STATES, kind="read_upload").count()
+    return RoomSummary(count=tally.saved, running=reading, waiting=tally.held)

@@ -1,0 +1,40 @@
+from collections.abc import Iterable
+from typing import Literal
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from loomworks.engagements.models import Engagement
+from loomworks.jobs.models import ACTIVE_STATES, Job
+from rooms.memory.conflicts.models import CheckProgress, Flag
+from rooms.memory.models import AssertionVersion, State
+
+JOB_KIND = "check_conflicts"
+CheckState = Literal["done", "pending", "unchecked"]
+
+
+def live_flags() -> QuerySet[Flag]:
+    found = Flag.objects.filter(held__status__state=State.HELD, saved__status__state=State.COMMITTED)
+    ordered = found.order_by("held__status__display_number", "kind", "saved__status__display_number")
+    return ordered.select_related("saved__text", "saved__status")
+
+
+def progress_of(engagement: Engagement) -> CheckProgress:
+    return CheckProgress.objects.filter(engagement=engagement).first() or CheckProgress(engagement=engagement)
+
+
+def check_states(versions: Iterable[AssertionVersion]) -> dict[UUID, CheckState]:
+    """A version is "unchecked" when no job will come to it: the last one failed, or the project was imported."""
+    versions = list(versions)
+    projects = {version.engagement_id for version in versions}
+    # Jobs are read first, so that one which ends between the two reads is not taken for a failure.
+    jobs = Job.objects.filter(engagement__in=projects, state__in=ACTIVE_STATES, kind=JOB_KIND)
+    working = set(jobs.values_list("engagement_id", flat=True))
+    reached = dict(CheckProgress.objects.filter(engagement__in=projects).values_list("engagement_id", "held_position"))
+
+    def state(version: AssertionVersion) -> CheckState:
+        if version.state != State.HELD or version.position <= reached.get(version.engagement_id, 0):
+            return "done"
+        return "pending" if version.engagement_id in working else "unchecked"
+
+    return {version.id: state(version) for version in versions}

@@ -1,0 +1,36 @@
+"""The source's own words around some of its notes, for reading beside them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from rooms.memory.models import AssertionVersion, How, Source
+
+
+@dataclass(frozen=True)
+class Passage:
+    note_ids: list[UUID]
+    place: int
+    heading: list[str]
+    text: str
+    form: str
+
+
+def passages_around(source: Source, versions: Sequence[AssertionVersion]) -> list[Passage]:
+    """As the source had them, whatever people have edited or decided since. Each comes with its neighbours."""
+    places = {version.assertion.place + step for version in versions for step in (-1, 0, 1)}
+    found = AssertionVersion.objects.filter(assertion__source=source, assertion__place__in=places)
+    originals = {
+        version.assertion_id: version  # A newer upload of the file replaces what an older one said.
+        for version in found.select_related("text", "assertion").order_by("assertion__place", "position")
+        if version.number == 1 or version.how == How.UPLOADED
+    }
+    passages, lead_in = [], ""
+    for version in originals.values():
+        note, cut = version.assertion, version.layout.get("lead_in", 0)
+        if cut and version.content[:cut] != lead_in:  # Every item repeats its list's lead-in; the source has it once.
+            lead_in = version.content[:cut]
+            passages.append(Passage([], note.place, note.heading, lead_in.strip(), "lead-in"))
+        form = version.layout.get("form", "paragraph")
+        passages.append(Passage([note.id], note.place, note.heading, version.content[cut:].strip(), form))
+    return passages

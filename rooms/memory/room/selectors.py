@@ -1,0 +1,85 @@
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Count, QuerySet
+
+from loomworks.engagements.models import Engagement
+from rooms.memory.models import CORRECTIONS, AssertionVersion, Source, State, Tally, VersionStatus
+from rooms.memory.selectors import versions_in
+
+# What a list can be asked for -> (the states in it, the tally's columns that count them).
+LISTS: dict[str, tuple[Sequence[str], Sequence[str]]] = {
+    "current": ((State.HELD, State.COMMITTED), ("held", "saved")),
+    "held": ((State.HELD,), ("held",)),
+    "committed": ((State.COMMITTED,), ("saved",)),
+    "discarded": ((State.DISCARDED,), ("dismissed",)),
+    "corrections": (CORRECTIONS, ("corrections",)),
+    "retracted": ((State.RETRACTED,), ()),
+    "superseded": ((State.SUPERSEDED,), ()),
+}
+
+
+@dataclass
+class Rows:
+    """A query to be paged, whose count may be known already and whose page may need more work."""
+
+    query: QuerySet[Any]
+    count: int | None = None
+    finish: Callable[[list[Any]], list[Any]] = list
+
+    def __len__(self) -> int:
+        return self.query.count() if self.count is None else self.count
+
+    def __getitem__(self, part: slice) -> list[Any]:
+        return self.finish(list(self.query[part]))
+
+
+def listed(engagement: Engagement, name: str) -> QuerySet[AssertionVersion]:
+    states, _ = LISTS[name]
+    found = versions_in(engagement, *states).select_related("status__ended_by", "status__rationale")
+    return found if name in ("held", "committed") else found.order_by("status__display_number", "number")
+
+
+def tallied(tally: Tally, name: str) -> int | None:
+    _, columns = LISTS[name]
+    return sum(getattr(tally, column) for column in columns) if columns else None
+
+
+def held_by_source(engagement: Engagement) -> list[dict[str, Any]]:
+    """How many notes wait in each source. Those added one by one come under no source."""
+    held = VersionStatus.objects.filter(engagement=engagement, state=State.HELD)
+    rows = held.values_list("assertion__source_id", "assertion__source__name").annotate(Count("id"))
+    found = [{"id": source_id, "name": name, "held": count} for source_id, name, count in rows]
+    return sorted(found, key=lambda row: (row["id"] is not None, -row["held"], row["name"]))
+
+
+@dataclass(frozen=True)
+class CountedSource:
+    source: Source
+    held: int
+    saved: int
+    position: int
+
+
+def counted_sources(engagement: Engagement) -> Rows:
+    return Rows(
+        Source.objects.filter(engagement=engagement).order_by("-created_at", "id"),
+        finish=partial(with_counts, engagement),
+    )
+
+
+def with_counts(engagement: Engagement, sources: list[Source]) -> list[CountedSource]:
+    statuses = VersionStatus.objects.filter(assertion__source__in=sources)
+    counts: dict[tuple[UUID, str], int] = {
+        (source_id, state): count
+        for source_id, state, count in statuses.values_list("assertion__source_id", "state").annotate(Count("id"))
+    }
+    return [
+        CountedSource(
+            each, counts.get((each.id, State.HELD), 0), counts.get((each.id, State.COMMITTED), 0), engagement.position
+        )
+        for each in sources
+    ]

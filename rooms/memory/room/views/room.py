@@ -1,0 +1,158 @@
+"""The room's front page: one list at a time, under the box for adding a note."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from itertools import groupby
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.defaultfilters import pluralize
+from django.utils import timezone
+
+from loomworks.engagements.access import Access, Right
+from loomworks.errors import Invalid, NotFound
+from loomworks.web.pages import paginate, person_of, project_page, valid_data
+from rooms.memory import actions, decisions, moments, selectors
+from rooms.memory.conflicts.selectors import live_flags
+from rooms.memory.models import Force, How, Tally
+from rooms.memory.room import forms
+from rooms.memory.room.cards import Card, cards_for
+from rooms.memory.room.decisions import VERBS
+from rooms.memory.room.diff import word_diff
+from rooms.memory.room.selectors import counted_sources, held_by_source, listed, tallied
+from rooms.memory.room.views.cards import card_reply
+from rooms.memory.room.views.paging import page_of_rows, queue_page
+
+Context = dict[str, Any]
+SOURCES_OFFERED = 8
+DONE_WORDS = {"commit": "Saved", "discard": "Dismissed"}
+
+
+def awaiting_check(cards: list[Card]) -> list[Card]:
+    return [card for card in cards if card.check == "pending" and not card.watches]
+
+
+def report_decided(request: HttpRequest, verb: str, count: int) -> HttpResponse:
+    messages.success(request, f"{DONE_WORDS[verb]} {count:,} note{pluralize(count)}.")
+    return HttpResponse(headers={"HX-Refresh": "true"})
+
+
+def _held(request: HttpRequest, access: Access, tally: Tally) -> Context:
+    held, only = listed(access.engagement, "held"), request.GET.get("only")
+    flagged = held.filter(id__in=live_flags().filter(engagement=access.engagement).values("held_id"))
+    narrowed = {"flagged": flagged, "loose": held.filter(assertion__source=None)}.get(only or "")
+    queue, count = (held, tally.held) if narrowed is None else (narrowed, narrowed.count())
+    page = queue_page(request, queue, count=count)
+    cards = cards_for(page.rows, person=person_of(request))
+    sources = held_by_source(access.engagement)
+    groups = [(source, list(run)) for source, run in groupby(cards, lambda card: card.version.assertion.source)]
+    return {
+        "page": page,
+        "groups": groups,
+        "only": None if narrowed is None else only,
+        "flagged": flagged.count(),
+        "sources": sources[:SOURCES_OFFERED],
+        "more_sources": len(sources) > SOURCES_OFFERED,
+        "awaiting": awaiting_check(cards),
+    }
+
+
+def _saved(request: HttpRequest, access: Access, tally: Tally) -> Context:
+    moment = request.GET.get("as_of", "").strip()
+    if not moment:
+        return {"page": paginate(request, listed(access.engagement, "committed").reverse(), count=tally.saved)}
+    position = moments.position_at(access.engagement, moment)
+    stood = selectors.standing_versions(access.engagement, as_of=position).reverse()
+    return {
+        "page": paginate(request, stood),
+        "position": position,
+        "then": moments.time_at(access.engagement, position),
+    }
+
+
+def _ended(name: str) -> Callable[[HttpRequest, Access, Tally], Context]:
+    def context(request: HttpRequest, access: Access, tally: Tally) -> Context:
+        return {"page": paginate(request, listed(access.engagement, name).reverse(), count=tallied(tally, name))}
+
+    return context
+
+
+def _due(request: HttpRequest, access: Access, tally: Tally) -> Context:
+    return {"page": paginate(request, selectors.due_for_review([access.engagement]))}
+
+
+def _sources(request: HttpRequest, access: Access, tally: Tally) -> Context:
+    return {"page": page_of_rows(request, counted_sources(access.engagement))}
+
+
+def _changes(request: HttpRequest, access: Access, tally: Tally) -> Context:
+    since = request.GET.get("since", "").strip() or (timezone.localdate() - timedelta(days=7)).isoformat()
+    start, end = moments.span_between(access.engagement, since, request.GET.get("until", ""))
+    page = paginate(request, moments.changed_versions(access.engagement, start, end).reverse())
+    changes = [
+        (change, word_diff(change.before.content, change.after.content) if change.before and change.after else [])
+        for change in moments.as_changes(page.rows, start)
+    ]
+    return {"page": page, "changes": changes, "since": since, "start": start, "end": end}
+
+
+TABS = {
+    "held": _held,
+    "saved": _saved,
+    "due": _due,
+    "corrections": _ended("corrections"),
+    "dismissed": _ended("discarded"),
+    "sources": _sources,
+    "changes": _changes,
+}
+
+
+def _tabs(request: HttpRequest, access: Access) -> Context:
+    tally = selectors.tally_of(access.engagement)
+    usual = "held" if tally.held and not request.GET.get("as_of") else "saved"
+    show = request.GET.get("show") or usual
+    if show not in TABS:
+        raise NotFound("Memory has no such list.")
+    return {
+        "access": access,
+        "tally": tally,
+        "show": show,
+        "due": selectors.due_for_review([access.engagement]).count(),
+    }
+
+
+@project_page(Right.READ)
+def room(request: HttpRequest, access: Access) -> HttpResponse:
+    context = _tabs(request, access)
+    try:
+        context |= TABS[context["show"]](request, access, context["tally"])
+    except Invalid as refusal:  # A date that cannot be read: say so beside the box that it was typed in.
+        context["refusal"] = refusal.detail
+    context |= {"list_template": f"memory/lists/{context['show']}.html", "forces": Force.choices}
+    return render(request, "memory/room.html", context, status=400 if "refusal" in context else 200)
+
+
+@project_page(Right.READ)
+def tabs(request: HttpRequest, access: Access) -> HttpResponse:
+    return render(request, "memory/tabs.html", _tabs(request, access))
+
+
+@project_page(Right.ADD, "POST")
+def add(request: HttpRequest, access: Access) -> HttpResponse:
+    data = valid_data(forms.NoteForm(request.POST))
+    write = decisions.add_and_save if data["save"] else actions.add_note
+    force = data["normative_force"] or Force.INFORMATIVE
+    version = write(
+        engagement=access.engagement, actor=access.actor, content=data["content"], how=How.TYPED, normative_force=force
+    )
+    return card_reply(request, version)
+
+
+@project_page(Right.DECIDE, "POST")
+def decide_shown(request: HttpRequest, access: Access, verb: str) -> HttpResponse:
+    items = valid_data(forms.ShownNotesForm(request.POST))["item"]
+    return report_decided(
+        request, verb, len(VERBS[verb](engagement=access.engagement, actor=access.actor, items=items))
+    )

@@ -1,0 +1,108 @@
+"""Review at volume: a source's notes by section, beside the passages that they came from."""
+
+from dataclasses import dataclass
+from itertools import groupby
+from uuid import UUID
+
+from django.contrib import messages
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from loomworks.engagements.access import Access, Right
+from loomworks.web.pages import paginate, person_of, project_page, valid_data
+from rooms.memory import marking, selectors
+from rooms.memory.conflicts.selectors import live_flags
+from rooms.memory.models import State
+from rooms.memory.room import forms
+from rooms.memory.room.cards import Card, cards_for
+from rooms.memory.room.decisions import VERBS, decide_source
+from rooms.memory.room.passages import Passage, passages_around
+from rooms.memory.room.selectors import with_counts
+from rooms.memory.room.views.paging import queue_page
+from rooms.memory.room.views.room import awaiting_check, report_decided
+
+NOTES_PER_PAGE = 80  # Their ids must fit in the address that asks after their checks.
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: list[str]
+    cards: list[Card]
+    passages: list[Passage]
+
+
+@project_page(Right.READ)
+def source(request: HttpRequest, access: Access, source_id: UUID) -> HttpResponse:
+    found = selectors.get_source(engagement=access.engagement, source_id=source_id)
+    (counted,) = with_counts(access.engagement, [found])
+    reviewing = request.GET.get("show", "held" if counted.held else "saved") == "held"
+    versions = (
+        selectors.all_versions().filter(assertion__source=found).order_by("assertion__place", "status__display_number")
+    )
+    if reviewing:
+        page = queue_page(
+            request, versions.filter(status__state=State.HELD), count=counted.held, by_place=True, size=NOTES_PER_PAGE
+        )
+    else:
+        page = paginate(
+            request, versions.filter(status__state=State.COMMITTED), count=counted.saved, size=NOTES_PER_PAGE
+        )
+    cards = cards_for(page.rows, person=person_of(request))
+    context = {
+        "access": access,
+        "source": found,
+        "counted": counted,
+        "reviewing": reviewing,
+        "page": page,
+        "sections": _sections(cards, passages_around(found, page.rows) if reviewing else []),
+        "flagged": live_flags()
+        .filter(held__assertion__source=found)
+        .aggregate(notes=Count("held", distinct=True))["notes"],
+        "awaiting": awaiting_check(cards),
+    }
+    return render(request, "memory/source.html", context)
+
+
+@project_page(Right.READ)
+def tabs(request: HttpRequest, access: Access, source_id: UUID) -> HttpResponse:
+    (counted,) = with_counts(
+        access.engagement, [selectors.get_source(engagement=access.engagement, source_id=source_id)]
+    )
+    return render(
+        request, "memory/source_tabs.html", {"counted": counted, "reviewing": request.GET.get("show") == "held"}
+    )
+
+
+def _sections(cards: list[Card], passages: list[Passage]) -> list[Section]:
+    sections = []
+    for heading, run in groupby(cards, lambda card: card.version.assertion.heading):
+        members = list(run)
+        places = [card.version.assertion.place for card in members]
+        near = [each for each in passages if each.heading == heading and places[0] - 1 <= each.place <= places[-1] + 1]
+        sections.append(Section(heading, members, near))
+    return sections
+
+
+@project_page(Right.DECIDE, "POST")
+def decide_all(request: HttpRequest, access: Access, source_id: UUID, verb: str) -> HttpResponse:
+    found = selectors.get_source(engagement=access.engagement, source_id=source_id)
+    data = valid_data(forms.SourceDecisionForm(request.POST))
+    count = decide_source(engagement=access.engagement, actor=access.actor, source=found, verb=verb, **data)
+    return report_decided(request, verb, count)
+
+
+@project_page(Right.DECIDE, "POST")
+def decide_section(request: HttpRequest, access: Access, verb: str) -> HttpResponse:
+    """Exactly the cards that the section shows. Each is swapped where it stands, so the person keeps their place."""
+    items = valid_data(forms.ShownNotesForm(request.POST))["item"]
+    decided = VERBS[verb](engagement=access.engagement, actor=access.actor, items=items)
+    return render(request, "memory/decided.html", {"cards": cards_for(decided, person=person_of(request))})
+
+
+@project_page(Right.DECIDE, "POST")
+def mark_internal(request: HttpRequest, access: Access, source_id: UUID) -> HttpResponse:
+    data = valid_data(forms.InternalForm(request.POST))
+    marked = marking.mark_source(engagement=access.engagement, actor=access.actor, source_id=source_id, **data)
+    messages.success(request, f"This source is {'now' if marked.internal else 'no longer'} internal.")
+    return redirect("memory:source", access.engagement.id, source_id)
