@@ -15,7 +15,7 @@ from loomworks.engagements.creation import create_engagement
 from loomworks.engagements.decisions import change_state, refuse_archived, refuse_personal
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Invalid
-from loomworks.jobs.actions import enqueue
+from loomworks.jobs.actions import enqueue, enqueue_upkeep
 from loomworks.record.actors import ActorRef
 from loomworks.record.log import append_event, new_text
 from loomworks.text import clean_text
@@ -114,6 +114,8 @@ def _add_version(engagement: Engagement, actor: ActorRef, changes: Mapping[str, 
     url = reverse("briefs:brief", args=[engagement.id])
     job = enqueue(kind="induct_seed", cause=event, label="Reviewing the brief", subject_id=seed.id, url=url)
     Induction.objects.create(engagement=engagement, seed=seed, job=job)
+    if changes:
+        enqueue_upkeep(kind="check_drift", cause=event)
 
 
 def _refuse_stale(brief: Brief, version: int) -> None:

@@ -58,7 +58,7 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
     if request.method != "POST":
         words = {
             "heading": f"Join {found.engagement.name}",
-            "introduction": f"{found.invited_by} has invited you to this project, as {found.get_designation_display()}.",
+            "introduction": f"{found.invited_by} has invited you to it, as {found.get_designation_display()}.",
         }
         return render(request, "teams/join.html", words) if is_known else _form_page(request, invitation=found, **words)
     with transaction.atomic():

@@ -1,0 +1,98 @@
+import re
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+from django.test import Client
+from django.urls import reverse
+
+from loomworks.accounts.models import Person
+from loomworks.teams.first_visit import first_visit_path
+from tests.support import PASSWORD, at_once, signed_in
+
+pytestmark = pytest.mark.django_db
+NEW_PASSWORD = "seven green herons"
+
+
+def sign_in(username, password, **more):
+    return Client().post("/sign-in", {"username": username, "password": password, **more})
+
+
+def choose_password(link):
+    browser = Client()
+    form = browser.get(link)
+    if form.status_code == 302:
+        form = browser.post(form.url, {"new_password1": NEW_PASSWORD, "new_password2": NEW_PASSWORD})
+    return form
+
+
+def test_the_first_visit_needs_the_link_and_works_once(client):
+    path, account = first_visit_path(), {"username": "ana", "password": PASSWORD}
+    assert "one-time link" in client.get("/sign-in").text
+    assert path not in client.get("/sign-in").text
+    assert client.post("/welcome/another", account).status_code == 404
+    assert client.post(path, account | {"password": "short"}).status_code == 400
+    assert client.post(path, account).url == reverse("teams:new_project")
+    assert Person.objects.get().is_superuser
+    Person.objects.update(is_superuser=False)
+    assert first_visit_path() is None
+    assert Client().post(path, account | {"username": "bo"}).status_code == 404
+
+
+def test_two_first_visitors_at_once_make_one_owner(transactional_db):
+    path = first_visit_path()
+    replies = at_once(*(lambda n=n: Client().post(path, {"username": n, "password": PASSWORD}) for n in ("ana", "bo")))
+    assert sorted(reply.status_code for reply in replies) == [302, 404]
+
+
+def test_sign_up_is_closed_unless_a_setting_opens_it(client, settings):
+    account = {"username": "ana", "password": PASSWORD, "time_zone": "Nowhere/Known"}
+    assert client.post("/sign-up", account).status_code == 403
+    settings.OPEN_SIGNUP = True
+    assert client.post("/sign-up", account).status_code == 302
+    assert Person.objects.values_list("is_staff", "time_zone").get() == (False, "UTC")
+
+
+def test_signing_in_ignores_case_and_never_leaves_the_site(olga):
+    assert sign_in("OLGA", PASSWORD, next="/projects").url == "/projects"
+    assert sign_in("olga", PASSWORD, next="https://elsewhere.example/").url == "/"
+    assert "is wrong" in sign_in("olga", "not it").text
+
+
+def test_wrong_passwords_in_any_case_lock_that_account_only(olga, otto, settings):
+    for attempt in range(settings.AXES_FAILURE_LIMIT):
+        sign_in("olga" if attempt % 2 else "Olga", "not it")
+    locked = sign_in("olga", PASSWORD)
+    assert locked.status_code == 429
+    assert "too many wrong passwords" in locked.text
+    assert sign_in("otto", PASSWORD).status_code == 302
+
+
+def test_signing_out_takes_a_post(olga):
+    browser = signed_in(olga)
+    assert browser.get("/sign-out").status_code == 405
+    browser.post("/sign-out")
+    assert browser.get("/projects").url.startswith("/sign-in")
+
+
+def test_the_command_gives_a_link_that_works_once_and_lifts_a_lock(olga, settings):
+    for _ in range(settings.AXES_FAILURE_LIMIT):
+        sign_in("olga", "not it")
+    call_command("resetpassword", "olga", stdout=(printed := StringIO()))
+    link = printed.getvalue().splitlines()[-1]
+    assert choose_password(link).url == "/"
+    assert sign_in("olga", NEW_PASSWORD).status_code == 302
+    assert "no longer works" in choose_password(link).text
+    with pytest.raises(CommandError, match="No active account"):
+        call_command("resetpassword", "nobody")
+
+
+def test_reset_by_email_needs_smtp_and_does_not_reveal_addresses(client, olga, settings, mailoutbox):
+    Person.objects.update(email="olga@example.org")
+    assert "resetpassword" in client.post("/reset", {"email": "olga@example.org"}).text
+    assert not mailoutbox
+    settings.EMAIL_HOST = "127.0.0.1"
+    for address in ("nobody@example.org", "Olga@example.org", "olga@example.org"):
+        assert "If an account has that address" in client.post("/reset", {"email": address}).text
+    [message] = mailoutbox
+    assert choose_password(re.search(r"http://testserver(\S+)", message.body)[1]).url == "/"
