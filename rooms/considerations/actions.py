@@ -20,6 +20,7 @@ from rooms.considerations.models import Comment, Consideration, Origin
 from rooms.considerations.selectors import comments_on, get_consideration, members_of
 from rooms.considerations.summaries import summary_of
 from rooms.memory.models import AssertionVersion
+from rooms.memory.selectors import current_version, get_assertion
 
 QUESTION_LIMIT = 500
 TEXT_LIMIT = 10_000
@@ -40,8 +41,6 @@ def open_consideration(
 ) -> Consideration:
     if engagement.is_personal:
         raise Forbidden("Your space has only a Memory room. Open a project to raise a consideration.")
-    if note and note.engagement_id != engagement.id:
-        raise Invalid("That note is in another project.")
     words = {
         "question": clean_line(question, name="The question", limit=QUESTION_LIMIT),
         "detail": clean_text(detail, name="The background", limit=TEXT_LIMIT, required=False),
@@ -64,6 +63,13 @@ def open_consideration(
             **texts,
             **authorship(actor),
         )
+
+
+def raise_by_hand(
+    *, engagement: Engagement, actor: ActorRef, question: str, detail: str = "", assertion_id: UUID | None = None
+) -> Consideration:
+    note = current_version(get_assertion(engagement=engagement, assertion_id=assertion_id)) if assertion_id else None
+    return open_consideration(engagement=engagement, actor=actor, question=question, detail=detail, note=note)
 
 
 def add_comment(*, engagement: Engagement, actor: ActorRef, consideration_id: UUID, text: str) -> Comment:

@@ -6,7 +6,7 @@ from rooms.considerations.models import Consideration, DriftWatch
 
 
 def erase(erasure: Erasure) -> None:
-    """A discussion of an erased note may repeat it in other words, so all of its text goes. So does any that quotes it."""
+    """A discussion that is about an erased note, or quotes one, may also paraphrase it. So all of its text goes."""
     if erasure.everything:
         DriftWatch.objects.filter(engagement=erasure.engagement).delete()
         return

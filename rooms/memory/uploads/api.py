@@ -8,6 +8,7 @@ from loomworks.api.operations import Call, operation
 from loomworks.engagements.access import Right
 from loomworks.web.pages import file_response
 from rooms.memory.uploads.actions import paste_text, upload_file
+from rooms.memory.uploads.finding import FoundFile, find_files
 from rooms.memory.uploads.models import Change, Upload, UploadPassage
 from rooms.memory.uploads.selectors import get_upload, open_original, passages_of, uploads_in
 
@@ -56,6 +57,21 @@ class UploadPassageSerializer(serializers.Serializer):
 
 class UploadPassageFilterSerializer(serializers.Serializer):
     change = serializers.ChoiceField(Change.choices, required=False)
+
+
+class FileQuerySerializer(serializers.Serializer):
+    q = serializers.CharField(max_length=500)
+
+
+class FoundFileSerializer(serializers.Serializer):
+    upload = UploadSerializer()
+    passage = serializers.CharField(allow_blank=True)
+
+
+@operation("GET", right=Right.READ, query=FileQuerySerializer, gives=FoundFileSerializer, paged=True)
+def search_uploads(call: Call) -> list[FoundFile]:
+    """Find files by name and content, best first."""
+    return find_files(engagement=call.engagement, query=call.query["q"], limit=50)
 
 
 @operation("GET", right=Right.READ, gives=UploadSerializer, paged=True)

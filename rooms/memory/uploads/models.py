@@ -6,6 +6,20 @@ from loomworks.jobs.models import Job
 from loomworks.record.models import Authored, Text
 from rooms.memory.models import AssertionVersion, Source
 
+FORMAT_LABELS = {
+    "text": "Text",
+    "markdown": "Markdown",
+    "rst": "reStructuredText",
+    "html": "HTML",
+    "pdf": "PDF",
+    "word": "Word",
+    "csv": "Table",
+    "excel": "Excel",
+    "jsonl": "JSON Lines",
+    "email": "Email",
+    "transcript": "Transcript",
+}
+
 
 class Upload(ProjectRow, Authored):
     """One version of a file. Its notes, and those of its other versions, share a source."""
@@ -55,6 +69,10 @@ class Upload(ProjectRow, Authored):
         if self.state != self.State.FAILED:
             return ""
         return f"“{self.name}” could not be read. {self.job.error if self.job else ''}".strip()
+
+    @property
+    def format_label(self) -> str:
+        return FORMAT_LABELS.get(self.format, "")
 
     @property
     def held(self) -> int:

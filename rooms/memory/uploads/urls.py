@@ -9,7 +9,9 @@ UPLOAD = f"{PROJECT_API}/uploads/<uuid:upload_id>"
 
 app_name = "uploads"
 urlpatterns = [
-    path(f"{PROJECT}/files", views.index, name="index"),
+    path(f"{PROJECT}/files", views.index, name="list"),
+    path(f"{PROJECT}/files/panel", views.panel, name="panel"),
+    path(f"{PROJECT}/files/of/<uuid:source_id>", views.source, name="source"),
     path(f"{PROJECT}/files/add", views.add, name="add"),
     path(f"{PROJECT}/files/paste", views.paste, name="paste"),
     path(FILE, views.detail, name="detail"),
@@ -18,6 +20,7 @@ urlpatterns = [
     path(f"{FILE}/original", views.original, name="original"),
     path(f"{PROJECT_API}/uploads", route(api.list_uploads, api.create_upload)),
     path(f"{PROJECT_API}/uploads/text", route(api.create_upload_from_text)),
+    path(f"{PROJECT_API}/uploads/search", route(api.search_uploads)),
     path(UPLOAD, route(api.read_upload)),
     path(f"{UPLOAD}/passages", route(api.list_upload_passages)),
     path(f"{UPLOAD}/original", route(api.download_original)),

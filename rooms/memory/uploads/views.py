@@ -1,3 +1,4 @@
+from typing import Any
 from uuid import UUID
 
 from django import forms
@@ -8,9 +9,12 @@ from django_htmx.http import trigger_client_event
 
 from loomworks.engagements.access import Access, Right
 from loomworks.errors import Invalid, Refusal
+from loomworks.gateway.calls import has_key
 from loomworks.jobs.actions import retry_job
+from loomworks.jobs.models import ACTIVE_STATES
 from loomworks.web.pages import file_response, is_htmx, paginate, project_page, valid_data
 from rooms.memory.uploads.actions import paste_text, upload_file
+from rooms.memory.uploads.finding import find_files
 from rooms.memory.uploads.models import Change, Upload
 from rooms.memory.uploads.selectors import get_upload, open_original, passages_of, uploads_in, versions_of
 
@@ -28,8 +32,26 @@ class PasteForm(forms.Form):
 
 @project_page(Right.READ)
 def index(request: HttpRequest, access: Access) -> HttpResponse:
-    page = paginate(request, uploads_in(access.engagement))
-    return render(request, "uploads/index.html", {"access": access, "page": page})
+    context: dict[str, Any] = {"access": access, "has_key": has_key(), "query": request.GET.get("q", "").strip()}
+    if context["query"]:
+        context["found"] = find_files(engagement=access.engagement, query=context["query"], limit=20)
+    else:
+        context["page"] = paginate(request, uploads_in(access.engagement))
+    return render(request, "uploads/index.html", context)
+
+
+@project_page(Right.READ)
+def panel(request: HttpRequest, access: Access) -> HttpResponse:
+    """The Memory room's drop zone, with the files that are still being read."""
+    reading = uploads_in(access.engagement).filter(read_at=None, job__state__in=ACTIVE_STATES)[:20]
+    return render(request, "uploads/panel.html", {"access": access, "has_key": has_key(), "uploads": reading})
+
+
+@project_page(Right.READ)
+def source(request: HttpRequest, access: Access, source_id: UUID) -> HttpResponse:
+    """The newest version of the file behind a source. Empty if its notes came some other way."""
+    upload = uploads_in(access.engagement).filter(source=source_id).first()
+    return render(request, "uploads/source.html", {"access": access, "upload": upload})
 
 
 @project_page(Right.ADD, "POST")
@@ -62,7 +84,7 @@ def _received(request: HttpRequest, access: Access, uploads: list[Upload], refus
         return render(request, "uploads/received.html", {"access": access, "uploads": uploads, "refusals": refusals})
     for refusal in refusals:
         messages.error(request, refusal)
-    return redirect("uploads:index", access.engagement.id)
+    return redirect("uploads:list", access.engagement.id)
 
 
 @project_page(Right.READ)
@@ -70,7 +92,7 @@ def row(request: HttpRequest, access: Access, upload_id: UUID) -> HttpResponse:
     upload = get_upload(engagement=access.engagement, upload_id=upload_id)
     response = render(request, "uploads/row.html", {"access": access, "upload": upload})
     if upload.state != Upload.State.PROCESSING:
-        for event in ("changed", "upload-finished"):
+        for event in ("changed", "notes-changed"):
             trigger_client_event(response, event)
     return response
 

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from rooms.memory.uploads.readers import limits
 from rooms.memory.uploads.readers.blocks import Block, Passage, Source, UnreadableFile
@@ -24,23 +23,18 @@ from rooms.memory.uploads.readers.workbook import read_workbook
 logger = logging.getLogger(__name__)
 
 
-class Format(NamedTuple):
-    label: str
-    read: Callable[[Source], Iterable[Block]]
-
-
-FORMATS = {
-    "text": Format("Text", read_text),
-    "markdown": Format("Markdown", read_markdown),
-    "rst": Format("reStructuredText", read_restructured),
-    "html": Format("HTML", read_html),
-    "pdf": Format("PDF", read_pdf),
-    "word": Format("Word", read_word),
-    "csv": Format("Table", read_delimited),
-    "excel": Format("Excel", read_workbook),
-    "jsonl": Format("JSON Lines", read_records),
-    "email": Format("Email", read_mail),
-    "transcript": Format("Transcript", read_transcript),
+READERS: dict[str, Callable[[Source], Iterable[Block]]] = {
+    "text": read_text,
+    "markdown": read_markdown,
+    "rst": read_restructured,
+    "html": read_html,
+    "pdf": read_pdf,
+    "word": read_word,
+    "csv": read_delimited,
+    "excel": read_workbook,
+    "jsonl": read_records,
+    "email": read_mail,
+    "transcript": read_transcript,
 }
 
 
@@ -64,9 +58,8 @@ def read_file(
 
 
 def _blocks(source: Source, file_format: str, *, depth: int) -> Iterator[Block]:
-    label, read = FORMATS[file_format]
     try:
-        yield from read(source)
+        yield from READERS[file_format](source)
         if file_format == "email":
             yield from _attached(source, depth=depth + 1)
     except (UnreadableFile, MemoryError):
@@ -78,7 +71,7 @@ def _blocks(source: Source, file_format: str, *, depth: int) -> Iterator[Block]:
             raise
         # The parsing libraries raise all manner of errors for a broken file. Their messages may quote it.
         logger.warning("The %s reader raised %s", file_format, type(error).__name__)
-        raise UnreadableFile(f"It is damaged, and could not be read as {label}. Save or download it again.") from error
+        raise UnreadableFile("It is damaged. Save or download it again.") from error
 
 
 def _attached(message: Source, *, depth: int) -> Iterator[Block]:
