@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+
 from loomworks.record.erasure import Erasure
 from loomworks.record.models import ERASED_MARK
 from rooms.manifestation.models import Manifestation, ManifestationGroup, Placement
@@ -8,23 +10,28 @@ from rooms.memory.models import AssertionVersion, Source
 
 
 def erase(erasure: Erasure) -> None:
-    """A label or a rationale may be made of an erased note's words, so its group is named again from what is left."""
-    groups = ManifestationGroup.objects.filter(engagement=erasure.engagement)
     if erasure.everything:
-        groups.update(label=ERASED_MARK, parents=[], rationale="")
+        ManifestationGroup.objects.filter(engagement=erasure.engagement).update(label=ERASED_MARK, parents=[], rationale="")
         return
-    holding = Placement.objects.filter(assertion_id__in=erasure.assertion_ids).values("group__key")
+    groups = [group for _, group in renamed_groups(erasure)]
+    for group in groups:
+        group.save()
+    sealed = Manifestation.objects.filter(id__in={group.manifestation_id for group in groups}, seal__isnull=False)
+    erasure.text_ids.update(sealed.values_list("seal_id", flat=True))
+
+
+def renamed_groups(erasure: Erasure) -> Iterator[tuple[str, ManifestationGroup]]:
+    """A label or a rationale may be made of an erased note's words. Gives the old label, and the group, unsaved."""
+    groups = ManifestationGroup.objects.filter(engagement=erasure.engagement)
     # By key, because later snapshots inherit a group's name after the note has left it.
-    keys = set(groups.filter(key__in=holding).values_list("key", flat=True))
-    file = Source.objects.filter(id=erasure.source_id).values_list("name", flat=True).first()
-    touched = set()
+    keys = set(Placement.objects.filter(assertion_id__in=erasure.assertion_ids).values_list("group__key", flat=True))
+    file = Source.objects.filter(id=erasure.source_id).values_list("name", flat=True).first() if erasure.source_id else ""
     for group in groups:
         words = "\n".join([group.label, *group.parents, group.rationale])
         if group.key in keys or erasure.appears_in(words) or (file and file in words):
+            old = group.label
             _rename(group, erasure)
-            touched.add(group.manifestation_id)
-    seals = Manifestation.objects.filter(id__in=touched, seal__isnull=False).values_list("seal_id", flat=True)
-    erasure.text_ids.update(seals)
+            yield old, group
 
 
 def _rename(group: ManifestationGroup, erasure: Erasure) -> None:
@@ -33,6 +40,5 @@ def _rename(group: ManifestationGroup, erasure: Erasure) -> None:
     known = {stem for note in notes for stem in (*note.stems, *stems(" ".join((*note.heading, note.source_name))))}
     if not notes or not known.issuperset(stems(group.label)) or erasure.appears_in(group.label):
         group.label = Labeller(notes).label(notes)[0] if notes else ERASED_MARK
-    group.parents = [part for part in group.parents if known.issuperset(stems(part)) and notes]
+    group.parents = [part for part in group.parents if notes and known.issuperset(stems(part))]
     group.rationale = ""
-    group.save()

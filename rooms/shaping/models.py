@@ -197,6 +197,10 @@ class Block(ProjectRow):
     def __str__(self) -> str:
         return self.text[:80]
 
+    @property
+    def named_cells(self) -> list[tuple[str, str]]:
+        return list(zip(self.columns, self.cells, strict=True))
+
 
 class Citation(ProjectRow):
     """A block rests on this version of a note."""

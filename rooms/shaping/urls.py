@@ -1,3 +1,59 @@
-# SKELETON: its owner replaces this file.
+from django.urls import path
+
+from loomworks.api.operations import PROJECT_API, route
+from loomworks.web.pages import PROJECT
+from rooms.shaping.api import blocks, drafts
+from rooms.shaping.api import recipes as recipes_api
+from rooms.shaping.views import editing, recipes, review, room
+
+ROOM = f"{PROJECT}/shaping"
+DRAFT = f"{ROOM}/drafts/<uuid:shape_id>"
+BLOCK = f"{DRAFT}/blocks/<uuid:block_id>"
+SHAPING = f"{ROOM}/shapings/<uuid:shaping_id>"
+DRAFT_API = f"{PROJECT_API}/shapes/<uuid:shape_id>"
+BLOCK_API = f"{DRAFT_API}/blocks/<uuid:block_id>"
+SHAPING_API = f"{PROJECT_API}/shapings/<uuid:shaping_id>"
+
 app_name = "shaping"
-urlpatterns: list = []
+urlpatterns = [
+    path(ROOM, room.room, name="room"),
+    path(f"{ROOM}/drafts", room.draft, name="draft"),
+    path(f"{ROOM}/made-from/<uuid:manifestation_id>", room.made_from, name="made_from"),
+    path(DRAFT, review.shape, name="shape"),
+    path(f"{DRAFT}/preview", review.preview, name="preview"),
+    path(f"{DRAFT}/diff", review.compare, name="compare"),
+    path(f"{DRAFT}/revise", review.revise, name="revise"),
+    path(f"{DRAFT}/retire", review.retire, name="retire"),
+    path(f"{DRAFT}/retitle", editing.retitle, name="retitle"),
+    path(BLOCK, editing.block_form, name="block_form"),
+    path(f"{BLOCK}/add", editing.add, name="add_block"),
+    path(f"{BLOCK}/edit", editing.edit, name="edit_block"),
+    path(f"{BLOCK}/move", editing.move, name="move_block"),
+    path(f"{BLOCK}/remove", editing.set_removed, {"removed": True}, name="remove_block"),
+    path(f"{BLOCK}/restore", editing.set_removed, {"removed": False}, name="restore_block"),
+    path(f"{ROOM}/types", recipes.recipes, name="recipes"),
+    path(f"{ROOM}/types/new", recipes.shape_type, name="new_type"),
+    path(f"{ROOM}/types/<uuid:shape_type_id>", recipes.shape_type, name="type"),
+    path(f"{ROOM}/types/<uuid:shape_type_id>/shapings", recipes.new_shaping, name="new_shaping"),
+    path(SHAPING, recipes.shaping, name="shaping"),
+    path(f"{SHAPING}/hide", recipes.set_hidden, {"hidden": True}, name="hide_shaping"),
+    path(f"{SHAPING}/restore", recipes.set_hidden, {"hidden": False}, name="restore_shaping"),
+    path(f"{PROJECT_API}/shapes", route(drafts.list_shapes, drafts.create_shape)),
+    path(DRAFT_API, route(drafts.read_shape)),
+    path(f"{DRAFT_API}/diff", route(drafts.compare_shapes)),
+    path(f"{DRAFT_API}/revise", route(drafts.revise_shape)),
+    path(f"{DRAFT_API}/retitle", route(drafts.retitle_a_shape)),
+    path(f"{DRAFT_API}/retire", route(drafts.retire_a_shape)),
+    path(f"{DRAFT_API}/blocks", route(blocks.list_blocks, blocks.add_block)),
+    path(BLOCK_API, route(blocks.edit_block)),
+    path(f"{BLOCK_API}/move", route(blocks.move_block)),
+    path(f"{BLOCK_API}/remove", route(blocks.remove_block)),
+    path(f"{BLOCK_API}/restore", route(blocks.restore_block)),
+    path(f"{PROJECT_API}/shape-types", route(recipes_api.list_shape_types, recipes_api.declare_shape_type)),
+    path(f"{PROJECT_API}/shape-types/<uuid:shape_type_id>", route(recipes_api.read_shape_type, recipes_api.change_shape_type)),
+    path(f"{PROJECT_API}/shapings", route(recipes_api.list_shapings, recipes_api.create_shaping)),
+    path(SHAPING_API, route(recipes_api.read_shaping, recipes_api.change_shaping)),
+    path(f"{SHAPING_API}/versions", route(recipes_api.list_shaping_versions)),
+    path(f"{SHAPING_API}/hide", route(recipes_api.hide_shaping)),
+    path(f"{SHAPING_API}/restore", route(recipes_api.restore_shaping)),
+]

@@ -123,7 +123,7 @@ def record_derived(manifestation: Manifestation, actor: ActorRef) -> None:
 
 
 def page_of(manifestation: Manifestation) -> str:
-    return f"/projects/{manifestation.engagement_id}/manifestation/{manifestation.id}"
+    return reverse("manifestation:detail", args=[manifestation.engagement_id, manifestation.id])
 
 
 def _new(engagement: Engagement, actor: ActorRef, state: str, afresh: bool) -> Manifestation:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Count, Prefetch, QuerySet
 
 from loomworks.engagements.models import Engagement
 from loomworks.errors import NotFound
@@ -30,6 +30,11 @@ def manifestations_of(engagement: Engagement) -> QuerySet[Manifestation]:
     """Newest first, without previews."""
     found = Manifestation.objects.filter(engagement=engagement, number__isnull=False)
     return found.select_related("job", "requested_by").order_by("-number")
+
+
+def history_of(engagement: Engagement) -> QuerySet[Manifestation]:
+    """Each snapshot with `.drafts`: how many were made from it."""
+    return manifestations_of(engagement).annotate(drafts=Count("shapes"))
 
 
 def previews_of(engagement: Engagement) -> QuerySet[Manifestation]:

@@ -1,10 +1,12 @@
 """What differs between two snapshots."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 from uuid import UUID
 
+from loomworks.errors import Conflict
 from rooms.manifestation.models import Manifestation
+from rooms.manifestation.selectors import get_manifestation
 from rooms.memory.models import AssertionVersion
 from rooms.memory.room.diff import Run, word_diff
 
@@ -26,8 +28,30 @@ class Difference:
         return word_diff(self.old, self.new)
 
 
-def differences(old: Manifestation, new: Manifestation) -> list[Difference]:
-    """Without the notes' text, which `with_texts` adds for the page that is shown."""
+class Differences(list[Difference]):
+    """A slice of it comes with the notes' text, so that only the page that is shown has to load any."""
+
+    def __getitem__(self, index: Any) -> Any:
+        some = super().__getitem__(index)
+        if not isinstance(index, slice):
+            return some
+        wanted = {version for each in some for version in (each.old_version_id, each.new_version_id) if version}
+        texts = dict(AssertionVersion.objects.filter(id__in=wanted).values_list("id", "text__body"))
+        return [replace(each, old=texts.get(each.old_version_id, ""), new=texts.get(each.new_version_id, "")) for each in some]
+
+
+def earlier_than(manifestation: Manifestation, chosen_id: UUID | None) -> Manifestation:
+    """The one to compare it with: the chosen one, or else the one before it."""
+    earlier_id = chosen_id or manifestation.previous_id
+    if earlier_id is None:
+        raise Conflict("This is the first snapshot, so there is nothing to compare it with.", code="nothing_to_compare")
+    earlier = get_manifestation(engagement=manifestation.engagement, manifestation_id=earlier_id)
+    if not (earlier.is_organised and manifestation.is_organised):
+        raise Conflict("Only snapshots that are ready can be compared.", code="wrong_state")
+    return earlier
+
+
+def differences(old: Manifestation, new: Manifestation) -> Differences:
     before, after = (dict(each.groups.order_by("place").values_list("key", "label")) for each in (old, new))
     found = [Difference("renamed", label, before[key]) for key, label in after.items() if before.get(key, label) != label]
     if [key for key in before if key in after] != [key for key in after if key in before]:
@@ -47,10 +71,4 @@ def differences(old: Manifestation, new: Manifestation) -> list[Difference]:
     for note_id in was.keys() - now.keys():
         number, version, key = was[note_id]
         notes.append(Difference("removed", before[key], "", note_id, number, version))
-    return found + sorted(notes, key=lambda each: each.display_number or 0)
-
-
-def with_texts(some: list[Difference]) -> list[Difference]:
-    wanted = {version for each in some for version in (each.old_version_id, each.new_version_id) if version}
-    texts: dict[UUID | None, str] = dict(AssertionVersion.objects.filter(id__in=wanted).values_list("id", "text__body"))
-    return [replace(each, old=texts.get(each.old_version_id, ""), new=texts.get(each.new_version_id, "")) for each in some]
+    return Differences(found + sorted(notes, key=lambda each: each.display_number or 0))

@@ -105,7 +105,7 @@ def request_revision(
 
 
 def page_of(shape: Shape) -> str:
-    return f"/projects/{shape.engagement_id}/shaping/drafts/{shape.id}"
+    return reverse("shaping:shape", args=[shape.engagement_id, shape.id])
 
 
 def _shaping(engagement: Engagement, shape_type: str, shaping_id: UUID | None) -> Shaping:

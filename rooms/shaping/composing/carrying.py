@@ -6,6 +6,9 @@ from uuid import UUID
 
 from rooms.shaping.composing.parts import Piece
 
+# The start of the key of a block that a person added.
+ADDED = "added-"
+
 
 @dataclass
 class Carried:
@@ -26,7 +29,7 @@ def carry_edits(earlier: list[Piece], fresh: list[Piece], usable: set[UUID]) -> 
         if not (old.origin == "person" or old.removed or old.moved):
             anchor = anchor if at is None else at
             continue
-        added = old.key.startswith("added")
+        added = old.key.startswith(ADDED)
         if not usable.issuperset(old.version_ids) or (at is None and not added):
             lost += old.origin == "person" and not old.removed
             continue
@@ -57,7 +60,7 @@ def _twins(earlier: list[Piece], fresh: list[Piece]) -> dict[str, int]:
     for piece in earlier:
         if (
             piece.key not in twins
-            and not piece.key.startswith("added")
+            and not piece.key.startswith(ADDED)
             and (same := free.get(frozenset(piece.version_ids)))
         ):
             twins[piece.key] = same.pop(0)

@@ -21,6 +21,12 @@ def get_shape_type(*, engagement: Engagement, key: str) -> ShapeType:
     raise Invalid(f"There is no such type. Choose from {', '.join(each.key for each in types)}.", code="unknown_type")
 
 
+def get_shape_type_by_id(*, engagement: Engagement, shape_type_id: UUID) -> ShapeType:
+    if shape_type := shape_types_of(engagement).filter(id=shape_type_id).first():
+        return shape_type
+    raise NotFound("There is no such type of document in this project.")
+
+
 def shapings_of(engagement: Engagement) -> QuerySet[Shaping]:
     found = Shaping.objects.filter(engagement=engagement).select_related("shape_type")
     return found.order_by("shape_type__place", "-is_default", "created_at")

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from uuid import UUID
 
+from loomworks.errors import Conflict
 from rooms.manifestation.selectors.material import digest
 from rooms.shaping.composing.diffs import Change, changes_between
 from rooms.shaping.composing.parts import Piece
@@ -69,6 +70,8 @@ def pieces_of(shape: Shape) -> list[Piece]:
 
 
 def changes_since(earlier: Shape, shape: Shape) -> list[Change]:
+    if not (earlier.is_drafted and shape.is_drafted):
+        raise Conflict("Only drafts that have been written can be compared.", code="wrong_state")
     retitled = [Change("changed", "", "title", earlier.title, shape.title)] if earlier.title != shape.title else []
     return retitled + changes_between(pieces_of(earlier), pieces_of(shape))
 

@@ -1,0 +1,41 @@
+from django.contrib import admin
+
+from loomworks.admin import ProjectRowAdmin
+from rooms.shaping.models import Block, Citation, Shape, ShapeType, Shaping
+
+
+@admin.register(ShapeType)
+class ShapeTypeAdmin(ProjectRowAdmin):
+    list_display = ("name", "engagement", "key", "built_in", "outside_reader", "version")
+    list_filter = ("built_in", "outside_reader")
+    search_fields = ("name", "key", "engagement__name")
+
+
+@admin.register(Shaping)
+class ShapingAdmin(ProjectRowAdmin):
+    list_display = ("name", "engagement", "is_default", "hidden", "version")
+    list_filter = ("hidden", "is_default")
+    search_fields = ("name", "engagement__name")
+
+
+@admin.register(Shape)
+class ShapeAdmin(ProjectRowAdmin):
+    list_display = ("address", "title", "engagement", "state", "method", "gap_count", "created_at")
+    list_filter = ("state", "method", "outside_reader")
+    search_fields = ("title", "engagement__name")
+
+
+@admin.register(Block)
+class BlockAdmin(ProjectRowAdmin):
+    list_display = ("__str__", "engagement", "shape", "place", "kind", "origin", "removed")
+    list_select_related = ("engagement", "shape")
+    list_filter = ("kind", "origin", "removed")
+    search_fields = ("text", "shape__title")
+
+
+@admin.register(Citation)
+class CitationAdmin(ProjectRowAdmin):
+    list_display = ("display_number", "engagement", "shape", "block")
+    list_select_related = ("engagement", "shape", "block")
+    list_filter = ("shape__state",)
+    search_fields = ("shape__title", "engagement__name")

@@ -1,0 +1,1 @@
+"""The Shaping room's API."""
