@@ -10,6 +10,7 @@
     413: "That is too large to send.",
     429: "That was too many requests. Wait a moment and try again.",
   };
+  const SIGNED_OUT = "You have been signed out. Sign in again in another tab, then try again here.";
   const FAULT = "Something went wrong on the server. What you typed is still here; try again.";
 
   const on = (name, handler) => document.addEventListener(name, handler);
@@ -19,6 +20,8 @@
       if (element) handler(element, event);
     });
   const isWrite = (detail) => detail.requestConfig.verb !== "get";
+  const isSignedOut = (xhr) => xhr.getResponseHeader("HX-Redirect")?.startsWith("/sign-in?");
+  const typedIn = (root) => [...root.querySelectorAll("textarea, input")].map((box) => box.value).join("\0");
 
   // Notices
 
@@ -47,6 +50,22 @@
   on("htmx:responseError", (event) => notify(reasonFor(event.detail.xhr), "error"));
   for (const name of ["htmx:sendError", "htmx:timeout"]) on(name, () => notify(OFFLINE, "error").classList.add("offline"));
 
+  // When the session has ended, following the redirect would throw away what is typed.
+  on("htmx:beforeOnLoad", (event) => {
+    if (!isSignedOut(event.detail.xhr)) return;
+    event.preventDefault();
+    document.querySelectorAll(".htmx-request").forEach((element) => element.classList.remove("htmx-request"));
+    notify(SIGNED_OUT, "error");
+  });
+
+  // Signing in again changes the CSRF token, so the cookie knows better than the page.
+  on("htmx:configRequest", ({ detail }) => {
+    const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
+    if (!token) return;
+    detail.headers["X-CSRFToken"] = token;
+    detail.formData.delete("csrfmiddlewaretoken");
+  });
+
   // Writes
 
   const announceChange = () => htmx.trigger(document.body, "changed");
@@ -63,13 +82,15 @@
     const succeeded = () => xhr.status >= 200 && xhr.status < 400;
     xhr.addEventListener("load", () => succeeded() && document.querySelector(".toast.offline")?.remove());
     if (!isWrite(detail)) return;
+    const form = elt.closest("form[data-reset]");
+    const sent = form && typedIn(form);
     sending.add(elt);
     document.querySelectorAll(".toast.error").forEach((toast) => toast.remove());
     // Listen on the request itself: the element that sent it is often gone once the reply is swapped in.
     xhr.addEventListener("loadend", () => {
       sending.delete(elt);
       if (!succeeded() || xhr.getResponseHeader("HX-Redirect")) return;
-      elt.closest("form[data-reset]")?.reset();
+      if (form && typedIn(form) === sent) form.reset(); // Not if they have gone on typing.
       announceChange();
     });
   });
@@ -78,7 +99,10 @@
     if (!target.matches?.('[data-job="done"], [data-job="failed"]')) return;
     htmx.trigger(target, "job-finished");
     announceChange();
-    if (target.closest("[data-reload-on-job]")) location.reload();
+    if (!target.closest("[data-reload-on-job]")) return;
+    const isMidSentence = [...document.querySelectorAll("textarea")].some((box) => box.value !== box.defaultValue);
+    if (isMidSentence) notify("That has finished. Reload the page when you have sent what you are typing.", "warning");
+    else location.reload();
   });
 
   // Drawers. On a wide screen the Companion is a column, and a cookie lets the server draw it already closed.
