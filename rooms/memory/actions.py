@@ -219,8 +219,8 @@ def _refuse_over_cap(actor: ActorRef, more: int) -> None:
         return
     waiting = AssertionVersion.objects.filter(author_agent_id=actor.id, status__state=State.HELD).count()
     if waiting + more > settings.AGENT_HELD_NOTE_CAP:
-        detail = f"This agent has {waiting:,} held notes and may have {settings.AGENT_HELD_NOTE_CAP:,}. A person must decide on some first."
-        raise Conflict(detail, code="held_cap")
+        detail = f"This agent has {waiting:,} held notes and may have {settings.AGENT_HELD_NOTE_CAP:,}."
+        raise Conflict(f"{detail} A person must decide on some first.", code="held_cap")
 
 
 def _layout_after_edit(old: AssertionVersion, content: str) -> dict[str, Any]:

@@ -1,10 +1,12 @@
 """The source's own words around some of its notes, for reading beside them."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
 from rooms.memory.models import AssertionVersion, How, Source
+from rooms.memory.uploads.models import Change, UploadPassage
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,11 @@ def passages_around(source: Source, versions: Sequence[AssertionVersion]) -> lis
         for version in found.select_related("text", "assertion").order_by("assertion__place", "position")
         if version.number == 1 or version.how == How.UPLOADED
     }
+    facts = UploadPassage.objects.filter(change=Change.FACT, version__in=list(originals.values()))
+    drawn: dict[UUID, list[UUID]] = defaultdict(list)
+    for fact, passage in facts.values_list("version__assertion_id", "drawn_from__assertion_id"):
+        del originals[fact]  # A model's shorter fact is not the source's words: it points to the passage that is.
+        drawn[passage].append(fact)
     passages, lead_in = [], ""
     for version in originals.values():
         note, cut = version.assertion, version.layout.get("lead_in", 0)
@@ -32,5 +39,7 @@ def passages_around(source: Source, versions: Sequence[AssertionVersion]) -> lis
             lead_in = version.content[:cut]
             passages.append(Passage([], note.place, note.heading, lead_in.strip(), "lead-in"))
         form = version.layout.get("form", "paragraph")
-        passages.append(Passage([note.id], note.place, note.heading, version.content[cut:].strip(), form))
+        passages.append(
+            Passage([note.id, *drawn[note.id]], note.place, note.heading, version.content[cut:].strip(), form)
+        )
     return passages
