@@ -72,7 +72,7 @@ def check_statement(*, text: str, quotation: str, cited: Sequence[Key], notes: M
         return fault
     if not any(_negation_agrees(text, note, span) for note, span in quoted):
         return Fault.NEGATION
-    said = set(content_terms(text)) - _OPENERS
+    said = {term for term in content_terms(without_dates(text)) if not _numbers(term)} - _OPENERS
     return Fault.UNSUPPORTED if len(said & set(terms(evidence))) < LEAST_SHARED_WORDS * len(said) else None
 
 

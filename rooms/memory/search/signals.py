@@ -1,0 +1,80 @@
+"""What can be known about every note at once, cheaply: keywords, subject and dates."""
+
+import math
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from loomworks.embeddings import Vectors
+from rooms.memory.search.index import Index, Mask, View
+from rooms.memory.search.postings import Slots
+from rooms.memory.search.query import Query
+from rooms.memory.search.words import terms
+
+# BM25's constants. Notes are short, so their length says less than a document's does.
+SATURATION, LENGTH_EFFECT = 1.2, 0.4
+DAYS_TO_FADE = 7
+SAVED_DATE_SHARE = 0.5
+_EPOCH = date(1970, 1, 1).toordinal()
+_TIME_TERMS = terms(
+    """yesterday today tomorrow tonight ago last next week weekend month year recently since deadline
+    monday tuesday wednesday thursday friday saturday sunday"""
+)
+
+
+@dataclass(frozen=True)
+class Keywords:
+    """`bm25` and `coverage` are shares of what the query's terms are worth, by rarity."""
+
+    bm25: Vectors
+    coverage: Vectors
+    rarity: dict[str, float]
+    holders: dict[str, Slots]
+
+
+def rarity(holders: int, *, among: int) -> float:
+    return math.log(1 + (among - holders + 0.5) / (holders + 0.5))
+
+
+def match_keywords(index: Index, view: View, query: Query) -> Keywords:
+    found = {term: index.occurrences(term, view) for term in query.terms}
+    worth = {term: rarity(len(slots), among=view.count) for term, (slots, _) in found.items()}
+    total = sum(worth.values())
+    bm25, coverage = np.zeros(len(index), np.float32), np.zeros(len(index), np.float32)
+    for term, (slots, counts) in found.items():
+        length = 1 - LENGTH_EFFECT + LENGTH_EFFECT / view.mean_length * index.columns["length"][slots]
+        bm25[slots] += worth[term] / total * (SATURATION + 1) * counts / (counts + SATURATION * length)
+        coverage[slots] += worth[term] / total
+    return Keywords(bm25, coverage, worth, {term: slots for term, (slots, _) in found.items()})
+
+
+def shares_subject(index: Index, query: Query) -> Mask:
+    asked = np.zeros(len(index.vocabulary.terms) + 1, bool)
+    asked[[index.vocabulary.numbers[term] for term in query.terms if term in index.vocabulary.numbers]] = True
+    return asked[index.columns["subject"]]
+
+
+def speaks_of_time(index: Index, view: View, query: Query) -> Mask:
+    found = np.zeros(len(index), bool)
+    for term in _TIME_TERMS if query.asks_when else ():
+        found[index.occurrences(term, view)[0]] = True
+    return found
+
+
+def date_nearness(index: Index, query: Query) -> Vectors:
+    """1 for a note that names a day in the period asked about, fading with distance. Being saved then counts less."""
+    nearness = np.zeros(len(index), np.float32)
+    if not query.dates and not query.periods:
+        return nearness
+    slots, firsts, lasts = index.dates.T
+    saved = index.columns["saved_at"] // 86_400 + _EPOCH
+    # A date with no year may be in any year that the notes speak of.
+    middles = np.flatnonzero(np.bincount(firsts // 128)) * 128 + 64 if any(not d.year for d in query.dates) else []
+    years = sorted({date.fromordinal(int(day) + shift).year for day in middles for shift in (-64, 64)})[-10:]
+    named = {d.days(default_year=year) for d in query.dates for year in (*years, query.today.year)}
+    for first, last in ((a.toordinal(), b.toordinal()) for a, b in (*named, *query.periods)):
+        gap = np.maximum(np.maximum(firsts - last, first - lasts), 0).astype(np.float32)
+        np.maximum.at(nearness, slots, np.exp(-np.minimum(gap / DAYS_TO_FADE, 30)))
+        np.maximum(nearness, np.float32(SAVED_DATE_SHARE) * ((first <= saved) & (saved <= last)), out=nearness)
+    return nearness
