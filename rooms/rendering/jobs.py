@@ -1,10 +1,119 @@
-# SKELETON: its owner replaces this file.
-from loomworks.jobs.run import JobRun
+"""Producing an artifact's files, and the review that may follow."""
+
+from loomworks.jobs.actions import enqueue
+from loomworks.jobs.run import JobFailed, JobRun, LeaseLost
+from loomworks.notifications.actions import notify
+from loomworks.notifications.models import Notification
+from loomworks.record.events import ERASED
+from loomworks.record.log import append_event
+from loomworks.record.models import Event
+from rooms.rendering import events, storage
+from rooms.rendering.documents import document_of
+from rooms.rendering.materializers.document import MaterializerError
+from rooms.rendering.materializers.formats import FORMATS
+from rooms.rendering.models import Composition, Render, RenderFile
+from rooms.rendering.reviewing import review
+from rooms.rendering.selectors import artifact_url
+from rooms.rendering.specialists import SPECIALISTS
+from rooms.shaping.selectors import get_shape, internal_numbers, outdated_citations
 
 
 def produce_render(run: JobRun) -> None:
-    return None
+    """Files are written first. Their rows, the event and the job's end then commit together, or not at all."""
+    render = Render.objects.get(id=str(run.job.subject_id))
+    if render.state != Render.State.PRODUCING:
+        return
+    actor, erasures = run.actor, _erasures(run)
+    files: list[RenderFile] = []
+    try:
+        missing = _write_files(run, render, files)
+        with run.finishing():
+            _refuse_if_erased_since(run, erasures)
+            RenderFile.objects.bulk_create(files)
+            data = {"files": {each.format: each.sha256 for each in files}}
+            event = append_event(
+                engagement=run.engagement, actor=actor, kind=events.PRODUCED, subject_id=render.id, data=data
+            )
+            render.state, render.produced_at, render.missing_characters = Render.State.PRODUCED, event.at, missing
+            render.save(update_fields=["state", "produced_at", "missing_characters"])
+            if render.reviewed:
+                _queue_review(render, event)
+            else:
+                _tell(run, render, Notification.Kind.READY, "is ready")
+    except (JobFailed, LeaseLost):
+        # After any other error the commit may yet have happened, so the files must stay.
+        storage.discard(str(each.file) for each in files)
+        raise
+    storage.discard(storage.stored_names(render) - {str(each.file) for each in files})
+
+
+def _write_files(run: JobRun, render: Render, files: list[RenderFile]) -> str:
+    """Adds to `files` as it goes, so that a failure can remove them. Gives the characters that had no font."""
+    shape = get_shape(engagement=run.engagement, shape_id=render.shape_id)
+    missing = ""
+    try:
+        document = SPECIALISTS[render.specialist].prepare(document_of(shape))
+        for done, form in enumerate(render.formats):
+            run.progress(done, len(render.formats))
+            made = FORMATS[form].materialize(document)
+            missing += made.missing_characters
+            files.append(storage.store(render, form, made.content))
+    except MaterializerError as error:
+        raise JobFailed(str(error)) from error
+    except OSError as error:
+        raise JobFailed(f"A file could not be read or stored: {error.strerror or type(error).__name__}.") from error
+    return missing
+
+
+def _queue_review(render: Render, cause: Event) -> None:
+    composition = Composition(engagement_id=render.engagement_id, render=render)
+    composition.job = enqueue(
+        kind="review_render",
+        cause=cause,
+        label=f"Reviewing {render.label}",
+        subject_id=composition.id,
+        url=artifact_url(render),
+    )
+    composition.save()
 
 
 def review_render(run: JobRun) -> None:
-    return None
+    composition = Composition.objects.select_related("render__render_type").get(id=str(run.job.subject_id))
+    render = composition.render
+    if composition.state != Composition.State.REVIEWING:
+        return
+    actor, erasures = run.actor, _erasures(run)
+    shape = get_shape(engagement=run.engagement, shape_id=render.shape_id)
+    result = review(
+        document=document_of(shape),
+        changed=list(outdated_citations(shape).values_list("display_number", flat=True)),
+        internal=internal_numbers(shape),
+        missing_characters=render.missing_characters,
+        instructions=render.render_type.review_instructions if render.render_type else "",
+        person=run.job.responsible,
+    )
+    with run.finishing():
+        _refuse_if_erased_since(run, erasures)
+        composition.findings, composition.model = [each._asdict() for each in result.findings], result.model
+        composition.state = Composition.State.WAITING if result.findings else Composition.State.PASSED
+        composition.save(update_fields=["findings", "model", "state"])
+        data = {"render": render.id, "state": composition.state, "findings": len(result.findings)}
+        append_event(engagement=run.engagement, actor=actor, kind=events.REVIEWED, subject_id=composition.id, data=data)
+        if result.findings:
+            _tell(run, render, Notification.Kind.ATTENTION, "has review findings that wait for you")
+        else:
+            _tell(run, render, Notification.Kind.READY, "passed its review and is ready")
+
+
+def _erasures(run: JobRun) -> int:
+    return Event.objects.filter(engagement=run.engagement, kind=ERASED.name).count()
+
+
+def _refuse_if_erased_since(run: JobRun, erasures: int) -> None:
+    if _erasures(run) != erasures:
+        raise JobFailed("Text was erased from the project meanwhile, so nothing was kept. Try again.")
+
+
+def _tell(run: JobRun, render: Render, kind: Notification.Kind, news: str) -> None:
+    message = f"Artifact {render.label} “{render.title}” {news}."
+    notify(person=run.job.responsible, engagement=run.engagement, kind=kind, message=message, url=artifact_url(render))

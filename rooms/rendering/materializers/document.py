@@ -1,7 +1,7 @@
 """What a materializer is given: a finished document, free of any file format."""
 
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Literal
 
 Kind = Literal["heading", "paragraph", "item", "table", "code", "quote", "gap"]
@@ -16,6 +16,7 @@ CONTENTS_MOST_SUBHEADINGS = 60
 class Row:
     cells: tuple[str, ...]
     notes: tuple[int, ...] = ()
+    author: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +42,7 @@ class CitedNote:
     added_by: str
     confirmed_by: str
     confirmed_on: str
+    text: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,12 +54,13 @@ class Lineage:
     confirmed_at: datetime
 
     def facts(self) -> list[tuple[str, str]]:
-        moment = self.confirmed_at.astimezone(UTC)
+        moment = self.confirmed_at
+        confirmed = f"by {self.confirmed_by} on {long_date(moment)} at {moment:%H:%M %Z}"
         return [
             ("Project", self.project),
             ("Snapshot", self.snapshot),
             ("Draft", self.draft),
-            ("Confirmed", f"by {self.confirmed_by} on {long_date(moment)} at {moment:%H:%M} UTC"),
+            ("Confirmed", confirmed if self.confirmed_by else "Not yet. This is a preview."),
         ]
 
 

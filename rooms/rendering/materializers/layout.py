@@ -65,7 +65,7 @@ def _rectangular(table: Block) -> Block:
     def padded(cells: tuple[str, ...]) -> tuple[str, ...]:
         return cells + ("",) * (width - len(cells))
 
-    rows = tuple(Row(padded(row.cells), row.notes) for row in table.rows)
+    rows = tuple(replace(row, cells=padded(row.cells)) for row in table.rows)
     return replace(table, columns=padded(table.columns), rows=rows)
 
 
@@ -76,7 +76,7 @@ def fit_to_paper(table: Block) -> list[Block]:
     records = []
     for row in table.rows:
         first, *rest, last = zip(table.columns, row.cells, strict=True)
-        rows = (*(Row(pair) for pair in rest), Row(last, row.notes))
+        rows = (*(Row(pair) for pair in rest), replace(row, cells=last))
         records.append(Block("table", columns=first, rows=rows))
     return records
 
@@ -124,5 +124,5 @@ def source_groups(cited: Iterable[CitedNote]) -> list[SourceGroup]:
 
 def _credit(note: CitedNote) -> str:
     if note.added_by == note.confirmed_by:
-        return f"Added by {note.added_by}, who confirmed it on {note.confirmed_on}."
+        return f"Added and confirmed by {note.added_by}, {note.confirmed_on}."
     return f"Added by {note.added_by}; confirmed by {note.confirmed_by} on {note.confirmed_on}."

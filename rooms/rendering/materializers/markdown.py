@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rooms.rendering.materializers import layout
 from rooms.rendering.materializers.document import Block, Document, Materialized
-from rooms.rendering.materializers.text import GAP_LABEL, citation, credit, one_line, printable, spans
+from rooms.rendering.materializers.text import GAP_LABEL, credit, one_line, printable, spans
 
 _INLINE_MARKUP = re.compile(r"[\\`*\[\]<~]|\$(?=[^\s$][^$]*(?<=\S)\$)|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _BLOCK_MARKUP = re.compile(r"^(\d{1,9}(?=[.)](?:\s|$))|(?=[>|]|#{1,6}(?:\s|$)|[-+](?:\s|$)|[-=:][-=:|\s]*$))")
@@ -62,7 +62,7 @@ def _table(table: Block) -> str:
         return "| " + " | ".join(_inline(one_line(cell)).replace("|", "\\|") for cell in cells) + _mark(mark) + " |"
 
     rule = "|" + " --- |" * len(table.columns)
-    return "\n".join([line(table.columns), rule, *(line(row.cells, citation(row.notes)) for row in table.rows)])
+    return "\n".join([line(table.columns), rule, *(line(row.cells, credit(row)) for row in table.rows)])
 
 
 def _code(block: Block) -> str:

@@ -12,7 +12,6 @@ from rooms.rendering.materializers import layout
 from rooms.rendering.materializers.document import Block, Document, Materialized, MaterializerError
 from rooms.rendering.materializers.text import (
     GAP_LABEL,
-    citation,
     credit,
     is_right_to_left,
     name_characters,
@@ -138,7 +137,7 @@ def _table(table: Block) -> Json:
         "kind": "table",
         "shares": layout.column_shares(table),
         "columns": [_prose(name) for name in table.columns],
-        "rows": [{"cells": [_prose(cell) for cell in row.cells], "mark": citation(row.notes)} for row in table.rows],
+        "rows": [{"cells": [_prose(cell) for cell in row.cells], "mark": credit(row)} for row in table.rows],
         "tall": any(len(cell) > 600 or cell.count("\n") > 12 for row in table.rows for cell in row.cells),
     }
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from rooms.rendering.materializers.document import Block
+from rooms.rendering.materializers.document import Block, Row
 
 GAP_LABEL = "Not yet recorded"
 
@@ -68,7 +68,7 @@ def citation(numbers: Iterable[int]) -> str:
     return ", ".join(label for _, label in note_ranges(numbers))
 
 
-def credit(block: Block) -> str:
+def credit(block: Block | Row) -> str:
     """What stands after a block: its notes, and the person who wrote or edited it."""
     person = f"{'edited' if block.notes else 'added'} by {one_line(block.author)}" if block.author else ""
     return ", ".join(filter(None, [citation(block.notes), person]))

@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 
 from rooms.rendering.materializers import layout
-from rooms.rendering.materializers.document import Block, Document, Materialized
+from rooms.rendering.materializers.document import Block, Document, Materialized, Row
 from rooms.rendering.materializers.text import GAP_LABEL, credit, note_ranges, one_line, printable, spans
 
 # Written into the file, so that it also holds when the file is opened from a disk or a mail.
@@ -83,7 +83,7 @@ def _prose(text: str) -> str:
     )
 
 
-def _mark(block: Block) -> str:
+def _mark(block: Block | Row) -> str:
     links = [f'<a href="#note-{first}">{label}</a>' for first, label in note_ranges(block.notes)]
     label = _plain(credit(block)) if block.author else ", ".join(links)
     return f'&nbsp;<sup class="cite">{label}</sup>' if label else ""
@@ -103,7 +103,7 @@ def _table(table: Block) -> str:
     rows = []
     for row in table.rows:
         cells = [_prose(cell) for cell in row.cells]
-        cells[-1] += _mark(Block("paragraph", notes=row.notes))
+        cells[-1] += _mark(row)
         rows.append("<tr>" + "".join(f'<td dir="auto">{cell}</td>' for cell in cells) + "</tr>\n")
     return f'<div class="table"><table>\n<thead><tr>{head}</tr></thead>\n<tbody>\n{"".join(rows)}</tbody></table></div>'
 

@@ -16,7 +16,6 @@ from rooms.rendering.materializers import layout, word_styles
 from rooms.rendering.materializers.document import Block, Document, Materialized
 from rooms.rendering.materializers.text import (
     GAP_LABEL,
-    citation,
     credit,
     is_right_to_left,
     one_line,
@@ -156,7 +155,7 @@ class _Writer:
         _add(properties, "tblLook", val="0420", firstRow=1)
         for width in widths:
             _add(grid, "gridCol", w=width)
-        rows = [(block.columns, ""), *((row.cells, citation(row.notes)) for row in block.rows)]
+        rows = [(block.columns, ""), *((row.cells, credit(row)) for row in block.rows)]
         for at, (cells, mark) in enumerate(rows):
             row = _add(table, "tr")
             _add(_add(row, "trPr"), "cantSplit" if at else "tblHeader")

@@ -1,0 +1,39 @@
+from django.contrib import admin
+
+from loomworks.admin import ProjectRowAdmin
+from rooms.rendering.models import Composition, Letterhead, Render, RenderFile, RenderType
+
+
+@admin.register(Letterhead)
+class LetterheadAdmin(ProjectRowAdmin):
+    list_display = ("team_name", "engagement")
+    list_filter = ("engagement__state",)
+    search_fields = ("team_name", "engagement__name")
+
+
+@admin.register(RenderType)
+class RenderTypeAdmin(ProjectRowAdmin):
+    list_display = ("name", "engagement", "specialist", "reviewed", "active")
+    list_filter = ("specialist", "reviewed", "active")
+    search_fields = ("name", "engagement__name")
+
+
+@admin.register(Render)
+class RenderAdmin(ProjectRowAdmin):
+    list_display = ("number", "engagement", "state", "specialist", "produced_at")
+    list_filter = ("state", "specialist", "erased")
+    search_fields = ("render_type__name", "engagement__name")
+
+
+@admin.register(RenderFile)
+class RenderFileAdmin(ProjectRowAdmin):
+    list_display = ("sha256", "format", "size", "engagement")
+    list_filter = ("format",)
+    search_fields = ("sha256", "engagement__name")
+
+
+@admin.register(Composition)
+class CompositionAdmin(ProjectRowAdmin):
+    list_display = ("id", "engagement", "state", "created_at")
+    list_filter = ("state",)
+    search_fields = ("engagement__name",)

@@ -1,0 +1,168 @@
+"""Reads of Rendering. The caller has already been given `Access` to the engagements."""
+
+from collections.abc import Iterable
+from uuid import UUID
+
+from django.db.models import Exists, F, Func, IntegerField, OuterRef, Prefetch, Q, QuerySet, Subquery
+from django.urls import reverse
+
+from loomworks.engagements.models import Engagement
+from loomworks.errors import Conflict, Invalid, NotFound
+from rooms.memory.models import CORRECTIONS, AssertionVersion, State, VersionStatus
+from rooms.rendering.materializers.formats import FORMATS
+from rooms.rendering.models import Composition, Letterhead, Render, RenderFile, RenderType
+from rooms.shaping.models import Block, Citation, Shape
+from rooms.shaping.selectors import blocks_of, live_citations, outdated_citations, shapes_of
+
+LIVE = Q(state=Render.State.PRODUCED, erased=False)
+NOT_RETIRED = ~Q(state=Render.State.RETIRED) & Q(erased=False)
+ALERTING = LIVE & Q(is_newest=True, changed_notes__gt=0, seen_version__lte=F("changed_notes"))
+UNDER_REVIEW = (Composition.State.REVIEWING, Composition.State.WAITING)
+
+
+def renders() -> QuerySet[Render]:
+    """Newest first, with all that a list shows, in one query. Narrow it to the projects that the reader may see."""
+    # Starts from the notes that ended after the snapshot, which are few, and not from those cited, which are many.
+    cited = Citation.objects.filter(
+        shape=OuterRef(OuterRef("shape")), version=OuterRef("version"), block__removed=False
+    )
+    changed = VersionStatus.objects.filter(
+        Exists(cited),
+        engagement=OuterRef("engagement"),
+        state__in=CORRECTIONS,
+        ended_position__gt=OuterRef("shape__manifestation__position"),
+    )
+    later_draft = Q(shape__number__gt=OuterRef("shape__number"), produced_at__isnull=False)
+    later_edition = Q(LIVE, shape=OuterRef("shape"), number__gt=OuterRef("number"))
+    newer = Render.objects.filter(later_draft | later_edition, shape__shaping=OuterRef("shape__shaping"))
+    count = Func("id", function="COUNT", output_field=IntegerField())
+    related = ("engagement", "shape__manifestation", "shape__shape_type", "render_type", "job", "composition")
+    found = Render.objects.select_related(*related).order_by("-created_at", "-number")
+    return found.annotate(changed_notes=Subquery(changed.values(count=count)), is_newest=~Exists(newer))
+
+
+def renders_of(engagement: Engagement) -> QuerySet[Render]:
+    return renders().filter(engagement=engagement)
+
+
+def live_renders(engagement: Engagement) -> QuerySet[Render]:
+    return renders_of(engagement).filter(LIVE)
+
+
+def get_render(*, engagement: Engagement, render_id: UUID) -> Render:
+    if render := renders_of(engagement).filter(id=render_id).first():
+        return render
+    raise NotFound("There is no such artifact in this project.")
+
+
+def needing_attention(engagements: Iterable[Engagement]) -> QuerySet[Render]:
+    """New artifacts that nobody has seen, and the newest of each shaping when it has gone out of date."""
+    unseen = Q(LIVE, seen_version=0, changed_notes=0) & ~Q(composition__state__in=UNDER_REVIEW)
+    return renders().filter(unseen | ALERTING, engagement__in=engagements)
+
+
+def library(engagements: Iterable[Engagement], *, text: str = "", out_of_date: bool = False) -> QuerySet[Render]:
+    found = renders().filter(LIVE, engagement__in=engagements)
+    for word in text.split()[:10]:
+        in_type = Q(shape__shape_type__name__icontains=word) | Q(render_type__name__icontains=word)
+        found = found.filter(Q(shape__title__icontains=word) | Q(engagement__name__icontains=word) | in_type)
+    return found.filter(Q(changed_notes__gt=0)) if out_of_date else found
+
+
+def renders_using(assertion_id: UUID) -> QuerySet[Render]:
+    using = live_citations().filter(assertion_id=assertion_id).values("shape_id")
+    return renders().filter(shape__in=using, produced_at__isnull=False)
+
+
+def candidates(engagement: Engagement) -> QuerySet[Shape]:
+    """Confirmed, and not yet rendered."""
+    return shapes_of(engagement).filter(state=Shape.State.CONFIRMED, renders=None)
+
+
+def render_types_of(engagement: Engagement) -> QuerySet[RenderType]:
+    found = RenderType.objects.filter(engagement=engagement).select_related("shape_type", "agent")
+    return found.order_by("shape_type__place", "created_at")
+
+
+def get_render_type(*, engagement: Engagement, render_type_id: UUID) -> RenderType:
+    if found := render_types_of(engagement).filter(id=render_type_id).first():
+        return found
+    raise NotFound("There is no such kind of artifact in this project.")
+
+
+def types_to_produce(shape: Shape) -> list[RenderType]:
+    """What confirming will produce. A type of document that has no render type yet gets the usual one, unsaved here."""
+    declared = list(render_types_of(shape.engagement).filter(shape_type=shape.shape_type))
+    return [each for each in declared if each.active] if declared else [RenderType.usual(shape.shape_type)]
+
+
+def compositions() -> QuerySet[Composition]:
+    return Composition.objects.select_related("engagement", "render__shape", "job").order_by("-created_at")
+
+
+def waiting_compositions(engagements: Iterable[Engagement]) -> QuerySet[Composition]:
+    waiting = Q(state=Composition.State.WAITING, render__state=Render.State.PRODUCED, render__erased=False)
+    return compositions().filter(waiting, engagement__in=engagements)
+
+
+def get_composition(*, engagement: Engagement, composition_id: UUID) -> Composition:
+    if found := compositions().filter(engagement=engagement, id=composition_id).first():
+        return found
+    raise NotFound("There is no such review in this project.")
+
+
+def letterhead_of(engagement: Engagement) -> Letterhead:
+    return Letterhead.objects.filter(engagement=engagement).first() or Letterhead(engagement=engagement)
+
+
+def known_formats(formats: Iterable[str]) -> list[str]:
+    """The formats, once each and in their usual order."""
+    asked = set(formats)
+    if not asked or not asked <= set(FORMATS):
+        problem = "That format is not supported." if asked else "No format was chosen."
+        raise Invalid(f"{problem} Choose from {', '.join(FORMATS)}.", code="unknown_format")
+    return [form for form in FORMATS if form in asked]
+
+
+def get_file(render: Render, form: str) -> RenderFile:
+    known_formats([form])
+    if render.erased:
+        raise NotFound(f"The files of {render} were erased.", code="erased")
+    if not render.has_files:
+        raise Conflict(f"{render} has not been produced. {render.error}".strip(), code="not_produced")
+    if found := render.files.filter(format=form).first():
+        return found
+    raise NotFound(f"{render} was not made in that format. It has {', '.join(render.formats)}.", code="unknown_format")
+
+
+def passages_of(render: Render, *, changed_only: bool = False) -> QuerySet[Block]:
+    """The artifact's blocks, each citation with its note's author, confirmer, source and any standing version."""
+    standing = VersionStatus.objects.filter(state=State.COMMITTED).select_related("version__text")
+    people = ("author_person", "author_agent", "status__committed_by", "status__rationale", "text")
+    cited = Citation.objects.select_related("assertion__source", *(f"version__{each}" for each in people))
+    cited = cited.prefetch_related(Prefetch("assertion__statuses", standing, to_attr="standing"))
+    blocks = blocks_of(render.shape).filter(removed=False)
+    if changed_only:
+        blocks = blocks.filter(id__in=outdated_citations(render.shape).values("block_id"))
+    return blocks.prefetch_related(Prefetch("citations", cited.order_by("display_number")))
+
+
+def replacement_of(citation: Citation) -> AssertionVersion | None:
+    """For a citation from `passages_of`: what its note says now, if that is something else."""
+    standing: list[VersionStatus] = vars(citation.assertion)["standing"]
+    return next((each.version for each in standing if each.version_id != citation.version_id), None)
+
+
+def fresh_draft_of(render: Render) -> Shape | None:
+    """A later draft of the same shaping that is under way or waits for a person."""
+    open_states = (Shape.State.PRODUCING, Shape.State.PENDING)
+    later = shapes_of(render.engagement).filter(shaping=render.shape.shaping_id, number__gt=render.shape.number)
+    return later.filter(state__in=open_states).first()
+
+
+def artifact_url(render: Render) -> str:
+    return reverse("rendering:artifact", args=[render.engagement_id, render.id])
+
+
+def download_url(render: Render, form: str) -> str:
+    return reverse("rendering:download", args=[render.engagement_id, render.id, form])
