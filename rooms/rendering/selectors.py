@@ -135,6 +135,11 @@ def get_file(render: Render, form: str) -> RenderFile:
     raise NotFound(f"{render} was not made in that format. It has {', '.join(render.formats)}.", code="unknown_format")
 
 
+def viewable_formats(render: Render) -> list[str]:
+    """Those that a browser can show, best first."""
+    return [form for form in ("html", "pdf", "md") if form in render.formats and render.has_files]
+
+
 def passages_of(render: Render, *, changed_only: bool = False) -> QuerySet[Block]:
     """The artifact's blocks, each citation with its note's author, confirmer, source and any standing version."""
     standing = VersionStatus.objects.filter(state=State.COMMITTED).select_related("version__text")

@@ -15,18 +15,16 @@ from rooms.rendering.models import Specialist
 from rooms.rendering.views.forms import DecisionForm, EditionForm
 
 AFFECTED_SHOWN = 5
-VIEWABLE = ("html", "pdf", "md")
 
 
 @project_page(Right.READ)
 def artifact(request: HttpRequest, access: Access, render_id: UUID) -> HttpResponse:
     shown = selectors.get_render(engagement=access.engagement, render_id=render_id)
-    viewable = [form for form in VIEWABLE if form in shown.formats and shown.has_files]
+    viewable = selectors.viewable_formats(shown)
     asked = request.GET.get("view")
     context = {
         "access": access,
         "artifact": shown,
-        "viewable": viewable,
         "view": asked if asked in viewable else next(iter(viewable), None),
         "missing": name_characters(shown.missing_characters, most=10),
         "edition_form": EditionForm(initial={"specialist": Specialist.READERS_COPY}),
