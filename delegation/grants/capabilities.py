@@ -12,10 +12,12 @@ from loomworks.errors import Conflict, Invalid
 from loomworks.jobs.models import Job
 from loomworks.record.actors import ActorRef
 from rooms.manifestation.actions import request_manifestation
-from rooms.manifestation.models import Manifestation
+from rooms.manifestation.models import FAILED, Manifestation
 from rooms.manifestation.selectors import deriving_now, is_current, latest_manifestation
 from rooms.memory.selectors import tally_of
-from rooms.rendering import actions as rendering
+from rooms.rendering.actions import request_renders
+from rooms.rendering.models import Render
+from rooms.rendering.selectors import NOT_RETIRED, renders_of, types_to_produce
 from rooms.shaping.actions import request_revision, request_shape
 from rooms.shaping.models import Shape
 from rooms.shaping.selectors import get_shape, get_shape_type, shapes_of
@@ -94,14 +96,25 @@ def _plan_render(engagement: Engagement, arguments: Arguments) -> Plan:
     shape = _named_shape(engagement, arguments, (Shape.State.CONFIRMED,), f"There is no specification yet. {rule}")
     if shape.state != Shape.State.CONFIRMED:
         raise Conflict(f"Draft {shape.address} is {shape.status_label}. {rule}", code="wrong_state")
-    return Plan([f"Render the artifacts of specification {_name(shape)}."], _pin(shape), shape.shape_type.key)
+    missing = " and ".join(f"“{name}”" for name in _artifacts_missing(shape))
+    return Plan([f"Render {missing} from specification {_name(shape)}."], _pin(shape), shape.shape_type.key)
 
 
 def _dispatch_render(card: ApprovalCard, companion: ActorRef) -> Job | None:
-    renders = rendering.request_renders(engagement=card.engagement, actor=companion, shape_id=_pinned_shape(card).id)
-    if not renders:
-        raise Conflict("No kind of artifact is declared for that specification, so nothing was rendered.")
-    return renders[-1].job
+    shape = _pinned_shape(card)
+    _artifacts_missing(shape)
+    renders = request_renders(engagement=card.engagement, actor=companion, shape_id=shape.id)
+    return [render.job for render in renders if render.state == Render.State.PRODUCING][-1]
+
+
+def _artifacts_missing(shape: Shape) -> list[str]:
+    """The kinds of artifact that rendering would make. Refuses if there are none, so that no card promises idle work."""
+    standing = renders_of(shape.engagement).filter(NOT_RETIRED, shape=shape)
+    made = {render.render_type_id for render in standing if render.status != FAILED}
+    if missing := [kind.name for kind in types_to_produce(shape) if kind.id not in made]:
+        return missing
+    why = "is already rendered, or being rendered" if made else "has no kind of artifact switched on"
+    raise Conflict(f"Specification {shape.address} {why}. See the Rendering room.", code="nothing_to_render")
 
 
 def _from_snapshot(engagement: Engagement, work: str, arguments: Arguments, shape_type: str) -> Plan:

@@ -39,5 +39,8 @@ class EventFilterForm(forms.Form):
         people = Person.objects.filter(id__in=Membership.objects.filter(engagement=engagement).values("person_id"))
         kinds = sorted((kind.phrase[:1].upper() + kind.phrase[1:], name) for name, kind in EVENT_KINDS.items())
         fields: Any = self.fields
-        fields["responsible"].choices = [("", "Anyone"), *((person.id, person.name) for person in people.order_by("username"))]
+        fields["responsible"].choices = [
+            ("", "Anyone"),
+            *((person.id, person.name) for person in people.order_by("username")),
+        ]
         fields["kind"].choices = [("", "Anything"), *((name, phrase) for phrase, name in kinds)]

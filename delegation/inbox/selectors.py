@@ -39,7 +39,7 @@ class Inbox(Sequence[Item]):
             places = section.places(self.person)
             places = places.filter(id=self.project) if self.project else places
             rows = section.waiting(self.person, places)
-            sections.append((section, rows, section.count(places) if section.count else rows.count()))
+            sections.append((section, rows, section.count(self.person, places)))
         return sections
 
     @property
@@ -78,6 +78,11 @@ class RecentAct:
     repeated: bool
 
 
+def projects_needing(person: Person) -> set[UUID]:
+    """The ids of the places where anything waits for this person."""
+    return {place for section in SECTIONS for place in section.needing(person)}
+
+
 def running_jobs(*, person: Person) -> QuerySet[Job]:
     return _jobs_of(person).filter(state__in=ACTIVE_STATES)
 
@@ -99,7 +104,9 @@ def recent_acts(*, person: Person) -> list[RecentAct]:
     events = Event.objects.filter(reduce(or_, tails)).select_related("responsible").order_by("-at", "-position")
     runs = [list(run) for _, run in groupby(events, lambda event: (event.engagement_id, event.actor_id, event.kind))]
     acts = explain([run[0] for run in runs[:RECENT_LINES]])
-    return [RecentAct(act, projects[act.event.engagement_id], len(run) > 1) for act, run in zip(acts, runs, strict=False)]
+    return [
+        RecentAct(act, projects[act.event.engagement_id], len(run) > 1) for act, run in zip(acts, runs, strict=False)
+    ]
 
 
 def notifications_of(*, person: Person) -> QuerySet[Notification]:

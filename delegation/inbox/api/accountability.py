@@ -36,7 +36,9 @@ class ActSerializer(serializers.Serializer):
     who = serializers.CharField()
     on_authority = serializers.CharField(source="authority", help_text="In words.")
     authority = serializers.DictField(source="event.authority", help_text="As the hashed event holds it.")
-    authorised_at = serializers.IntegerField(allow_null=True, help_text="The position of the act that allowed an agent's session.")
+    authorised_at = serializers.IntegerField(
+        allow_null=True, help_text="The position of the act that allowed an agent's session."
+    )
     unsessioned = serializers.BooleanField(source="is_unsessioned")
     hash = serializers.CharField(source="event.hash")
 

@@ -80,7 +80,9 @@ def list_inbox(call: Call) -> Inbox:
 @operation("POST", body=InboxAnswerSerializer, gives=InboxOutcomeSerializer)
 def respond_to_inbox_item(call: Call, item_id: UUID) -> decisions.Outcome:
     """Answer an item with one of its verbs. An item that has been answered, or has changed, gives 409."""
-    return decisions.respond(actor=call.actor, item_id=item_id, **(call.body | {"rationale": call.body.get("rationale") or ""}))
+    return decisions.respond(
+        actor=call.actor, item_id=item_id, **(call.body | {"rationale": call.body.get("rationale") or ""})
+    )
 
 
 @operation("GET", gives=DashboardSerializer)
@@ -103,7 +105,9 @@ def list_notifications(call: Call) -> QuerySet[Notification]:
 @operation("POST", status=204)
 def mark_notification_read(call: Call, notification_id: UUID) -> None:
     """Mark one notification as read."""
-    mark_read(person=call.person, notification_id=get_notification(person=call.person, notification_id=notification_id).id)
+    mark_read(
+        person=call.person, notification_id=get_notification(person=call.person, notification_id=notification_id).id
+    )
 
 
 @operation("POST", status=204)

@@ -29,7 +29,7 @@ def dashboard(request: HttpRequest) -> HttpResponse:
         "items": inbox[:LINES_ON_DASHBOARD],
         "running": running_jobs(person=person)[:LINES_ON_DASHBOARD],
         "failed": failed_jobs(person=person)[:LINES_ON_DASHBOARD],
-        "notifications": notifications_of(person=person).filter(read_at=None)[:LINES_ON_DASHBOARD],
+        "unread": notifications_of(person=person).filter(read_at=None).count(),
         "recent": recent_acts(person=person),
     }
     return render(request, "inbox/dashboard.html", context)
@@ -41,14 +41,18 @@ def inbox_list(request: HttpRequest) -> HttpResponse:
     inbox = Inbox(person=person, **valid_data(InboxFilterForm(request.GET)))
     page = paginate(request, inbox, size=ITEMS_A_PAGE)
     context = {
-        "inbox": inbox,
+        **_tabs(inbox),
         "page": page,
         "entries": _with_cards(page.rows, person),
-        "total": sum(inbox.counts.values()),
-        "tabs": [(kind, KIND_LABELS[kind], count) for kind, count in inbox.counts.items() if count or kind == inbox.kind],
         "places": engagements_of(person, right=Right.ADD).order_by("name"),
     }
     return render(request, "inbox/list.html", context)
+
+
+@require_safe
+def kinds(request: HttpRequest) -> HttpResponse:
+    inbox = Inbox(person=person_of(request), **valid_data(InboxFilterForm(request.GET)))
+    return render(request, "inbox/_kinds.html", _tabs(inbox))
 
 
 @require_safe
@@ -62,12 +66,22 @@ def respond(request: HttpRequest, item_id: UUID) -> HttpResponse:
     return render(request, "inbox/_answered.html", {"outcome": outcome})
 
 
+def _tabs(inbox: Inbox) -> dict[str, Any]:
+    tabs = [(kind, KIND_LABELS[kind], count) for kind, count in inbox.counts.items() if count or kind == inbox.kind]
+    return {"inbox": inbox, "tabs": tabs, "total": sum(inbox.counts.values())}
+
+
 def _with_cards(items: list[Item], person: Person) -> list[dict[str, Any]]:
     """A held note appears as the Memory room shows it, and a held grant with its terms."""
     notes = [item.row for item in items if item.kind == "note"]
     cards = dict(zip((note.id for note in notes), cards_for(notes, person=person), strict=True))
     grants = {grant.version_id: grant for grant in grants_of(person=person).filter(version__in=notes)}
     return [
-        {"item": item, "card": cards.get(item.row.id), "grant": grants.get(item.row.id), "template": f"inbox/items/{item.kind}.html"}
+        {
+            "item": item,
+            "card": cards.get(item.row.id),
+            "grant": grants.get(item.row.id),
+            "template": f"inbox/items/{item.kind}.html",
+        }
         for item in items
     ]

@@ -1,0 +1,131 @@
+"""Answering an inbox item. Each verb is the decision of the room that owns the item."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Model
+
+from delegation.grants.actions import delegating
+from delegation.grants.decisions import approve_card, decline_card
+from delegation.grants.models import ApprovalCard
+from delegation.inbox.items import SECTIONS, VERBS, Item
+from loomworks.accounts.models import Person
+from loomworks.engagements.access import Right, access_engagement, engagements_of
+from loomworks.engagements.models import Engagement
+from loomworks.errors import Conflict, Invalid, NotFound
+from loomworks.record.actors import ActorRef, require_person
+from rooms.considerations.decisions import close_consideration
+from rooms.considerations.models import Consideration
+from rooms.memory.decisions import commit_note, discard_note, retract_note
+from rooms.memory.marking import keep_note
+from rooms.memory.models import Assertion
+from rooms.rendering.confirmation import confirm_and_render
+from rooms.rendering.decisions import accept_composition, mark_seen, retire_render, revise_composition
+from rooms.rendering.models import Composition, Render
+from rooms.shaping.decisions.retiring import retire_shape
+from rooms.shaping.models import Shape
+
+
+@dataclass(frozen=True)
+class Outcome:
+    item_id: UUID
+    item_kind: str
+    verb: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Answer:
+    decide: Callable[..., object]
+    takes: tuple[str, ...]  # Besides the actor and the item's id.
+    message: str
+
+
+@dataclass(frozen=True)
+class Kind:
+    model: type[Model]
+    id_argument: str
+    answers: dict[str, Answer]
+    right: Right = Right.DECIDE
+
+
+SEEN = ("engagement", "version")
+REASONED = (*SEEN, "rationale")
+KINDS = {
+    "approval": Kind(
+        ApprovalCard,
+        "card_id",
+        {
+            "approve": Answer(approve_card, (), "Approved. The work is queued."),
+            "decline": Answer(decline_card, (), "Declined. Nothing was run."),
+        },
+        right=Right.ADD,  # One may still say no after losing the right to say yes.
+    ),
+    "draft": Kind(
+        Shape,
+        "shape_id",
+        {
+            "confirm": Answer(confirm_and_render, REASONED, "Confirmed. It is now a specification."),
+            "decline": Answer(retire_shape, REASONED, "Declined. Nothing will be rendered."),
+        },
+    ),
+    "composition": Kind(
+        Composition,
+        "composition_id",
+        {
+            "accept": Answer(accept_composition, ("engagement", "rationale"), "Accepted as it is."),
+            "revise": Answer(revise_composition, ("engagement", "rationale"), "A revised draft is queued."),
+        },
+    ),
+    "consideration": Kind(
+        Consideration, "consideration_id", {"close": Answer(close_consideration, REASONED, "Closed.")}
+    ),
+    "review": Kind(
+        Assertion,
+        "assertion_id",
+        {"keep": Answer(keep_note, SEEN, "Kept."), "withdraw": Answer(retract_note, REASONED, "Withdrawn.")},
+    ),
+    "artifact": Kind(
+        Render,
+        "render_id",
+        {"seen": Answer(mark_seen, SEEN, "Marked as seen."), "retire": Answer(retire_render, REASONED, "Retired.")},
+    ),
+    "note": Kind(
+        Assertion,
+        "assertion_id",
+        {"confirm": Answer(commit_note, SEEN, "Saved."), "dismiss": Answer(discard_note, SEEN, "Dismissed.")},
+    ),
+}
+
+
+def respond(*, actor: ActorRef, item_id: UUID, item_kind: str, verb: str, version: int, rationale: str = "") -> Outcome:
+    """Of two answers to one item, the first has its effect and the second is refused."""
+    person = require_person(actor)
+    if item_kind not in KINDS:
+        raise Invalid(f"There is no such kind of item. Choose from {', '.join(KINDS)}.")
+    kind = KINDS[item_kind]
+    home = kind.model._default_manager.filter(id=item_id).values("engagement_id")
+    engagement = engagements_of(person).filter(id__in=home).first()
+    if engagement is None:
+        raise NotFound("There is no such item in your inbox.")
+    if verb not in kind.answers:
+        raise Invalid(f"That item can be answered only with {' or '.join(VERBS[item_kind])}.", code="verb_not_allowed")
+    answer = kind.answers[verb]
+    with delegating(person=person, engagement=engagement):
+        access_engagement(actor=actor, engagement_id=engagement.id, right=kind.right)
+        if _waiting_item(person, engagement, item_kind, item_id).version != version:
+            raise Conflict("That item has changed since you saw it. Look at it again.", code="stale_version")
+        known: dict[str, Any] = {"engagement": engagement, "version": version, "rationale": rationale}
+        answer.decide(actor=actor, **{kind.id_argument: item_id}, **{name: known[name] for name in answer.takes})
+    return Outcome(item_id, item_kind, verb, answer.message)
+
+
+def _waiting_item(person: Person, engagement: Engagement, item_kind: str, item_id: UUID) -> Item:
+    section = next(section for section in SECTIONS if section.kind == item_kind)
+    here = Engagement.objects.filter(id=engagement.id)
+    row = section.waiting(person, here).filter(**{section.id_column: item_id}).first()
+    if row is None:
+        raise Conflict("That item is not waiting for you. It may have been answered already.", code="already_answered")
+    return section.item(row)

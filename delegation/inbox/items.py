@@ -1,0 +1,155 @@
+"""The kinds of thing that wait for a person, in the order in which the inbox shows them."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet, Sum
+from django.urls import reverse
+from django.utils.text import Truncator
+
+from delegation.grants.selectors import pending_cards
+from loomworks.accounts.models import Person
+from loomworks.engagements.access import Right, engagements_of, projects_of
+from loomworks.engagements.models import Engagement
+from rooms.considerations.selectors import open_considerations
+from rooms.memory.models import State, Tally
+from rooms.memory.selectors import all_versions, due_for_review
+from rooms.rendering.selectors import artifact_url, needing_attention, waiting_compositions
+from rooms.shaping.actions import page_of
+from rooms.shaping.selectors import pending_shapes
+
+TITLE_LENGTH = 200
+VERBS = {
+    "approval": ("approve", "decline"),
+    "draft": ("confirm", "decline"),
+    "composition": ("accept", "revise"),
+    "consideration": ("close",),
+    "review": ("keep", "withdraw"),
+    "artifact": ("seen", "retire"),
+    "note": ("confirm", "dismiss"),
+}
+KIND_LABELS = {
+    "approval": "Approvals",
+    "draft": "Drafts",
+    "composition": "Reviewed artifacts",
+    "consideration": "Questions",
+    "review": "Due for review",
+    "artifact": "Artifacts",
+    "note": "Held notes",
+}
+Places = QuerySet[Engagement]
+
+
+@dataclass(frozen=True)
+class Item:
+    kind: str
+    id: UUID
+    version: int
+    title: str
+    url: str
+    row: Any
+
+    @property
+    def verbs(self) -> tuple[str, ...]:
+        return VERBS[self.kind]
+
+    @property
+    def kind_label(self) -> str:
+        return KIND_LABELS[self.kind]
+
+    @property
+    def engagement(self) -> Engagement:
+        return self.row.engagement
+
+
+def _deciding_in(person: Person) -> Places:
+    return projects_of(person, right=Right.DECIDE)
+
+
+@dataclass(frozen=True)
+class Section:
+    kind: str
+    rows: Callable[[Person, Places], QuerySet[Any]]
+    title: Callable[[Any], object]
+    url: Callable[[Any], str]
+    places: Callable[[Person], Places] = _deciding_in
+    # Held notes may be very many, so they are counted from each project's running total.
+    tallied: bool = False
+    id_column: str = "id"
+    version_column: str = "version"
+
+    def waiting(self, person: Person, places: Places) -> QuerySet[Any]:
+        return self.rows(person, places).select_related("engagement")
+
+    def count(self, person: Person, places: Places) -> int:
+        if self.tallied:
+            return Tally.objects.filter(engagement__in=places).aggregate(held=Sum("held", default=0))["held"]
+        return self.rows(person, places).count()
+
+    def needing(self, person: Person) -> Iterable[UUID]:
+        places = self.places(person)
+        rows = Tally.objects.filter(engagement__in=places, held__gt=0) if self.tallied else self.rows(person, places)
+        return rows.order_by().values_list("engagement_id", flat=True).distinct()
+
+    def item(self, row: Any) -> Item:
+        title = Truncator(str(self.title(row))).chars(TITLE_LENGTH)
+        return Item(
+            self.kind, getattr(row, self.id_column), getattr(row, self.version_column), title, self.url(row), row
+        )
+
+
+def _notes(kind: str, rows: Callable[[Person, Places], QuerySet[Any]], **more: Any) -> Section:
+    return Section(
+        kind,
+        rows,
+        title=lambda version: version.content,
+        url=lambda version: reverse("memory:note", args=[version.engagement_id, version.assertion_id]),
+        id_column="assertion_id",
+        version_column="number",
+        **more,
+    )
+
+
+def _held(person: Person, places: Places) -> QuerySet[Any]:
+    # The order of an index, so that a page is found without sorting them all.
+    held = all_versions().filter(status__engagement__in=places, status__state=State.HELD)
+    return held.order_by("status__engagement_id", "status__display_number")
+
+
+SECTIONS = (
+    Section(
+        "approval",
+        lambda person, places: pending_cards(person=person).filter(engagement__in=places),
+        title=str,
+        url=lambda card: f"{reverse('inbox:list')}?kind=approval",
+        places=projects_of,
+    ),
+    Section("draft", lambda person, places: pending_shapes().filter(engagement__in=places), title=str, url=page_of),
+    Section(
+        "composition",
+        lambda person, places: waiting_compositions(places),
+        title=lambda composition: composition.render.title,
+        url=lambda composition: artifact_url(composition.render),
+    ),
+    Section(
+        "consideration",
+        lambda person, places: open_considerations().filter(engagement__in=places),
+        title=lambda consideration: consideration.question,
+        url=lambda consideration: consideration.get_absolute_url(),
+    ),
+    _notes(
+        "review",
+        lambda person, places: due_for_review(places),
+        places=lambda person: engagements_of(person, right=Right.DECIDE),
+    ),
+    Section(
+        "artifact",
+        lambda person, places: needing_attention(places),
+        title=lambda render: render.title,
+        url=artifact_url,
+    ),
+    _notes("note", _held, places=lambda person: Engagement.objects.filter(owner=person), tallied=True),
+    _notes("note", _held, tallied=True),
+)

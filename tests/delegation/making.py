@@ -1,0 +1,74 @@
+"""Set-up shared by the delegation tests, made through the public routes."""
+
+from delegation.agents.decisions import issue_credential
+from loomworks.record.verification import verify_engagement
+from rooms.rendering.decisions import change_render_type, retire_render
+from rooms.rendering.models import RenderType
+from tests.support import Api, acting, api_as, api_path, run_jobs
+
+DOCUMENT_JOBS = ("derive_manifestation", "produce_shape")
+
+
+def ok(response):
+    assert response.status_code < 300, response.content
+    return response.json()
+
+
+def token_for(project, issuer, name="scout"):
+    return issue_credential(engagement=project, actor=acting(issuer), name=name)[1]
+
+
+def agent_of(project, issuer, name="scout"):
+    return Api(token_for(project, issuer, name))
+
+
+def snapshot(project, person):
+    made = ok(api_as(person).post(api_path(project, "/manifestations")))
+    run_jobs(*DOCUMENT_JOBS)
+    return made
+
+
+def draft(project, person, shape_type="handbook"):
+    api = api_as(person)
+    made = ok(api.post(api_path(project, "/shapes"), {"shape_type": shape_type}))
+    run_jobs(*DOCUMENT_JOBS)
+    return ok(api.get(api_path(project, f"/shapes/{made['id']}")))
+
+
+def artifact(project, person, shape_type="handbook"):
+    api, shape = api_as(person), draft(project, person, shape_type)
+    ok(
+        api.post(
+            api_path(project, f"/shapes/{shape['id']}/confirm"), {"version": shape["version"], "rationale": "Fine."}
+        )
+    )
+    run_jobs("produce_render")
+    return ok(api.get(api_path(project, "/renders")))["results"][0]
+
+
+def inbox(person, kind=None):
+    items = ok(api_as(person).get("/operator/inbox"))["results"]
+    return [item for item in items if kind in (None, item["item_kind"])]
+
+
+def respond(api, item, verb, **more):
+    body = {"item_kind": item["item_kind"], "verb": verb, "version": item["version"], **more}
+    return api.post(f"/operator/inbox/{item['item_id']}/respond", body)
+
+
+def assert_whole(*engagements):
+    assert [verify_engagement(engagement).problem for engagement in engagements] == [None] * len(engagements)
+
+
+def retired_artifact(project, person):
+    made = artifact(project, person)
+    retire_render(engagement=project, actor=acting(person), render_id=made["id"], rationale="Wrong logo.")
+    return made
+
+
+def composition(project, person):
+    """The review of a status report that has gaps."""
+    kind = RenderType.objects.get(engagement=project, shape_type__key="status_report")
+    change_render_type(engagement=project, actor=acting(person), render_type_id=kind.id, reviewed=True)
+    artifact(project, person, "status_report")
+    run_jobs("review_render")

@@ -1,0 +1,162 @@
+"""Every route in the URL table, tried as everybody. A new route is tested without being listed."""
+
+import re
+from dataclasses import dataclass
+from uuid import uuid4
+
+import pytest
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Sum
+from django.test import Client
+from django.urls import URLResolver, get_resolver, reverse
+from django.utils import timezone
+
+from loomworks.engagements.access import Right
+from loomworks.engagements.creation import create_person, start_membership
+from loomworks.engagements.models import Designation, Engagement, Membership
+from loomworks.web.errors import JSON_PREFIXES
+from tests.delegation.making import agent_of
+from tests.support import acting, api_as, signed_in
+
+# Stated here, and not read from the code under test.
+MEMBER_RIGHTS = {
+    "domain expert": {Right.READ, Right.ADD},
+    "contributor": {Right.READ, Right.ADD, Right.WORK, Right.DECIDE},
+    "operator": set(Right),
+    "non-deciding token": {Right.READ, Right.ADD, Right.WORK},
+    "agent": {Right.READ, Right.ADD},
+}
+STRANGERS = ("outsider", "ended member")
+TOKEN_ONLY = ("non-deciding token", "agent")
+PUBLIC = re.compile(r"healthz")
+OPEN_TO_AGENTS = re.compile(r"mcp|operator/(converse|classify)")
+WRITES_OPEN_TO_READERS = re.compile(r"$^")
+DECIDING_VERB = re.compile(r".*/(commit|discard|retract|confirm|retire|erase|credentials|revoke|finali[sz]e|archive)")
+SAMPLES = {"uuid": uuid4(), "int": 1}
+
+
+@dataclass(frozen=True)
+class Route:
+    pattern: str
+    rights: dict | None
+
+    @property
+    def in_project(self):
+        return "<uuid:engagement_id>" in self.pattern
+
+    @property
+    def takes_token(self):
+        return f"/{self.pattern}".startswith(JSON_PREFIXES)
+
+    @property
+    def methods(self):
+        return [method for method in self.rights or ("GET", "POST") if method != "HEAD"]
+
+    def path(self, project):
+        filled = self.pattern.replace("<uuid:engagement_id>", str(project.id))
+        return "/" + re.sub(r"<(?:(\w+):)?\w+>", lambda part: str(SAMPLES.get(part[1], "x")), filled)
+
+
+def walk(resolver, prefix=""):
+    for entry in resolver.url_patterns:
+        if not isinstance(entry, URLResolver):
+            yield Route(prefix + str(entry.pattern), getattr(entry.callback, "required_rights", None))
+        elif entry.app_name != "admin":
+            yield from walk(entry, prefix + str(entry.pattern))
+
+
+ROUTES = list(walk(get_resolver()))
+
+
+@pytest.fixture
+def callers(project, olga, carl, dana, otto):
+    """Role -> a function that makes its client for a route."""
+    former = create_person(username="edna")
+    with transaction.atomic():
+        start_membership(engagement=project, person=former, designation=Designation.OPERATOR, actor=acting(former))
+    Membership.objects.filter(person=former, engagement=project).update(ended_at=timezone.now())
+    otto.is_staff = otto.is_superuser = True  # Staff status gives no right inside a room.
+    otto.save()
+    people = {"outsider": otto, "ended member": former, "domain expert": dana, "contributor": carl, "operator": olga}
+    clients = {role: (signed_in(person), api_as(person)) for role, person in people.items()}
+    clients["anonymous"] = (Client(),) * 2
+    clients["non-deciding token"] = (api_as(olga, can_decide=False),) * 2
+    clients["agent"] = (agent_of(project, olga),) * 2
+    return clients
+
+
+def attempt(client, method, path, is_json):
+    """The response, and whether any record grew. Nothing is kept."""
+    cookies = {name: cookie.value for name, cookie in client.cookies.items()}
+    with transaction.atomic():
+        before = Engagement.objects.aggregate(n=Sum("position"))
+        body = ("{}", "application/json") if is_json and method != "GET" else ()
+        response = client.generic(method, path, *body)
+        wrote = method != "GET" and Engagement.objects.aggregate(n=Sum("position")) != before
+        transaction.set_rollback(True)
+    client.cookies.load(cookies)
+    return response, wrote
+
+
+def outcome(response):
+    if response.status_code == 302 and reverse(settings.LOGIN_URL) + "?next" in response["Location"]:
+        return "sign in"
+    if response.status_code == 404 and "no such project" in response.text:
+        return "no such project"
+    return {401: "sign in", 403: "forbidden"}.get(
+        response.status_code, "crash" if response.status_code >= 500 else "let in"
+    )
+
+
+def expected(route, method, role):
+    """The outcomes that are right. "let in" includes a complaint about the empty body or a made-up id."""
+    if PUBLIC.fullmatch(route.pattern):
+        return {"let in", "forbidden"}
+    if role == "anonymous" or (role in TOKEN_ONLY and not route.takes_token):
+        return {"sign in"}
+    if not route.in_project:
+        return {"let in", "forbidden"}
+    if role in STRANGERS:
+        return {"no such project"}
+    if route.rights[method] not in MEMBER_RIGHTS[role]:
+        return {"forbidden"}
+    # A route may hold a token to more than it declares, as when only a person may import.
+    return {"let in", "forbidden"} if role in TOKEN_ONLY else {"let in"}
+
+
+@pytest.mark.parametrize("role", ["anonymous", *STRANGERS, *MEMBER_RIGHTS])
+def test_every_route(project, callers, role):
+    faults = []
+    for route in ROUTES:
+        client = callers[role][route.takes_token]
+        client.raise_request_exception = False
+        for method in route.methods:
+            response, wrote = attempt(client, method, route.path(project), route.takes_token)
+            if response.status_code == 405:
+                continue
+            found = outcome(response)
+            shut_to_agents = not (
+                route.in_project or OPEN_TO_AGENTS.fullmatch(route.pattern) or PUBLIC.fullmatch(route.pattern)
+            )
+            leaked = role == "agent" and shut_to_agents and response.status_code < 300
+            if found not in expected(route, method, role) or leaked or (wrote and found != "let in"):
+                faults.append(f"{method} {route.pattern}: {response.status_code} ({found}), wrote={wrote}")
+    assert faults == []
+
+
+def test_every_project_route_declares_a_right_that_fits_it():
+    in_project = [route for route in ROUTES if route.in_project]
+    assert len(in_project) > 50
+    assert [route.pattern for route in in_project if not route.rights or None in route.rights.values()] == []
+    writes = [
+        (route.pattern, route.rights[method]) for route in in_project for method in route.methods if method != "GET"
+    ]
+    assert [path for path, right in writes if right == Right.READ and not WRITES_OPEN_TO_READERS.fullmatch(path)] == []
+    deciding = [(path, right) for path, right in writes if DECIDING_VERB.fullmatch(path)]
+    assert deciding and [path for path, right in deciding if right not in (Right.DECIDE, Right.MANAGE)] == []
+
+
+def test_the_admin_is_for_staff(callers):
+    for role, (client, _) in callers.items():
+        assert (client.get("/admin/").status_code == 200) == (role == "outsider")
