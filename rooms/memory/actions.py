@@ -89,9 +89,10 @@ def revise_note(
     content: str,
     how: How,
     normative_force: str | None = None,
+    layout: Mapping[str, Any] | None = None,
 ) -> AssertionVersion:
     """Hold a new version. `version` is the newest that the actor saw; a standing one stands until this is committed."""
-    content = _checked(NewNote(content, normative_force or Force.INFORMATIVE), "The note")
+    given, content = content, _checked(NewNote(content, normative_force or Force.INFORMATIVE), "The note")
     with writing(engagement=engagement, actor=actor, right=Right.ADD) as access:
         versions = history(assertion)
         held = version_in(versions, State.HELD)
@@ -113,7 +114,7 @@ def revise_note(
             assertion=latest.assertion,
             number=versions[-1].number + 1,
             text=new_text(engagement, content),
-            layout=_layout_after_edit(latest, content),
+            layout=dict(layout) if layout is not None and content == given else _layout_after_edit(latest, content),
             normative_force=force,
             how=how,
             **authorship(actor),

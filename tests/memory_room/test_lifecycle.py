@@ -124,7 +124,7 @@ class Lifecycle(RuleBasedStateMachine):
 
     def teardown(self):
         try:
-            assert not verify_engagement(self.project).problems
+            assert verify_engagement(self.project).problem is None
             for position, texts in self.stood.items():
                 assert [each.content for each in standing_versions(self.project, as_of=position)] == texts
         finally:
