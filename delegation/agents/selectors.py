@@ -15,7 +15,7 @@ CREDENTIAL_STATES = (ACTIVE, "revoked", "expired", "suspended")
 
 
 def credentials() -> QuerySet[Credential]:
-    """With `state`. One is suspended while its issuer is no Operator, or if it came in an archive, without its token."""
+    """With `state`. One is suspended while its issuer is no Operator, or if it came in an archive."""
     operator = Membership.objects.filter(
         engagement=OuterRef("engagement"),
         person=OuterRef("issued_by"),

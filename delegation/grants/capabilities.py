@@ -108,7 +108,7 @@ def _dispatch_render(card: ApprovalCard, companion: ActorRef) -> Job | None:
 
 
 def _artifacts_missing(shape: Shape) -> list[str]:
-    """The kinds of artifact that rendering would make. Refuses if there are none, so that no card promises idle work."""
+    """The kinds of artifact that rendering would make. With none it refuses: no card promises idle work."""
     standing = renders_of(shape.engagement).filter(NOT_RETIRED, shape=shape)
     made = {render.render_type_id for render in standing if render.status != FAILED}
     if missing := [kind.name for kind in types_to_produce(shape) if kind.id not in made]:

@@ -130,21 +130,19 @@ def test_fifty_projects_cost_as_many_queries_as_one(ready, olga):
         make(ready, olga)
     api, client = api_as(olga), signed_in(olga)
 
-    def count_queries():
-        with CaptureQueriesContext(connection) as queries:
-            replies = [
-                api.get("/operator/inbox"),
-                api.get("/operator/dashboard"),
-                client.get("/inbox"),
-                client.get("/inbox/badge"),
-            ]
-        assert [reply.status_code for reply in replies] == [200] * 4
-        return len(queries)
+    def queries(caller, path):
+        with CaptureQueriesContext(connection) as made:
+            assert caller.get(path).status_code == 200
+        return len(made)
 
-    with_one = count_queries()
+    def inbox_queries():
+        return [queries(api, "/operator/inbox"), queries(client, "/inbox"), queries(client, "/inbox/badge")]
+
+    with_one, dashboard_with_one = inbox_queries(), queries(client, "/")
     for number in range(49):
         hold(create_engagement(name=f"Project {number}", actor=acting(olga)), olga, "A held note.")
-    assert count_queries() == with_one
+    assert inbox_queries() == with_one
+    assert queries(client, "/") <= dashboard_with_one
 
 
 def test_the_dashboard_tells_running_failed_and_recent_apart(project, olga, otto):

@@ -14,7 +14,7 @@ class Note(BaseModel):
     number: int
     version: int
     state: str = Field(
-        description="Only “saved” is part of the project's memory. Else held, dismissed, withdrawn, corrected or edited."
+        description="Only “saved” counts as known. Else held, dismissed, withdrawn, corrected or edited."
     )
     content: str
     normative_force: str
