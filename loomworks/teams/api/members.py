@@ -34,13 +34,13 @@ class MembershipFilterSerializer(serializers.Serializer):
 
 
 class InvitationTermsSerializer(DesignationSerializer):
-    label = serializers.CharField(required=False, allow_blank=True)
+    label = serializers.CharField(required=False, allow_blank=True)  # type: ignore[assignment]
     days = serializers.IntegerField(required=False, min_value=1, max_value=decisions.MAX_INVITATION_DAYS)
 
 
 class InvitationSerializer(DesignationSerializer):
     id = serializers.UUIDField()
-    label = serializers.CharField(allow_blank=True)
+    label = serializers.CharField(allow_blank=True)  # type: ignore[assignment]
     invited_by_id = serializers.UUIDField()
     expires_at = serializers.DateTimeField()
 
