@@ -7,7 +7,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from loomworks.engagements.access import Access, Right
-from loomworks.engagements.decisions import refuse_personal
 from loomworks.errors import Invalid
 from loomworks.web.pages import paginate, project_page, valid_data
 from rooms.manifestation import actions, selectors
@@ -42,7 +41,7 @@ class ComparisonForm(forms.Form):
 @project_page(Right.READ)
 def room(request: HttpRequest, access: Access) -> HttpResponse:
     engagement = access.engagement
-    refuse_personal(engagement)
+    selectors.require_rooms(engagement)
     latest = selectors.latest_manifestation(engagement)
     context = {
         "access": access,

@@ -205,8 +205,11 @@ class Block(ProjectRow):
 class Citation(ProjectRow):
     """A block rests on this version of a note."""
 
-    shape = models.ForeignKey(Shape, on_delete=models.PROTECT, related_name="citations")
+    shape = models.ForeignKey(Shape, on_delete=models.PROTECT, related_name="citations", db_index=False)
     block = models.ForeignKey(Block, on_delete=models.CASCADE, related_name="citations")
     assertion = models.ForeignKey(Assertion, on_delete=models.PROTECT, related_name="+")
     version = models.ForeignKey(AssertionVersion, on_delete=models.PROTECT, related_name="+")
     display_number = models.PositiveIntegerField()
+
+    class Meta:
+        indexes = [models.Index(fields=["shape", "version"], name="citation_by_version")]

@@ -26,6 +26,11 @@ class Movement:
         return self.added + self.revised + self.withdrawn
 
 
+def require_rooms(engagement: Engagement) -> None:
+    if engagement.is_personal:
+        raise NotFound("Your space has only a Memory room. Open a project to make documents.")
+
+
 def manifestations_of(engagement: Engagement) -> QuerySet[Manifestation]:
     """Newest first, without previews."""
     found = Manifestation.objects.filter(engagement=engagement, number__isnull=False)

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.utils.text import slugify
 
 from loomworks.engagements.access import deciding
-from loomworks.engagements.decisions import refuse_personal
+from rooms.manifestation.selectors import require_rooms
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Invalid
 from loomworks.record.actors import ActorRef
@@ -31,7 +31,7 @@ Fields = Mapping[str, Any]
 def declare_shape_type(*, engagement: Engagement, actor: ActorRef, fields: Fields) -> ShapeType:
     """`fields` are those of `ShapeType.DEFINITION`. It comes with a default shaping, so it can be drafted at once."""
     with deciding(engagement=engagement, actor=actor):
-        refuse_personal(engagement)
+        require_rooms(engagement)
         keys = set(shape_types_of(engagement).values_list("key", flat=True))
         if len(keys) >= MOST_TYPES:
             raise Conflict(f"A project can have {MOST_TYPES} types of document.")

@@ -7,6 +7,7 @@ from loomworks.gateway.calls import has_key
 from loomworks.jobs.run import JobRun
 from loomworks.notifications.actions import notify
 from loomworks.notifications.models import Notification
+from rooms.considerations.jobs import check_draft
 from rooms.manifestation.jobs import ROWS_IN_A_WRITE, await_manifestation, refuse_after_erasure
 from rooms.manifestation.models import Method
 from rooms.manifestation.organising.material import Note
@@ -38,6 +39,8 @@ def produce_shape(run: JobRun) -> None:
     gathered = gather(shape)
     pieces, notices = _compose(shape, gathered)
     _store(shape, pieces, {note.version_id: note for note in gathered.usable}, run, started)
+    stated = [(piece.text, piece.version_ids) for piece in pieces if piece.origin != "system" and not piece.removed]
+    check_draft(run, shape_id=shape.id, shape_url=page_of(shape), label=f"draft {shape.address}", blocks=stated)
     with run.finishing():
         refuse_after_erasure(run, started)
         shape.state, shape.internal_left_out = Shape.State.PENDING, gathered.internal

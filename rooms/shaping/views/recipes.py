@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from loomworks.engagements.access import Access, Right
-from loomworks.engagements.decisions import refuse_personal
+from rooms.manifestation.selectors import require_rooms
 from loomworks.errors import Invalid
 from loomworks.web.pages import project_page, valid_data
 from rooms.shaping import selectors
@@ -18,13 +18,13 @@ from rooms.shaping.selectors.recipes import versions_of
 
 @project_page(Right.READ)
 def recipes(request: HttpRequest, access: Access) -> HttpResponse:
-    refuse_personal(access.engagement)
+    require_rooms(access.engagement)
     return render(request, "shaping/recipes.html", {"access": access, "shapings": selectors.shapings_of(access.engagement)})
 
 
 @project_page(Right.DECIDE, "GET", "POST")
 def shape_type(request: HttpRequest, access: Access, shape_type_id: UUID | None = None) -> HttpResponse:
-    refuse_personal(access.engagement)
+    require_rooms(access.engagement)
     who: dict[str, Any] = {"engagement": access.engagement, "actor": access.actor}
     found = shape_type_id and selectors.get_shape_type_by_id(engagement=access.engagement, shape_type_id=shape_type_id)
     if request.method == "GET":

@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from loomworks.engagements.access import Access, Right
 from loomworks.errors import NotFound
 from loomworks.web.pages import paginate, project_page, valid_data
+from rooms.considerations.selectors import considerations_of_shape
 from rooms.manifestation.selectors import is_current
 from rooms.shaping import selectors
 from rooms.shaping.actions import page_of, request_revision
@@ -93,6 +94,7 @@ def review_of(request: HttpRequest, access: Access, shape: Shape) -> dict[str, A
         "outdated": list(outdated[:MOST_LISTED]),
         "now_internal": selectors.internal_numbers(shape)[:MOST_LISTED],
         "memory_moved": not is_current(shape.manifestation),
+        "considerations": considerations_of_shape(engagement=access.engagement, shape_id=shape.id)[:MOST_LISTED],
         "successor": successors.first(),
     }
 

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from loomworks.engagements.access import Access, Right
-from loomworks.engagements.decisions import refuse_personal
+from rooms.manifestation.selectors import require_rooms
 from loomworks.web.pages import paginate, project_page, valid_data
 from rooms.manifestation.selectors import is_current, latest_manifestation
 from rooms.memory.selectors import tally_of
@@ -24,7 +24,7 @@ LISTS = {
 @project_page(Right.READ)
 def room(request: HttpRequest, access: Access) -> HttpResponse:
     engagement = access.engagement
-    refuse_personal(engagement)
+    require_rooms(engagement)
     shown = request.GET.get("show") if request.GET.get("show") in LISTS else None
     shapes = shapes_of(engagement)
     counts = {name: shapes.filter(state__in=states).count() for name, states in LISTS.items()}
