@@ -256,7 +256,10 @@ class Migration(migrations.Migration):
                 (
                     "shape",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="citations", to="shaping.shape"
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="citations",
+                        to="shaping.shape",
                     ),
                 ),
             ],
@@ -349,6 +352,10 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.PROTECT, related_name="shapes", to="shaping.shaping"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="citation",
+            index=models.Index(fields=["shape", "version"], name="citation_by_version"),
         ),
         migrations.AddIndex(
             model_name="block",
