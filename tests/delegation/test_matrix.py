@@ -142,7 +142,7 @@ def test_every_route(project, callers, role):
             leaked = role == "agent" and shut_to_agents and response.status_code < 300
             if found not in expected(route, method, role) or leaked or (wrote and found != "let in"):
                 faults.append(f"{method} {route.pattern}: {response.status_code} ({found}), wrote={wrote}")
-    assert faults == []
+    assert not faults, "\n".join(faults)
 
 
 def test_every_project_route_declares_a_right_that_fits_it():
