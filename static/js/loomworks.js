@@ -97,7 +97,6 @@
 
   on("htmx:load", ({ target }) => {
     if (!target.matches?.('[data-job="done"], [data-job="failed"]')) return;
-    htmx.trigger(target, "job-finished");
     announceChange();
     if (!target.closest("[data-reload-on-job]")) return;
     const isMidSentence = [...document.querySelectorAll("textarea")].some((box) => box.value !== box.defaultValue);
