@@ -168,16 +168,17 @@ def test_a_selection_narrows_by_words_force_and_source():
 
 def test_a_label_made_from_a_barred_note_goes_with_it():
     secret, plain = note("Falcon is the takeover target."), note("The office lease ends soon.")
-    (group,) = without_notes([Group("Falcon takeover", [secret, plain])], {secret})
-    assert group.notes == [plain]
-    assert "falcon" not in group.label.lower()
+    other = note("The lift is serviced in spring.")
+    groups = without_notes([Group("Falcon takeover", [secret, plain]), Group("Before Falcon", [other])], {secret})
+    assert [group.notes for group in groups] == [[plain], [other]]
+    assert "falcon" not in str([group.label for group in groups]).lower()
 
 
 @pytest.mark.parametrize(
     ("feedback", "understood"),
     [
-        ("Make it shorter and leave out the budget.", ["shorter", "leave out budget"]),
-        ("Focus on fences. Call it Site plan", ["focus on fences", "the new title"]),
+        ("Make it shorter and leave out the budget.", ["shorter", "something to leave out"]),
+        ("Focus on fences. Call it Site plan", ["a focus", "a new title"]),
         ("Don't remove the budget. Not shorter!", []),
         ("Warmer, please", []),
     ],

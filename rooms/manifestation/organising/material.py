@@ -1,5 +1,6 @@
 """The plain values that organising and composing work on."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
@@ -64,6 +65,11 @@ class Group:
     # A key outlives renaming, so that two snapshots can be compared group by group.
     key: UUID | None = None
     named_by_person: bool = False
+
+
+def words_of(notes: Iterable[Note]) -> set[str]:
+    """The stems of everything that a label for these notes could be made from."""
+    return {stem for note in notes for stem in (*note.stems, *stems(" ".join((*note.heading, note.source_name))))}
 
 
 def continues(previous: Note, note: Note) -> bool:

@@ -27,6 +27,7 @@ class Wishes:
     selection: Selection = field(default_factory=Selection)
     length: float = 1.0
     title: str = ""
+    # In our words, never the person's: these are kept on the draft, where an erasure would not find them.
     understood: list[str] = field(default_factory=list)
 
 
@@ -35,13 +36,13 @@ def read_feedback(feedback: str) -> Wishes:
     for clause in map(str.strip, _CLAUSES.split(feedback)):
         if match := _asked(_TITLE, clause):
             wishes.title = match[1][:200]
-            wishes.understood.append("the new title")
+            wishes.understood.append("a new title")
         elif match := _asked(_WITHOUT, clause):
             wishes.selection.without += _phrases(match[1])
-            wishes.understood.append(f"leave out {match[1]}")
+            wishes.understood.append("something to leave out")
         elif match := _asked(_ONLY, clause):
             wishes.selection.words += _phrases(match[1])
-            wishes.understood.append(f"focus on {match[1]}")
+            wishes.understood.append("a focus")
         elif _asked(_SHORTER, clause):
             wishes.length *= 0.6
             wishes.understood.append("shorter")

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from rooms.manifestation.organising.labels import Labeller
-from rooms.manifestation.organising.material import Group, Note
+from rooms.manifestation.organising.material import Group, Note, words_of
 from rooms.manifestation.organising.words import stems
+
+PLAIN_LABELS = frozenset(stems("General Introduction"))
 
 
 class Words:
@@ -61,16 +63,18 @@ class Selection:
 
 def without_notes(groups: list[Group], barred: set[Note]) -> list[Group]:
     """Takes notes out, along with any label that may have been made from their words."""
+    if not barred:
+        return groups
+    theirs = words_of(barred) - words_of(note for group in groups for note in group.notes if note not in barred)
     kept = []
     for group in groups:
-        notes = [note for note in group.notes if note not in barred]
-        if notes and len(notes) < len(group.notes) and not _label_stands(group, notes):
-            group = replace(group, label=Labeller(notes).label(notes)[0], parents=())
-        if notes:
-            kept.append(replace(group, notes=notes))
+        if not (notes := [note for note in group.notes if note not in barred]):
+            continue
+        label = set(stems(group.label))
+        # The model sees all the notes at once, so any label of its may echo one from another group.
+        suspect = label & theirs or (len(notes) < len(group.notes) and not label <= words_of(notes) | PLAIN_LABELS)
+        parents = () if theirs.intersection(stems(" ".join(group.parents))) else group.parents
+        if suspect and not group.named_by_person:
+            group, parents = replace(group, label=Labeller(notes).label(notes)[0]), ()
+        kept.append(replace(group, notes=notes, parents=parents))
     return kept
-
-
-def _label_stands(group: Group, notes: list[Note]) -> bool:
-    own = {stem for note in notes for stem in (*note.stems, *stems(" ".join((*note.heading, note.source_name))))}
-    return group.named_by_person or group.label in ("General", "Introduction") or set(stems(group.label)) <= own

@@ -45,7 +45,11 @@ def produce_shape(run: JobRun) -> None:
         refuse_after_erasure(run, started)
         shape.state, shape.internal_left_out = Shape.State.PENDING, gathered.internal
         shape.notice = " ".join(filter(None, notices))
-        data = {"method": shape.method, "outside_reader": shape.outside_reader, "shaping_version": shape.shaping_version}
+        data = {
+            "method": shape.method,
+            "outside_reader": shape.outside_reader,
+            "shaping_version": shape.shaping_version,
+        }
         seal(shape, actor, events.PRODUCED, data)
         notify(
             person=run.job.responsible,
@@ -71,8 +75,8 @@ def _compose(shape: Shape, gathered: Gathered) -> tuple[list[Piece], list[str]]:
         if wishes.title:
             shape.title, shape.titled_by = wishes.title, shape.requested_by
         if shape.method == Method.KEYLESS:
-            applied = f"From your feedback: {'; '.join(wishes.understood)}." if wishes.understood else ""
-            notices.append(f"{applied or 'Your feedback changed nothing.'} Without a model, only {HELP} are understood.")
+            applied = f"Taken from the feedback: {', '.join(wishes.understood)}." if wishes.understood else ""
+            notices.append(f"{applied or 'The feedback changed nothing.'} Without a model, only {HELP} are understood.")
     pieces = assemble(sections)
     if shape.follows:
         carried = carry_edits(pieces_of(shape.follows), pieces, {note.version_id for note in gathered.usable})
@@ -80,7 +84,9 @@ def _compose(shape: Shape, gathered: Gathered) -> tuple[list[Piece], list[str]]:
         if carried.kept:
             notices.append(f"Carried {counted(carried.kept, 'edit')} over from {shape.follows.address}.")
         if carried.lost:
-            notices.append(f"Left {counted(carried.lost, 'edit')} in {shape.follows.address}: what lay beneath has changed.")
+            notices.append(
+                f"Left {counted(carried.lost, 'edit')} in {shape.follows.address}: what lay beneath has changed."
+            )
     return pieces, notices
 
 
@@ -94,7 +100,9 @@ def _store(shape: Shape, pieces: list[Piece], notes: dict[UUID, Note], run: JobR
             block = Block(**owner, **columns, place=place, columns=list(piece.columns), cells=list(piece.cells))
             blocks.append(block)
             citations += [
-                Citation(**owner, block=block, assertion_id=note.id, version_id=note.version_id, display_number=note.number)
+                Citation(
+                    **owner, block=block, assertion_id=note.id, version_id=note.version_id, display_number=note.number
+                )
                 for note in map(notes.__getitem__, dict.fromkeys(piece.version_ids))
             ]
         with run.storing():
