@@ -72,7 +72,7 @@ def test_it_cannot_be_surfaced_to_an_outsider(question, olga, otto):
 def test_confirming_opens_and_closes_one(project, olga):
     asked = {"engagement": project, "shape_id": project.id, "shape_url": "/draft", "label": "draft D1"}
     with pytest.raises(Forbidden):
-        record_confirmation(actor=outside_agent(project, olga), **asked)
+        record_confirmation(actor=as_companion(olga, authority={"grant": "any"}), **asked)
     done = record_confirmation(actor=acting(olga), rationale="Read it.", **asked)
     assert (done.number, done.state, done.outcome, done.closed_by) == (1, "closed", "confirmed", olga)
     assert verify_engagement(project).problem is None

@@ -132,3 +132,13 @@ def test_an_email_is_read_with_its_attachments():
 )
 def test_force_is_given_only_where_the_words_carry_it(text, force):
     assert normative_force(text) == force
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md"])
+@pytest.mark.parametrize("lines", [["Launch is in March", "Ana leads design"], ["ana: can we move it", "ben: no"]])
+def test_jottings_on_consecutive_lines_are_separate_notes(name, lines):
+    assert texts(name, "\n".join(lines)) == lines
+
+
+def test_steps_keep_their_lead_in_after_a_block_of_code():
+    assert texts("a.md", "To close:\n\n1. Count\n   ```\n   till\n   ```\n2. Lock")[-1] == "To close: Lock"

@@ -74,3 +74,26 @@ def test_json_lines_are_flattened_and_point_to_their_line():
         ("line 1", "item: Rye bread; price: 3.5; supplier.name: Müller; supplier.local: true"),
         ("line 2", "item: Café crème; price: 2.25; tags: cold, dairy"),
     ]
+
+
+def test_two_tables_on_one_sheet_keep_their_own_names():
+    rows = [["Name", "Role"], ["Ana", "Lead"], [], ["Sites"], ["City", "Size"], ["Rome", 3], ["Oslo", 2]]
+    expected = ["Name: Ana; Role: Lead", "City: Rome; Size: 3", "City: Oslo; Size: 2"]
+    assert texts("a.xlsx", workbook(rows)) == expected
+    assert texts("a.csv", "\n".join(",".join(map(str, row)) for row in rows)) == expected
+
+
+def test_a_gap_inside_a_table_does_not_start_another():
+    assert texts("a.csv", "Name,Age\nAna,3\n\nBen,n/a\nCleo,5\n")[1:] == ["Name: Ben; Age: n/a", "Name: Cleo; Age: 5"]
+
+
+def test_a_title_with_a_comma_is_not_the_header():
+    assert texts("a.csv", "Rota, March 2026\nName,Role\nAna,Lead\nBen,Cook\n")[0] == "Name: Ana; Role: Lead"
+
+
+def test_a_column_with_no_name_does_not_hide_the_header():
+    assert texts("a.csv", "Name,Role,\nAna,Lead,x\nBen,Cook,y\n")[0] == "Name: Ana; Role: Lead; Column 3: x"
+
+
+def test_labels_and_values_in_a_document_are_not_a_header():
+    assert texts("a.md", "| | |\n|-|-|\n| Owner | Ana |\n| Due | Friday |") == ["Owner: Ana", "Due: Friday"]

@@ -65,3 +65,7 @@ def test_other_code_pages_are_read_and_named(text, encoding):
     reading = read("a.txt", text.encode(encoding))
     assert reading.passages[0].text == text
     assert encoding in reading.warnings[0]
+
+
+def test_a_table_saved_by_excel_on_a_mac():
+    assert texts("stock.csv", sample("stock.csv").decode().encode("mac_roman")) == texts("stock.csv")

@@ -4,7 +4,6 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
-from os.path import commonprefix
 from uuid import UUID
 
 from django.db.models import Q
@@ -58,11 +57,16 @@ def find_files(*, engagement: Engagement, query: str, limit: int = 10) -> list[F
     return [found for _, found in sorted(ranked, key=lambda pair: -pair[0])][:limit]
 
 
+def _root(word: str) -> str:
+    """What a word's other forms begin with: "polic" for "policies"."""
+    stem = terms(word)[0].rstrip("i")
+    return stem if len(stem) >= 4 and word.lower().startswith(stem) else word
+
+
 def _passages_with(engagement: Engagement, query: str, wanted: set[str]) -> list[AssertionVersion]:
     """From the tables, because the search index holds no held notes, and a new file has nothing else."""
     words = [word[0] for word in WORD.finditer(query) if wanted.intersection(terms(word[0]))][:MOST_TERMS]
-    roots = [root if len(root := commonprefix([word.lower(), terms(word)[0]])) >= 4 else word for word in words]
-    tests = [Q(text__body__icontains=root) for root in roots]
+    tests = [Q(text__body__icontains=_root(word)) for word in words]
     if not tests:
         return []
     live = versions_in(engagement, State.HELD, State.COMMITTED).filter(assertion__source__isnull=False).order_by()

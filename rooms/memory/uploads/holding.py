@@ -164,6 +164,7 @@ def _revised(run: JobRun, note: Assertion, passage: Passage) -> AssertionVersion
             content=passage.text,
             how=How.UPLOADED,
             normative_force=passage.normative_force,
+            layout=passage.layout,
         )
     except (Conflict, Invalid):
         return None

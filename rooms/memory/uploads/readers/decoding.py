@@ -22,6 +22,9 @@ FENCED_DATA = re.compile(r"```(?:csv|tsv|jsonl?|ndjson|text)?\n(.*)\n```", re.DO
 ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
 # What other code pages look like through Windows-1252: runs of accents, or symbols inside words.
 NOT_WESTERN = re.compile(r"[^\x00-\x7f\xa0–—…“”‘’«»•]{4}|[a-zA-Z][³¹¿¥£¯¾¼ŸŽ][a-z]|\ufffd")
+# Excel on a Mac puts accented letters where Windows has rare symbols, and leaves Windows' own accents unused.
+MAC_ACCENT = re.compile(rb"[a-z][\x87-\x8a\x8d-\x90\x9f]|[A-Z][\x8e\x9f][a-z]")
+WINDOWS_ACCENT = re.compile(rb"[\xe0-\xff]")
 LIKELY = ["cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "koi8_r", "mac_roman", "cp850"]
 LIKELY += ["gb18030", "big5", "cp932", "euc_jp", "cp949"]
 BINARY = "It is a binary file, not a document, table or transcript that can be read as text."
@@ -32,7 +35,7 @@ def text_of(source: Source) -> str:
     sample = text[:20_000]
     if len(CONTROL.findall(sample)) > len(sample) // 100 + 1:
         raise UnreadableFile(BINARY)
-    text = re.sub("\r+\n|[\r\x0b\x0c\x85\u2028\u2029]", "\n", text.replace("\ufeff", ""))
+    text = re.sub("\r{1,2}\n|[\r\x0b\x0c\x85\u2028\u2029]", "\n", text.replace("\ufeff", ""))
     text = text.replace("\xa0", " ").replace("\x00", " ")
     fenced = FENCED_DATA.fullmatch(text.strip()) if not source.name.lower().endswith(".md") else None
     return fenced[1] if fenced and "\n```" not in fenced[1] else text
@@ -84,7 +87,9 @@ def _legacy(source: Source) -> str:
         except (LookupError, UnicodeError):
             pass
     text, name = source.data.decode("cp1252", "replace"), "Windows-1252"
-    if not _plausible(text):
+    if MAC_ACCENT.search(source.data) and not WINDOWS_ACCENT.search(source.data):
+        text, name = source.data.decode("mac_roman"), "Mac Roman"
+    elif not _plausible(text):
         best = charset_normalizer.from_bytes(source.data, cp_isolation=LIKELY).best()
         if best is None:
             raise UnreadableFile("It is a binary file, or its text encoding is unknown. Save it as UTF-8.")

@@ -11,7 +11,8 @@ from itertools import islice
 from rooms.memory.uploads.readers import limits
 from rooms.memory.uploads.readers.blocks import Block, Source, UnreadableFile
 from rooms.memory.uploads.readers.decoding import text_of
-from rooms.memory.uploads.readers.tables import Row, check_size, sheet_blocks
+from rooms.memory.uploads.readers.sheets import sheet_blocks
+from rooms.memory.uploads.readers.tables import Row, check_size
 
 # In order of preference: commas also turn up inside the values of files that use the others.
 SEPARATORS = "\t;|,"

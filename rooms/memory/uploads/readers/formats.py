@@ -1,6 +1,7 @@
 """The one way in: `read_file`."""
 
 import logging
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
@@ -9,7 +10,7 @@ from rooms.memory.uploads.readers.blocks import Block, Passage, Source, Unreadab
 from rooms.memory.uploads.readers.delimited import read_delimited
 from rooms.memory.uploads.readers.mail import SUBJECT_RANK, attachments, read_mail
 from rooms.memory.uploads.readers.markdown import read_markdown
-from rooms.memory.uploads.readers.passages import passages_from
+from rooms.memory.uploads.readers.passages import check_passages, passages_from
 from rooms.memory.uploads.readers.pdf.document import read_pdf
 from rooms.memory.uploads.readers.plain import read_text
 from rooms.memory.uploads.readers.records import read_records
@@ -19,6 +20,8 @@ from rooms.memory.uploads.readers.transcript import read_transcript
 from rooms.memory.uploads.readers.webpage import read_html
 from rooms.memory.uploads.readers.word import read_word
 from rooms.memory.uploads.readers.workbook import read_workbook
+
+PARAGRAPH_START = re.compile(rb"\n\r?\n\w")
 
 logger = logging.getLogger(__name__)
 
@@ -51,6 +54,8 @@ def read_file(
     """Raises UnreadableFile with the cause. Whatever is left out or had to be inferred is named in the warnings."""
     source = Source(name, data, report_progress)
     file_format = format_of(source)
+    if file_format in {"text", "markdown", "rst"}:  # Parsing so many paragraphs only to refuse them would be slow.
+        check_passages(len(PARAGRAPH_START.findall(data)) // 2)
     passages = passages_from(_blocks(source, file_format, depth=0))
     if not passages:
         raise UnreadableFile(" ".join(["It has no text to make notes from.", *source.warnings]))

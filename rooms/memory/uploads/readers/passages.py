@@ -18,6 +18,11 @@ def passages_from(blocks: Iterable[Block]) -> list[Passage]:
     return builder.passages
 
 
+def check_passages(count: int) -> None:
+    if count > limits.PASSAGES:
+        raise UnreadableFile(f"It would make more than {limits.PASSAGES:,} notes. Split it into smaller files.")
+
+
 def _tidied(blocks: Iterable[Block]) -> Iterator[Block]:
     for block in blocks:
         if block.kind == "row":
@@ -43,7 +48,8 @@ class _Builder:
         if block.kind == "item":
             self.item(block)
             return
-        self.lead_in, self.parents = "", []
+        if block.kind != "code" or following.kind != "item":  # A list of steps goes on after a step's code.
+            self.lead_in, self.parents = "", []
         if block.kind == "heading":
             self.heading(block, following)
         elif block.kind == "row":
@@ -65,7 +71,9 @@ class _Builder:
 
     def paragraph(self, block: Block, following: Block) -> None:
         text = block.text
-        introduces = text.endswith((":", "：")) or (len(text) < 80 and not wording.ends_sentence(text))
+        introduces = text.endswith((":", "：")) or (
+            len(text) < 80 and ":" not in text and not wording.ends_sentence(text)
+        )
         if following.kind == "item" and introduces:
             start = 0 if len(text) <= limits.LEAD_IN_CHARACTERS else wording.last_sentence_start(text)
             if len(text) - start <= 2 * limits.LEAD_IN_CHARACTERS:
@@ -105,8 +113,7 @@ class _Builder:
     def emit(self, text: str, block: Block, layout: dict[str, Any]) -> None:
         if not text.strip():
             return
-        if len(self.passages) == limits.PASSAGES:
-            raise UnreadableFile(f"It would make more than {limits.PASSAGES:,} notes. Split it into smaller files.")
+        check_passages(len(self.passages) + 1)
         self.passages.append(
             Passage(
                 text=text,

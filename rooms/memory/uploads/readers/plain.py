@@ -31,7 +31,7 @@ def plain_blocks(text: str) -> Iterator[Block]:
 
 
 def _blocks_in(lines: list[str]) -> Iterator[Block]:
-    wrapped = _is_wrapped(lines)
+    wrapped = is_wrapped(lines)
     margin = max(map(len, lines))
     block: Block | None = None
     parts: list[str] = []
@@ -64,8 +64,10 @@ def _finished(block: Block, parts: list[str]) -> Block:
     return block
 
 
-def _is_wrapped(lines: list[str]) -> bool:
+def is_wrapped(lines: list[str]) -> bool:
     """A sentence that runs over a line's end shows that the line ends are only the margin."""
+    if all(LABELLED.match(line.capitalize()) for line in lines):  # A chat log, or a list of fields.
+        return False
     for line, following in pairwise(lines):
         if wording.ends_sentence(line) or wording.without_marker(following.strip()):
             continue

@@ -101,7 +101,11 @@ def _text_format(text: str, extension: str) -> str:
 def _is_table(text: str) -> bool:
     """Regular rows under short names. In prose, a space follows each comma."""
     lines = [line for line in text.split("\n") if line.strip()]
-    if len(lines) < 2 or re.match(r"\s*(?:[-*•]|\d+[.)])\s", lines[1]) or lines[1].startswith("\t"):
+    if (
+        len(lines) < (2 if "\t" in text else 3)
+        or re.match(r"\s*(?:[-*•]|\d+[.)])\s", lines[1])
+        or lines[1].startswith("\t")
+    ):
         return False
     return any(
         regularity(text, separator)[0] >= 0.8 and re.search(f"{separator}[^\\s\\d]", "\n".join(lines[:3]))

@@ -13,6 +13,7 @@ TIMING = re.compile(r"^[ \t]*(?:(\d{1,3}):)?(\d{1,2}):(\d\d)(?:[.,]\d+)?[ \t]*--
 VOICE = re.compile(r"<v(?:\.[^\s>]*)?\s+([^>]+)>")
 STYLING = re.compile(r"</?(?:[biuvc]|font|lang|ruby|rt)(?:[.\s][^<>]*)?>|<[\d:.]+>|\{\\an?\d+\}", re.IGNORECASE)
 NAMED = re.compile(r"(?:>>\s*|-\s*)?([^\W\d_][\w.'’ ,()/-]{0,50}?)\s?[:：](?:\s+|(?<=：))")
+NOT_NAMES = {"note", "question", "answer", "warning", "example", "remember", "first", "second", "next", "action"}
 TURN_CHARACTERS = 500
 TURN_SECONDS = 120
 
@@ -85,4 +86,8 @@ def _utterances(text: str) -> Iterator[Turn]:
 def _is_name(text: str) -> bool:
     words = re.sub(r"\(.*\)", "", text).split()
     particles = {"de", "van", "von", "der", "da", "la", "al", "bin"}
-    return len(words) <= 4 and all(not word[0].islower() or word in particles for word in words)
+    return (
+        text.lower() not in NOT_NAMES
+        and len(words) <= 4
+        and all(not word[0].islower() or word in particles for word in words)
+    )

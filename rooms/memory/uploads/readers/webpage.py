@@ -152,7 +152,13 @@ def _table(element: Element, *, depth: int) -> Iterator[Block]:
         yield Block("paragraph", _inline(caption))
     tags = {cell.tag for cell in rows[0]}
     has_header = True if tags == {"th"} or rows[0].getparent().tag == "thead" else False if "th" in tags else None
+    if not rows[0].text_content().strip() or _is_bold_label(rows[0]):
+        has_header = False
     yield from table_blocks(list(_grid(rows)), has_header=has_header)
+
+
+def _is_bold_label(row: Element) -> bool:
+    return [bool(cell.xpath(".//b|.//strong")) for cell in row.findall("td")] == [True, False]
 
 
 def _grid(rows: list[Element]) -> Iterator[Row]:

@@ -144,7 +144,9 @@ class _Walker:
                 span = min(int(_value(cell, "w:tcPr", "w:gridSpan") or 1), limits.COLUMNS)
                 cells += [text] + ["" if grid else text] * (span - 1)
             grid.append(Row("", cells))
-        yield from table_blocks(grid, has_header=(bool(rows) and _is_on(rows[0], "w:trPr", "w:tblHeader")) or None)
+        is_form = [_is_bold(cell) for cell in _own(rows[0], "w:tc", "w:tr")] == [True, False]
+        has_header = False if is_form else _is_on(rows[0], "w:trPr", "w:tblHeader") or None
+        yield from table_blocks(grid, has_header=has_header)
 
 
 def _own(parent: Element, tag: str, parent_tag: str) -> list[Element]:
@@ -168,7 +170,9 @@ def _ordered_levels(numbering: Element) -> dict[tuple[str, str], bool]:
 
 def _looks_like_heading(paragraph: Element, text: str) -> bool:
     """Many people make a heading by setting a short line in bold."""
-    if not 0 < len(text) <= 60 or wording.ends_sentence(text) or ":" in text:
-        return False
-    runs = [run for run in paragraph.iter(qn("w:r")) if (run.findtext(qn("w:t")) or "").strip()]
-    return all(_is_on(run, "w:rPr", "w:b") for run in runs)
+    return len(text) <= 60 and not wording.ends_sentence(text) and ":" not in text and _is_bold(paragraph)
+
+
+def _is_bold(element: Element) -> bool:
+    runs = [run for run in element.iter(qn("w:r")) if (run.findtext(qn("w:t")) or "").strip()]
+    return bool(runs) and all(_is_on(run, "w:rPr", "w:b") for run in runs)

@@ -12,7 +12,8 @@ import openpyxl
 from openpyxl.utils.cell import range_boundaries
 
 from rooms.memory.uploads.readers.blocks import Block, Source
-from rooms.memory.uploads.readers.tables import FIGURE, Row, check_size, sheet_blocks
+from rooms.memory.uploads.readers.sheets import sheet_blocks
+from rooms.memory.uploads.readers.tables import FIGURE, Row, check_size
 
 MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 UNCALCULATED = re.compile(rb'<c r="([A-Z]+\d+)"(?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
@@ -44,7 +45,14 @@ def read_workbook(source: Source) -> Iterator[Block]:
         _spread_merged(grid, [reference.decode() for reference in MERGED.findall(markup)])
         if grid and (len(book.worksheets) > 1 or not DEFAULT_NAME.fullmatch(sheet.title)):
             yield Block("heading", sheet.title, level=1)
-        yield from sheet_blocks((Row(f"row {number}", cells) for number, cells in grid.items()), source)
+        yield from sheet_blocks(_rows(grid), source)
+
+
+def _rows(grid: Grid) -> Iterator[Row]:
+    for number, cells in grid.items():
+        if number - 1 not in grid:
+            yield Row("", [])
+        yield Row(f"row {number}", cells)
 
 
 def _grid(sheet: Any, *, rows_before: int) -> Grid:

@@ -1,0 +1,36 @@
+import pytest
+from django.core.files.storage import default_storage
+
+from loomworks.record.models import Text
+from loomworks.record.verification import verify_engagement
+from rooms.archive.decisions.erasing import erase
+from rooms.archive.selectors import phrase_for
+from rooms.considerations.actions import add_comment, raise_by_hand
+from rooms.memory.uploads.finding import find_files
+from tests.support import acting, run_jobs, signed_in
+from tests.uploads.steps import held, receive, save_all, upload
+
+
+def erase_it(project, person, target):
+    erase(engagement=project, actor=acting(person), target=target, confirmation=phrase_for(target), reason="Asked to.")
+
+
+@pytest.mark.parametrize("what", ["note", "file", "project"])
+def test_erasing_removes_the_original_and_the_discussion(project, olga, what):
+    read = upload(project, olga, "keys.txt", "The gate code is zebra.\n\nThe pier is closed.")
+    note = save_all(project, olga)[0].assertion
+    about = raise_by_hand(engagement=project, actor=acting(olga), question="Is zebra safe?", assertion_id=note.id)
+    add_comment(engagement=project, actor=acting(olga), consideration_id=about.id, text="A zebra is too short.")
+    erase_it(project, olga, {"note": note, "file": read.source, "project": project}[what])
+    assert not default_storage.exists(read.original.name)
+    assert not Text.objects.filter(body__contains="zebra").exists()
+    assert len(find_files(engagement=project, query="keys")) == (what == "note")
+    assert verify_engagement(project).problem is None
+    if what != "project":
+        assert "The original was removed" in signed_in(olga).get(read.get_absolute_url()).text
+
+
+def test_a_file_erased_before_it_is_read_holds_nothing(project, olga):
+    erase_it(project, olga, receive(project, olga, "keys.txt", "The gate code is zebra.").source)
+    run_jobs("read_upload")
+    assert held(project) == []
