@@ -29,9 +29,9 @@ MEMBER_RIGHTS = {
 }
 STRANGERS = ("outsider", "ended member")
 TOKEN_ONLY = ("non-deciding token", "agent")
-PUBLIC = re.compile(r"healthz")
-OPEN_TO_AGENTS = re.compile(r"mcp|operator/(converse|classify)")
-WRITES_OPEN_TO_READERS = re.compile(r"$^")
+PUBLIC = re.compile(r"healthz|api/schema|api/docs|sign-in|sign-up|reset|(welcome|join|reset)/.*")
+OPEN_TO_AGENTS = re.compile(r"mcp|operator/(converse|classify)|api/v1/render-(formats|specialists)")
+WRITES_OPEN_TO_READERS = re.compile(r".*/(tags|leave)")
 DECIDING_VERB = re.compile(r".*/(commit|discard|retract|confirm|retire|erase|credentials|revoke|finali[sz]e|archive)")
 SAMPLES = {"uuid": uuid4(), "int": 1}
 
