@@ -22,6 +22,8 @@ COMMANDS = [
         (Intent.CLOSE_ENGAGEMENT, r"(?:close|exit) (?:(?:the|this|my) )?(?:current )?project"),
         (Intent.CREATE_PROJECT, rf"(?:(?:create|start|set up|make) {_A}|new )project(?:(?::| called| named| for) .+)?"),
         (Intent.SHOW_HELD, r"(?:show|list)(?: me)?(?: all)?(?: the| my)? held(?: notes)?|what(?:'s| is) held"),
+        (Intent.CHANGE_ASSERTION, rf"(?:withdraw|retract) {guards.NUMBER}"),
+        (Intent.FORGET_ABOUT_ME, r"(?:forget|withdraw|delete) (?:my )?personal note #?\d+"),
         (Intent.RECALL_PERSONAL, r"what do you (?:know|remember) about me"),
         (Intent.REMEMBER_ABOUT_ME, r"(?:note to self|personal note|private note|remember (?:this )?about me)\b.*"),
         (Intent.ADD_KNOWLEDGE, r"(?:project note:|for the record[,:]) (?!(?:what|who|when|where|why|how)\b).*"),
@@ -46,7 +48,7 @@ def _changes_a_numbered_note(message: str) -> bool:
 # These readers are the guards themselves, so a command that a guard would accept is never left to a model's guess.
 READERS: list[tuple[Intent, Callable[[str], object]]] = [
     (Intent.GRANT_DELEGATION, is_grant),
-    (Intent.FORGET_ABOUT_ME, recognise_revocation),
+    (Intent.FORGET_ABOUT_ME, lambda message: recognise_revocation(message) is not None),
     (Intent.COMMIT_ASSERTION, guards.commit_target),
     (Intent.DISCARD_HELD, guards.discard_target),
     (Intent.CHANGE_ASSERTION, _changes_a_numbered_note),

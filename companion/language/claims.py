@@ -46,7 +46,7 @@ CLAIMS = [
         rf"^\W*{_ADVERBS}{_PAST}\b",
     )
 ]
-SENTENCE_END = re.compile(r"(?<=[.!?…。！？])\s+|\n+")
+SENTENCE = re.compile(r".+?(?:[.!?…]+\s+|[。！？]+\s*|\n+|\Z)", re.S)
 
 
 def claims_an_action(sentence: str) -> bool:
@@ -54,5 +54,6 @@ def claims_an_action(sentence: str) -> bool:
     return any(claim.search(plain) for claim in CLAIMS)
 
 
-def without_claims(text: str) -> str:
-    return " ".join(part.strip() for part in SENTENCE_END.split(text) if part.strip() and not claims_an_action(part))
+def sentences_of(text: str) -> list[str]:
+    """Each keeps the space after it, so that those which are kept join up into the same paragraphs."""
+    return [sentence for sentence in SENTENCE.findall(text) if sentence.strip()]

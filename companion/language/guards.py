@@ -52,8 +52,8 @@ APPROVE = pattern(
 )
 CONFIRM_SHAPE = pattern(r"\b(?:confirm|sign off|finali[sz]e|accept)\w*\b")
 FINALISE = pattern(
-    r"finali[sz]e(?: it)?|(?:finali[sz]e|commit|confirm|activate|lock in|approve|finish(?: setting up)?)"
-    r" (?:the|this|my) (?:new )?(?:project(?: brief| draft| set-?up)?|brief|seed)"
+    r"(?:waive the rest and )?(?:finali[sz]e(?: it)?|(?:finali[sz]e|commit|confirm|activate|lock in|approve|finish(?: setting up)?)"
+    r" (?:the|this|my) (?:new )?(?:project(?: brief| draft| set-?up)?|brief|seed))(?: anyway)?"
 )
 YES = pattern(r"(?:yes|yeah|yep|y|confirm(?:ed)?)(?:,? (?:please|do|do it|do that|confirm|go ahead|thanks)){0,2}[.!]*")
 NO = pattern(r"(?:no|nope|n|cancel|don't|never\s*mind|leave it|keep it)(?:,? (?:thanks|thank you|don't|keep it))?[.!]*")
@@ -80,7 +80,8 @@ def forget_target(message: str) -> Target | None:
     if numbers := numbers_in(topic):
         return Target("numbers", numbers)
     if pattern(THAT).fullmatch(topic):
-        return Target("that")
+        # "Forget it" and "drop it" are how people change the subject.
+        return None if topic.casefold() == "it" else Target("that")
     if pattern(r"(?:everything|all)\b.{0,30}").fullmatch(topic) and not pattern(r"about (?!me\b)").search(topic):
         return Target("all")
     return Target("topic", topic=topic)
@@ -101,6 +102,19 @@ def asks_to_confirm_a_shape(message: str) -> bool:
 
 def says_finalise(message: str) -> bool:
     return bool(FINALISE.fullmatch(command_in(message)))
+
+
+def waives_the_rest(message: str) -> bool:
+    return says_finalise(message) and bool(pattern(r"\b(?:waive|anyway)\b").search(message))
+
+
+def names_a_card(message: str) -> bool:
+    found = APPROVE.fullmatch(command_in(message))
+    return bool(found and found["card"])
+
+
+def asks_to_withdraw(message: str) -> bool:
+    return bool(pattern(r"(?:withdraw|retract)\b").match(command_in(message)))
 
 
 def is_plain_yes(message: str) -> bool:

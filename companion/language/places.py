@@ -1,9 +1,10 @@
-"""The pages and projects that a message names."""
+"""The pages, projects and documents that a message names."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from companion.language.phrasing import pattern
+from companion.language.requests import subject_words
 
 PLACES = {
     "memory": r"memory",
@@ -20,6 +21,24 @@ PLACES = {
     "space": r"(?:your|my|personal) space",
     "home": r"home|dashboard|projects? list",
 }
+DOCUMENTS = {
+    "one_pager": pattern(r"\bone[-\s]?page"),
+    "status_report": pattern(r"\b(?:status|progress|weekly) (?:report|update)"),
+    "decision_log": pattern(r"\bdecisions? log"),
+    "faq": pattern(r"\bfaqs?\b|\bfrequently asked"),
+    "requirements": pattern(r"\brequirements\b"),
+    "handbook": pattern(r"\bhandbooks?\b"),
+}
+FORMATS = {
+    "pdf": pattern(r"\bpdfs?\b"),
+    "docx": pattern(r"\b(?:docx|word)\b"),
+    "html": pattern(r"\bhtml\b"),
+    "md": pattern(r"\b(?:markdown|md)\b"),
+}
+GOING = pattern(
+    r"\b(?:open|switch|go|jump|move|take|bring|pull|work|focus|load|enter|resume|change|back|over|into|let's|want|like"
+    r"|please|now|other|another|projects?|engagements?)\b"
+)
 
 
 def place_in(message: str) -> str | None:
@@ -35,3 +54,29 @@ def project_in(message: str, names: Sequence[str]) -> str | None:
     folded = message.casefold()
     likely = [name for name in names if name.strip() and name.split()[0].casefold() in folded]
     return max((name for name in likely if mention_of(name).search(message)), key=len, default=None)
+
+
+def project_words(message: str) -> str:
+    """What is left of "switch to the bridge project" to know the project by."""
+    return " ".join(subject_words(GOING.sub(" ", message)))
+
+
+def address_in(message: str, letter: str) -> int | None:
+    """The number in an address such as M3 or D12."""
+    found = re.search(rf"\b{letter}(\d{{1,9}})\b", message, re.I)
+    return int(found[1]) if found else None
+
+
+def document_named(message: str, names: Mapping[str, str]) -> str:
+    """The key of the kind of document that is meant, given each kind's name by its key."""
+    name = project_in(message, list(names.values()))
+    by_name = (key for key in names if names[key] == name)
+    return next(by_name, "") or next((key for key, words in DOCUMENTS.items() if words.search(message)), "")
+
+
+def format_in(message: str) -> str:
+    return next((form for form, words in FORMATS.items() if words.search(message)), "")
+
+
+def wants_one_draft(message: str) -> bool:
+    return bool(pattern(r"\b(?:draft|spec|specification)\b").search(message))

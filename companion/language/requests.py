@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+import Stemmer
+
 from companion.language.phrasing import pattern, request_in, unquoted, without_opening
 
 PROJECT_NAMES = [
@@ -45,6 +47,11 @@ FILE_TALK = pattern(
     r"\b(?:find|search|look(?:ing)?|locate|show|list|pull|dig|get|give|upload(?:s|ed)?|import(?:ed)?|files?|documents?"
     r"|attachments?|original|source|called|named|mentions?|talks?|project|please|yesterday|last week)\b"
 )
+PERSONAL_TALK = pattern(
+    r"\b(?:show|list|read|back|tell|give|remind|recall|personal|private|notes?|facts?|details|space|memory|saved|stored"
+    r"|hold|many|self|please)\b"
+)
+PERMISSIONS = pattern(r"\b(?:permissions?|grants?|allowed you|authori[sz]ed you)\b")
 SMALL_WORDS = frozenset(
     """a about all an and any anyone anything are at be been can could did do does everything for from got had has have
     how i i'm in is it know m me my myself of on or our out remember s said that the there thing things this through to
@@ -98,6 +105,21 @@ def filter_words(message: str) -> FilterWords:
 def file_query(message: str) -> str:
     """What a request for files is about. Empty when it asks for all of them."""
     return " ".join(subject_words(FILE_TALK.sub(" ", without_opening(message))))
+
+
+def personal_topic(message: str) -> str:
+    """Empty for "what do you know about me?"."""
+    return " ".join(subject_words(PERSONAL_TALK.sub(" ", message)))
+
+
+def names_permissions(message: str) -> bool:
+    return bool(PERMISSIONS.search(message))
+
+
+def shared_words(one: str, other: str) -> int:
+    stemmer = Stemmer.Stemmer("english", 0)
+    first, second = (set(stemmer.stemWords(re.findall(r"\w+", text.casefold()))) for text in (one, other))
+    return len(first & second)
 
 
 def subject_words(text: str) -> list[str]:

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.language import guards
-from companion.language.claims import claims_an_action, without_claims
+from companion.language.claims import claims_an_action, sentences_of
 from companion.language.guards import Target
 from companion.language.note_text import changed_text, note_text, read_change
 from companion.language.requests import file_query, filter_words, project_name, setting_change
@@ -134,7 +134,8 @@ def test_a_change_touches_only_the_words_that_it_names(message, after):
     ],
 )
 def test_a_claim_in_any_voice_or_tense_is_removed(claim):
-    assert without_claims(f"Good morning! {claim} How can I help?") == "Good morning! How can I help?"
+    sentences = sentences_of(f"Good morning! {claim} How can I help?")
+    assert [each for each in sentences if not claims_an_action(each)] == ["Good morning! ", "How can I help?"]
 
 
 @pytest.mark.parametrize(

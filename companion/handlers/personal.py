@@ -1,0 +1,119 @@
+"""Your space. It is always found from the signed-in account, whichever project is open."""
+
+from collections.abc import Sequence
+
+from django.urls import reverse
+
+from companion.context import Context
+from companion.handlers.delegated import grant_delegation
+from companion.language import guards
+from companion.language.guards import Target
+from companion.language.note_text import note_text
+from companion.language.requests import names_permissions, personal_topic, shared_words
+from companion.outcomes import Button, Offer, Outcome, Source, bulleted, counted, excerpt, note_source
+from companion.selectors import last_held, notes_by_id, notes_numbered, saved_notes_about
+from companion.wording import Say
+from delegation.grants.phrases import is_grant, recognise_revocation
+from delegation.grants.selectors import standing_grants
+from loomworks.engagements.models import Engagement
+from rooms.memory.actions import add_note
+from rooms.memory.models import AssertionVersion, State
+from rooms.memory.selectors import standing_versions, tally_of
+
+MOST_READ_OUT = 100
+MOST_FORGOTTEN = 100
+
+
+def hold_in(engagement: Engagement, context: Context) -> Outcome:
+    text = note_text(context.message)
+    if not text:
+        return Outcome(Say.NOTHING_TO_HOLD)
+    held = add_note(engagement=engagement, actor=context.holder, content=text, how=context.how)
+    return Outcome(Say.NOTE_HELD, {"text": held.content.rstrip(".。")}, notes=[held], held=held)
+
+
+def remember_about_me(context: Context) -> Outcome:
+    return grant_delegation(context) if is_grant(context.message) else hold_in(context.person.space, context)
+
+
+def recall_personal(context: Context) -> Outcome:
+    space = context.person.space
+    tally = tally_of(space)
+    if not tally.saved:
+        waiting = f" It has {counted(tally.held, 'held note')}, waiting for you." if tally.held else ""
+        return Outcome(Say.NOTHING_PERSONAL, {"waiting": waiting}, sources=[])
+    if names_permissions(context.message):
+        matches = [grant.version for grant in standing_grants(person=context.person)[:MOST_READ_OUT]]
+    else:
+        topic = personal_topic(context.message)
+        matches = saved_notes_about(space, topic, limit=context.rows_shown) if topic else []
+    notes = matches or list(standing_versions(space).reverse()[:MOST_READ_OUT])
+    lines = bulleted((f"#{note.display_number}: {note.content}" for note in notes), of=0 if matches else tally.saved)
+    return Outcome(
+        Say.PERSONAL_MATCHES if matches else Say.PERSONAL_LIST,
+        {"count": counted(tally.saved, "saved note"), "lines": lines},
+        sources=_sources(notes),
+        buttons=[Button(label="Open Your space", url=reverse("memory:room", args=[space.id]))],
+    )
+
+
+def forget_about_me(context: Context) -> Outcome:
+    capabilities = recognise_revocation(context.message)
+    if capabilities is not None:
+        grants = standing_grants(person=context.person)
+        named = grants.filter(capability__in=capabilities) if capabilities else grants
+        return _propose([grant.version for grant in named[:MOST_FORGOTTEN]])
+    target = guards.forget_target(context.message)
+    if target is None:
+        return Outcome(Say.FORGET_WHAT)
+    notes = _named(context, target)
+    if held := [note for note in notes if note.state == State.HELD]:
+        return Outcome(Say.CARD_ONLY, notes=held)
+    notes = [note for note in notes if note.state == State.COMMITTED]
+    if target.kind == "topic" and len(notes) > 1:
+        choices = [
+            Button(label=f"Forget #{n.display_number}", say=f"Forget personal note #{n.display_number}") for n in notes
+        ]
+        return Outcome(Say.FORGET_WHICH, {"lines": _lines(notes)}, sources=_sources(notes), buttons=choices)
+    return _propose(notes)
+
+
+def _named(context: Context, target: Target) -> list[AssertionVersion]:
+    space = context.person.space
+    if target.kind == "numbers":
+        return list(notes_numbered(space, target.numbers[:MOST_FORGOTTEN]).values())
+    if target.kind == "all":
+        return list(standing_versions(space)[:MOST_FORGOTTEN])
+    if target.kind == "that":
+        return _just_mentioned(context)
+    topic = personal_topic(target.topic)
+    found = saved_notes_about(space, topic, limit=5) if topic else []
+    most = max((shared_words(topic, note.content) for note in found), default=0)
+    return [note for note in found if shared_words(topic, note.content) == most]
+
+
+def _just_mentioned(context: Context) -> list[AssertionVersion]:
+    """The one personal note that was just read out, or else the last one held."""
+    read_out = [
+        each for each in (context.previous and context.previous.sources) or [] if each["kind"] == "personal_note"
+    ]
+    if len(read_out) == 1:
+        return list(notes_by_id([read_out[0]["item_id"]]).values())
+    held = last_held(context.conversation)
+    is_personal = held and held.engagement_id == context.person.space.id
+    return list(notes_by_id([held.assertion_id]).values()) if held and is_personal else []
+
+
+def _propose(notes: Sequence[AssertionVersion]) -> Outcome:
+    if not notes:
+        return Outcome(Say.NOTHING_TO_FORGET, sources=[])
+    offers = [Offer(note) for note in notes]
+    return Outcome(Say.FORGET_PROPOSED, {"lines": _lines(notes)}, sources=_sources(notes), offers=offers)
+
+
+def _lines(notes: Sequence[AssertionVersion]) -> str:
+    return bulleted(f"#{note.display_number}: {excerpt(note.content)}" for note in notes)
+
+
+def _sources(notes: Sequence[AssertionVersion]) -> list[Source]:
+    return [note_source(note, personal=True) for note in notes]

@@ -1,0 +1,183 @@
+"""Everything that the server can say. A handler picks a line, and the line says whether anything changed."""
+
+from enum import Enum, StrEnum, unique
+
+
+class Status(StrEnum):
+    DONE = "done"
+    HELD = "held"
+    PROPOSED = "proposed"
+    NEEDS_APPROVAL = "needs_approval"
+    DENIED = "denied"
+    NOT_FOUND = "not_found"
+    AMBIGUOUS = "ambiguous"
+    FAILED = "failed"
+
+
+# A line's status, and whether anything besides the conversation was written.
+READ = (Status.DONE, False)
+WROTE = (Status.DONE, True)
+HELD = (Status.HELD, True)
+PROPOSED = (Status.PROPOSED, False)
+CARD_MADE = (Status.NEEDS_APPROVAL, True)
+CARD_WAITS = (Status.NEEDS_APPROVAL, False)
+DENIED = (Status.DENIED, False)
+NOT_FOUND = (Status.NOT_FOUND, False)
+AMBIGUOUS = (Status.AMBIGUOUS, False)
+FAILED = (Status.FAILED, False)
+
+
+@unique
+class Say(Enum):
+    def __init__(self, result: tuple[Status, bool], text: str) -> None:
+        self.status, self.changed = result
+        self.text = text
+
+    # Any intent
+    NO_PROJECT = NOT_FOUND, "No project is open, so I did nothing. Which project do you mean?"
+    REFUSED = DENIED, "I did nothing. {reason}"
+    NOT_POSSIBLE = FAILED, "That did not go through. {reason}"
+    BROKE = FAILED, "Something went wrong on the server, so that failed and nothing was changed. Please try again."
+    NOT_FOR_AGENTS = DENIED, "An agent may read, ask and add held notes. Only a person can do that, so I did nothing."
+
+    # Conversation
+    TALK = READ, "{words}"
+    SMALL_TALK = READ, "{pleasantry} Tell me a fact and I will hold it, or ask what your notes say."
+    NO_OPINION = READ, "I have no view to offer on that, and it does not sound like a fact. What shall I do with it?"
+    UNSURE = AMBIGUOUS, "I am not sure what you want, so I did nothing. What shall I do with it?"
+    VAGUE = AMBIGUOUS, "I act only on a plain instruction, such as “confirm #12”, so I did nothing."
+    OUT_OF_REACH = DENIED, "I cannot do that: I work only with the notes and documents inside Loomworks."
+
+    # Notes
+    NOTE_HELD = HELD, "Got it — {text}, held."
+    HELD_NOWHERE = NOT_FOUND, "No project is open, so nothing was held. Which project is it for?"
+    NOTHING_TO_HOLD = AMBIGUOUS, "Nothing was held, because I found nothing to note in that. What should the note say?"
+    NOTES_SAVED = WROTE, "Saved {notes}.{rest}"
+    NOTES_DISMISSED = WROTE, "Dismissed {notes}.{rest}"
+    WHICH_HELD = AMBIGUOUS, "I did nothing. Use the buttons on a card, or tell me plainly, as in “{example}”."
+    NO_SUCH_NOTE = NOT_FOUND, "There is no note #{number} here, so I did nothing."
+    NOT_HELD = NOT_FOUND, "Note #{number} is not waiting: it is already {state}. I did nothing."
+    NONE_TO_DECIDE = NOT_FOUND, "No note is held in this project, so I did nothing."
+    CARD_ONLY = DENIED, "I did nothing: a note in Your space is decided only with the buttons on its card."
+    HELD_LIST = READ, "Waiting for you: {count}.\n{lines}"
+    NONE_HELD = NOT_FOUND, "No notes are held."
+    HELD_NOTE_CHANGED = HELD, "Got it — note #{number} now reads “{text}”, held."
+    ALREADY_SAYS = READ, "Note #{number} already says that."
+    HOW_TO_CHANGE = AMBIGUOUS, "I did nothing. Name one note and its new words, as in “change #{number} to say …”."
+    WITHDRAW_ON_PAGE = DENIED, "I cannot withdraw a project’s note. You can, with a reason, on its page."
+    CHANGE_PROPOSED = PROPOSED, "Note #{number} says “{old}”. Shall I change it to “{new}”?"
+    NOTE_CHANGED = WROTE, "Changed note #{number} to “{text}” and saved it."
+    PROPOSAL_DECLINED = READ, "All right, I have left it as it is."
+    PROPOSAL_LAPSED = NOT_FOUND, "That offer is no longer open, so I did nothing. Ask me again if you still want it."
+
+    # Answers and files
+    ANSWER = READ, "{answer}"
+    NO_ANSWER = NOT_FOUND, "The record has nothing on that."
+    ANSWER_EXPLAINED = READ, "Here is what my last answer rested on, as it was stored.\n{lines}"
+    NO_ANSWER_YET = NOT_FOUND, "I have given no answer from notes here, so there are no sources to show."
+    LAST_WAS_TALK = (
+        READ,
+        "Those were the model’s own words. They came from no project note, so do not take them as fact.",
+    )
+    FILES_FOUND = READ, "I found {count}.\n{lines}"
+    NO_FILES = NOT_FOUND, "No uploaded file matches that."
+    SEARCH_FAILED = FAILED, "The search failed, so I cannot tell whether there is anything on that. Please try again."
+
+    # Your space
+    PERSONAL_LIST = READ, "Your space has {count}.\n{lines}"
+    PERSONAL_MATCHES = READ, "Your space has {count}. On that:\n{lines}"
+    NOTHING_PERSONAL = NOT_FOUND, "Your space has no saved notes.{waiting}"
+    FORGET_PROPOSED = PROPOSED, "Shall I withdraw this from Your space?\n{lines}"
+    FORGET_WHAT = AMBIGUOUS, "I did nothing. Tell me plainly what to forget, as in “forget where I parked”."
+    FORGET_WHICH = AMBIGUOUS, "Several notes in Your space could be meant, so I did nothing. Which one?\n{lines}"
+    NOTHING_TO_FORGET = NOT_FOUND, "Your space has no saved note or permission like that, so I did nothing."
+    FORGOTTEN = WROTE, "Withdrew {count} from Your space. I will not use what was there again."
+
+    # The other rooms
+    SNAPSHOT = READ, "Snapshot {label} has {count}.{behind}\n{lines}"
+    NO_SNAPSHOT = NOT_FOUND, "There is no such snapshot in Manifestation yet.{working}"
+    DRAFTS = READ, "Shaping has {count}.\n{lines}"
+    DRAFT = READ, "{name} reads:\n{lines}"
+    NO_DRAFTS = NOT_FOUND, "Shaping has no such draft yet."
+    ARTIFACTS = READ, "Rendering has {count}.\n{lines}"
+    NO_ARTIFACTS = NOT_FOUND, "Rendering has no artifact to download yet. One is made when you confirm a draft."
+    PROGRESS = READ, "Here is where things stand.\n{lines}"
+    ALL_QUIET = READ, "Nothing is running, waiting, failed or out of date."
+
+    # Delegation
+    GRANT_HELD = HELD, "Got it — {text}, held. It has no force until you confirm it.{caveats}"
+    NO_GRANT_IN_THAT = AMBIGUOUS, "Nothing was held: I found no permission in that. Try “{example}”."
+    NOT_GRANTED = DENIED, "I did nothing. {reason} You can do it yourself, or allow it by saying “{sentence}”."
+    GRANT_EXISTS = READ, "You have already given me that permission; its card shows where it stands.{caveats}"
+    WHICH_DOCUMENT = AMBIGUOUS, "I did nothing yet. Which kind of document do you want?"
+    APPROVAL_NEEDED = CARD_MADE, "Made a card for your approval. Nothing starts until you approve it: {work}"
+    APPROVAL_WAITING = CARD_WAITS, "A card for that is already waiting for your approval: {work}"
+    WORK_DISPATCHED = WROTE, "Handed this to the worker, where it is {status}: {work}"
+    WHICH_APPROVAL = AMBIGUOUS, "I approved nothing. Use the button on the card, or say “approve” when only one waits."
+    NO_APPROVAL = NOT_FOUND, "No request is waiting for your approval, so I did nothing."
+    CANNOT_CONFIRM = DENIED, "I cannot confirm a draft. You do that yourself, beside its preview."
+
+    # Projects
+    ASK_NAME = AMBIGUOUS, "What shall the project be called?"
+    PROJECT_STARTED = WROTE, "Started {name} ({address}). I have a few questions for its brief; you can skip any."
+    BRIEF_ANSWERED = WROTE, "Added that to the brief, under {part}.{end}"
+    BRIEF_SKIPPED = READ, "All right, we can leave that one.{end}"
+    INTERVIEW_STOPPED = READ, "All right, no more questions."
+    BRIEF = READ, "The brief of {name}:\n{lines}"
+    FINALISE_PLAINLY = AMBIGUOUS, "I did nothing. To finalise {name}, say “finalise the brief”."
+    ALREADY_FINAL = READ, "The brief of {name} is already final."
+    FINDINGS_OPEN = DENIED, "The brief of {name} is not final, because some of it is still open.\n{lines}"
+    PROJECT_FINALISED = WROTE, "Finalised the brief. {name} is now active."
+    PROJECT_OPENED = WROTE, "Opened {name}."
+    ALREADY_OPEN = READ, "You are in {name}."
+    WHICH_PROJECT = AMBIGUOUS, "Which project do you mean?"
+    NO_SUCH_PROJECT = NOT_FOUND, "You have no project of that name."
+    PROJECT_CLOSED = WROTE, "Closed the project. It stays in your list."
+    NO_FOCUS = READ, "No project is set as your focus. Here is your list of projects."
+
+    # Getting around, and settings
+    PLACE = READ, "Here is {place}."
+    WHICH_PLACE = AMBIGUOUS, "Where to? I can open a room, the inbox, the Library or settings."
+    ORIENTATION = (
+        READ,
+        (
+            "{where} {waiting}\n\n"
+            "Material moves through four rooms.\n"
+            "• Memory keeps what you know, as notes. Each is held until a person confirms it.\n"
+            "• Manifestation organises the saved notes into a snapshot.\n"
+            "• Shaping arranges a snapshot into a draft for one reader.\n"
+            "• Rendering makes a confirmed draft into files.\n\n"
+            "I can hold what you tell me, answer from saved notes with sources, find files, read each room and start a "
+            "project. If you allow it, I can also derive, draft, revise and render. The deciding is always yours."
+        ),
+    )
+    FILTER_SAVED = WROTE, "Saved the filter “{name}”: {terms}."
+    FILTER_EXISTS = READ, "You already have the filter “{name}”: {terms}."
+    FILTER_UNCLEAR = (
+        AMBIGUOUS,
+        (
+            "No filter was made. Give it a name and say what it shows, as in "
+            "“save a filter called Clients for projects tagged client”."
+        ),
+    )
+    SETTING_CHANGED = WROTE, "Changed “{setting}” from {old} to {new}."
+    SETTING_SAME = READ, "“{setting}” is already {new}."
+    WHICH_SETTING = (
+        AMBIGUOUS,
+        (
+            "I did nothing. I can set my name, my reply length, your time zone, "
+            "and the seconds of silence before dictation is sent."
+        ),
+    )
+
+
+ALLOWANCE_SPENT = "Your model allowance for this month is spent, so I am carrying on without the model."
+MODEL_UNAVAILABLE = "The model could not be used just now, so I carried on without it."
+WORDS_REMOVED = "Some of the model’s words were left out, because they claimed an action."
+NOTHING_CHANGED = "Nothing was changed."
+MODELS_WORDS = "The model’s words. Nothing was changed."
+RECEIPTS = {
+    Status.HELD: "Held, until a person confirms it.",
+    Status.NEEDS_APPROVAL: "An approval card was made.",
+    Status.DONE: "Changed.",
+}
