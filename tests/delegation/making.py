@@ -1,10 +1,17 @@
-"""Set-up shared by the delegation tests, made through the public routes."""
+"""Set-up shared by the delegation tests."""
+
+from datetime import date
 
 from delegation.agents.decisions import issue_credential
+from delegation.grants.actions import request_capability
+from delegation.grants.decisions import give_grant
+from delegation.grants.terms import Capability
 from loomworks.record.verification import verify_engagement
+from rooms.considerations.actions import open_consideration
+from rooms.memory.marking import set_review_date
 from rooms.rendering.decisions import change_render_type, retire_render
 from rooms.rendering.models import RenderType
-from tests.support import Api, acting, api_as, api_path, run_jobs
+from tests.support import Api, acting, api_as, api_path, hold, run_jobs, save
 
 DOCUMENT_JOBS = ("derive_manifestation", "produce_shape")
 
@@ -72,3 +79,31 @@ def composition(project, person):
     change_render_type(engagement=project, actor=acting(person), render_type_id=kind.id, reviewed=True)
     artifact(project, person, "status_report")
     run_jobs("review_render")
+
+
+def make_approval(project, person):
+    give_grant(actor=acting(person), capability=Capability.DERIVE_MANIFESTATION)
+    request_capability(
+        actor=acting(person), engagement=project, capability=Capability.DERIVE_MANIFESTATION, arguments={}
+    )
+
+
+def make_review(project, person):
+    (note,) = save(project, person, "The licence runs out soon.")
+    set_review_date(
+        engagement=project, actor=acting(person), assertion_id=note.assertion_id, review_by=date(2001, 1, 1)
+    )
+
+
+# Inbox kind -> what makes one.
+MAKERS = {
+    "approval": make_approval,
+    "draft": lambda project, person: draft(project, person, "faq"),
+    "composition": composition,
+    "consideration": lambda project, person: open_consideration(
+        engagement=project, actor=acting(person), question="Indoors?"
+    ),
+    "review": make_review,
+    "artifact": artifact,
+    "note": lambda project, person: hold(project, person, "Parking is free."),
+}

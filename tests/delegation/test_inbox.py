@@ -1,14 +1,9 @@
-from datetime import date
-
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from delegation.grants.actions import request_capability
-from delegation.grants.decisions import give_grant
 from delegation.grants.holding import hold_grants_from_message
-from delegation.grants.terms import Capability
 from delegation.inbox.decisions import KINDS
 from delegation.inbox.items import KIND_LABELS, SECTIONS, VERBS
 from delegation.inbox.selectors import projects_needing
@@ -18,37 +13,8 @@ from loomworks.jobs.models import Job
 from loomworks.notifications.actions import notify
 from loomworks.notifications.models import Notification
 from loomworks.record.models import Event
-from rooms.considerations.actions import open_consideration
-from rooms.memory.marking import set_review_date
-from tests.delegation.making import agent_of, artifact, assert_whole, composition, draft, inbox, ok, respond, snapshot
+from tests.delegation.making import MAKERS, agent_of, assert_whole, draft, inbox, make_approval, ok, respond, snapshot
 from tests.support import acting, api_as, api_path, at_once, hold, save, signed_in
-
-
-def make_approval(project, person):
-    give_grant(actor=acting(person), capability=Capability.DERIVE_MANIFESTATION)
-    request_capability(
-        actor=acting(person), engagement=project, capability=Capability.DERIVE_MANIFESTATION, arguments={}
-    )
-
-
-def make_review(project, person):
-    (note,) = save(project, person, "The licence runs out soon.")
-    set_review_date(
-        engagement=project, actor=acting(person), assertion_id=note.assertion_id, review_by=date(2001, 1, 1)
-    )
-
-
-MAKERS = {
-    "approval": make_approval,
-    "draft": lambda project, person: draft(project, person, "faq"),
-    "composition": composition,
-    "consideration": lambda project, person: open_consideration(
-        engagement=project, actor=acting(person), question="Indoors?"
-    ),
-    "review": make_review,
-    "artifact": artifact,
-    "note": lambda project, person: hold(project, person, "Parking is free."),
-}
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from uuid import uuid4
 
 import pytest
+from django.apps import apps
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Sum
@@ -13,11 +14,11 @@ from django.urls import URLResolver, get_resolver, reverse
 from django.utils import timezone
 
 from loomworks.engagements.access import Right
-from loomworks.engagements.creation import create_person, start_membership
-from loomworks.engagements.models import Designation, Engagement, Membership
+from loomworks.engagements.creation import create_engagement, create_person, start_membership
+from loomworks.engagements.models import Designation, Engagement, Membership, ProjectRow
 from loomworks.web.errors import JSON_PREFIXES
-from tests.delegation.making import agent_of
-from tests.support import acting, api_as, signed_in
+from tests.delegation.making import MAKERS, agent_of, snapshot
+from tests.support import acting, api_as, save, signed_in
 
 # Stated here, and not read from the code under test.
 MEMBER_RIGHTS = {
@@ -33,6 +34,7 @@ PUBLIC = re.compile(r"healthz|api/schema|api/docs|sign-in|sign-up|reset|(welcome
 OPEN_TO_AGENTS = re.compile(r"mcp|operator/(converse|classify)|api/v1/render-(formats|specialists)")
 WRITES_OPEN_TO_READERS = re.compile(r".*/(tags|leave)")
 DECIDING_VERB = re.compile(r".*/(commit|discard|retract|confirm|retire|erase|credentials|revoke|finali[sz]e|archive)")
+PARAMETER = re.compile(r"<(?:(\w+):)?(\w+)>")
 SAMPLES = {"uuid": uuid4(), "int": 1}
 
 
@@ -53,9 +55,13 @@ class Route:
     def methods(self):
         return [method for method in self.rights or ("GET", "POST") if method != "HEAD"]
 
-    def path(self, project):
-        filled = self.pattern.replace("<uuid:engagement_id>", str(project.id))
-        return "/" + re.sub(r"<(?:(\w+):)?\w+>", lambda part: str(SAMPLES.get(part[1], "x")), filled)
+    def path(self, project, ids):
+        """With the real id of each thing that `ids` has, and a made-up one for the rest."""
+        known = {"engagement_id": project.id, "form": "md", **ids}
+        return "/" + PARAMETER.sub(lambda part: str(known.get(part[2], SAMPLES.get(part[1], "x"))), self.pattern)
+
+    def names_one_of(self, ids):
+        return any(name in ids for _, name in PARAMETER.findall(self.pattern))
 
 
 def walk(resolver, prefix=""):
@@ -70,8 +76,26 @@ ROUTES = list(walk(get_resolver()))
 
 
 @pytest.fixture
+def ids(project, olga, callers):
+    """A lived-in project, and for each `<thing>_id` of the URL table the id of such a thing in it."""
+    save(project, olga, "The venue is Hall B.", "Doors open at six.", source="minutes")
+    snapshot(project, olga)
+    for make in MAKERS.values():
+        make(project, olga)
+    models = {snake_case(model.__name__): model for model in apps.get_models() if issubclass(model, ProjectRow)}
+    models |= {"group": models["manifestation_group"], "card": models["approval_card"], "item": models["assertion"]}
+    rows = {name: model.objects.filter(engagement=project).first() for name, model in models.items()}
+    rows["job"] = models["job"].objects.filter(engagement=project).exclude(label="").first()
+    return {f"{name}_id": row.id for name, row in rows.items() if row}
+
+
+def snake_case(name):
+    return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
+
+
+@pytest.fixture
 def callers(project, olga, carl, dana, otto):
-    """Role -> a function that makes its client for a route."""
+    """Role -> its clients for pages and for the API."""
     former = create_person(username="edna")
     with transaction.atomic():
         start_membership(engagement=project, person=former, designation=Designation.OPERATOR, actor=acting(former))
@@ -125,23 +149,46 @@ def expected(route, method, role):
     return {"let in", "forbidden"} if role in TOKEN_ONLY else {"let in"}
 
 
-@pytest.mark.parametrize("role", ["anonymous", *STRANGERS, *MEMBER_RIGHTS])
-def test_every_route(project, callers, role):
-    faults = []
-    for route in ROUTES:
-        client = callers[role][route.takes_token]
+def attempts(clients, routes, project, ids):
+    for route in routes:
+        client = clients[route.takes_token]
         client.raise_request_exception = False
         for method in route.methods:
-            response, wrote = attempt(client, method, route.path(project), route.takes_token)
-            if response.status_code == 405:
-                continue
+            response, wrote = attempt(client, method, route.path(project, ids), route.takes_token)
+            if response.status_code != 405:
+                yield route, method, response, wrote
+
+
+def test_every_route_as_everybody(project, callers, ids):
+    assert set(callers) == {"anonymous", *STRANGERS, *MEMBER_RIGHTS}
+    faults = []
+    for role, clients in callers.items():
+        for route, method, response, wrote in attempts(clients, ROUTES, project, ids):
             found = outcome(response)
-            shut_to_agents = not (
-                route.in_project or OPEN_TO_AGENTS.fullmatch(route.pattern) or PUBLIC.fullmatch(route.pattern)
-            )
-            leaked = role == "agent" and shut_to_agents and response.status_code < 300
+            leaked = response.status_code < 300 and not may_succeed(route, role, ids)
             if found not in expected(route, method, role) or leaked or (wrote and found != "let in"):
-                faults.append(f"{method} {route.pattern}: {response.status_code} ({found}), wrote={wrote}")
+                faults.append(f"{role}: {method} {route.pattern}: {response.status_code} ({found}), wrote={wrote}")
+    assert not faults, "\n".join(faults)
+
+
+def may_succeed(route, role, ids):
+    """Outside a project's path, no decorator stands guard, so success itself is checked."""
+    if route.in_project or PUBLIC.fullmatch(route.pattern):
+        return True
+    if role == "agent":
+        return OPEN_TO_AGENTS.fullmatch(route.pattern)
+    return not (role in STRANGERS and route.names_one_of(ids))
+
+
+def test_no_route_reaches_another_projects_things_through_ones_own(otto, callers, ids):
+    own = create_engagement(name="Otto's", actor=acting(otto))
+    routes = [route for route in ROUTES if route.in_project and route.names_one_of(ids)]
+    assert len(routes) > 50
+    faults = [
+        f"{method} {route.pattern}: {response.status_code}, wrote={wrote}"
+        for route, method, response, wrote in attempts(callers["outsider"], routes, own, ids)
+        if wrote or not 400 <= response.status_code < 500
+    ]
     assert not faults, "\n".join(faults)
 
 

@@ -1,7 +1,7 @@
 import pytest
-from delegation.agents.mcp.tools import PROPOSING_TOOLS, READING_TOOLS
 from django.test import Client
 
+from delegation.agents.mcp.tools import PROPOSING_TOOLS, READING_TOOLS
 from loomworks.engagements.creation import create_engagement
 from loomworks.record.actors import Channel
 from loomworks.record.models import Event

@@ -104,7 +104,7 @@ def propose_note(
 
 
 def propose_correction(access: Access, number: Number, version: Number, content: str) -> results.Proposed:
-    """Propose new words for the version of a note that you read. The saved words stand until a person confirms yours."""
+    """Propose new words for the version of a note that you read. The saved words stand until a person confirms."""
     note = _numbered(access, number)
     return _proposed(
         proposals.propose_correction(
@@ -115,7 +115,8 @@ def propose_correction(access: Access, number: Number, version: Number, content:
 
 def _proposed(proposal: proposals.Proposal) -> results.Proposed:
     note = results.Note.of(proposal.version)
-    repeat = f"Nothing was added. That was proposed before, as note #{note.number}: {REPEATS[State(proposal.version.state)]}."
+    outcome = REPEATS[State(proposal.version.state)]
+    repeat = f"Nothing was added. That was proposed before, as note #{note.number}: {outcome}."
     message = HELD.format(number=note.number) if proposal.created else repeat
     return results.Proposed(message=message, created=proposal.created, note=note)
 
