@@ -5,6 +5,7 @@ from datetime import date
 
 from django.utils import dateformat
 
+from loomworks.record.actors import Channel
 from loomworks.record.models import Event
 from rooms.memory import events
 from rooms.memory.models import Assertion, AssertionVersion
@@ -19,6 +20,7 @@ ROLES = {
     events.MOVED.name: "Moved to another project",
     events.KEPT.name: "Reviewed and kept",
 }
+CHANNELS: dict[str, str] = {Channel.PAGE: "on a page", Channel.CHAT: "in chat", Channel.API: "by API"}
 WRITINGS = (events.HELD.name, events.REVISED.name)
 
 
@@ -46,6 +48,10 @@ class Step:
     @property
     def by(self) -> str:
         return self.written.author_name if self.written else str(self.event.responsible or "Loomworks")
+
+    @property
+    def channel(self) -> str:
+        return CHANNELS.get(self.event.channel, "")
 
     @property
     def rationale(self) -> str | None:
