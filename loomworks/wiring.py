@@ -14,7 +14,7 @@ JOB_HANDLERS = {
     "purge_erased": ("background", "rooms.archive.jobs.purge_erased"),
 }
 JOBS_AFTER_HOLDING = ["check_conflicts"]
-JOBS_AFTER_SAVING = ["embed_notes", "check_drift"]
+JOBS_AFTER_SAVING = ["embed_notes", "check_conflicts", "check_drift"]
 
 # f(), every few seconds, on each machine that runs workers.
 SWEEPS = ["loomworks.jobs.sweep.resend_stalled_jobs", "rooms.memory.search.jobs.queue_missing_vectors"]
