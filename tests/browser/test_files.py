@@ -9,7 +9,7 @@ PATIENCE = 60_000
 
 
 def test_dropped_files_and_pasted_text_become_held_cards_in_the_room(visitor, page):
-    page.goto(f"{visitor.url}/projects/{visitor.project().rsplit('/', 1)[-1]}/files")
+    page.goto(f"{visitor.url}/projects/{visitor.project()}/files")
     page.click("a.back")
     page.wait_for_selector(".upload-zone")
     page.evaluate(DROP, [["ferry.txt", "The ferry leaves at noon."], ["empty.txt", ""]])

@@ -60,13 +60,13 @@ def upload_file(
         **authorship(actor),
     )
     try:
-        upload.original = default_storage.save(f"{engagement.id}/uploads/{upload.id}", file)
+        upload.original = stored = default_storage.save(f"{engagement.id}/uploads/{upload.id}", file)
     except OSError as error:
         raise StoreRefused(f"“{name}” was not kept: the file store refused it. Try again shortly.") from error
     try:
         _record(upload, actor, earlier.source if earlier else None)
     except Refusal:
-        default_storage.delete(upload.original.name)
+        default_storage.delete(stored)
         raise
     return upload
 

@@ -130,8 +130,8 @@ def _store(run: JobRun, upload: Upload, batch: list[Step]) -> None:
         held = add_notes(
             engagement=run.engagement, actor=run.actor, notes=notes, how=How.UPLOADED, source=upload.source
         )
-        for step, version in zip(fresh, held, strict=True):
-            step.version = version
+        for step, added in zip(fresh, held, strict=True):
+            step.version = added
     store_rows(
         upload,
         [

@@ -17,7 +17,7 @@ PROGRESS_SECONDS = 0.5
 
 
 def read_upload(run: JobRun) -> None:
-    upload = uploads_in(run.engagement).get(id=run.job.subject_id)
+    upload = uploads_in(run.engagement).get(job=run.job)
     reading = _read(run, upload)
     actor, warnings = run.actor, reading.warnings
     try:
