@@ -1,7 +1,14 @@
 """Local sentence embeddings: no key, no PyTorch, and no network once the model is on disk."""
 
 from loomworks.embeddings.embedder import Embedder, Vectors, Window
-from loomworks.embeddings.store import ModelStatus, current_embedder, fetch_model, model_name, model_status
+from loomworks.embeddings.store import (
+    ModelStatus,
+    current_embedder,
+    fetch_model,
+    model_is_on_disk,
+    model_name,
+    model_status,
+)
 
 __all__ = [
     "Embedder",
@@ -10,6 +17,7 @@ __all__ = [
     "Window",
     "current_embedder",
     "fetch_model",
+    "model_is_on_disk",
     "model_name",
     "model_status",
 ]

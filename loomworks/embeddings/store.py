@@ -56,6 +56,11 @@ def current_embedder() -> Embedder | None:
     return _loaded.get(name)
 
 
+def model_is_on_disk() -> bool:
+    """Without loading it."""
+    return _files(model_name()) is not None
+
+
 def model_status() -> ModelStatus:
     name = model_name()
     if name in NO_MODEL:

@@ -1,10 +1,53 @@
-# SKELETON: its owner replaces this file.
+import time
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from loomworks.embeddings import current_embedder, fetch_model, model_is_on_disk, model_name, model_status
+from loomworks.jobs.actions import enqueue_upkeep
+from loomworks.jobs.models import ACTIVE_STATES, Job
 from loomworks.jobs.run import JobRun
+from loomworks.record.models import Event
+from rooms.memory.models import Tally
+from rooms.memory.search.actions import embed_batch
+from rooms.memory.search.models import IndexState
+
+KIND = "embed_notes"
+SECONDS_PER_TURN = 10
+PAUSE_AFTER_FAILURE = timedelta(minutes=1)
 
 
 def embed_notes(run: JobRun) -> None:
-    return None
+    """With no model there is nothing to do: the sweep queues the work again once it has arrived."""
+    if model_status().state == "waiting":
+        fetch_model()
+    if (embedder := current_embedder()) is None:
+        return
+    deadline = time.monotonic() + SECONDS_PER_TURN
+    while embed_batch(run.engagement, embedder, storing=run.storing) is not None:
+        if time.monotonic() > deadline:  # To the back of the queue, so that one large import holds up nobody else.
+            with run.finishing():
+                enqueue_upkeep(kind=KIND, cause=run.job.authorised_by)
+            return
 
 
 def queue_missing_vectors() -> None:
-    return None
+    """For notes that were saved before the model arrived, were imported, or have another model's vectors."""
+    if not model_is_on_disk():
+        return
+    project = OuterRef("engagement")
+    complete = IndexState.objects.filter(
+        engagement=project, model=model_name(), embedded_through__gte=OuterRef("position")
+    )
+    lately = Q(state__in=ACTIVE_STATES) | Q(
+        state=Job.State.FAILED, finished_at__gt=timezone.now() - PAUSE_AFTER_FAILURE
+    )
+    under_way = Job.objects.filter(lately, engagement=project, kind=KIND)
+    for tally in Tally.objects.filter(
+        ~Exists(complete), ~Exists(under_way), position__gt=0, engagement__erased_at=None
+    ):
+        if cause := Event.objects.filter(engagement_id=tally.engagement_id, position=tally.position).first():
+            with transaction.atomic():
+                enqueue_upkeep(kind=KIND, cause=cause)

@@ -59,6 +59,8 @@ class Ranked:
     cosine: float
     match: float
     coverage: float
+    embedded: bool
+    replies_to: Hashable | None
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,8 @@ def rank(
             cosine=float(found.cosine[at]),
             match=float(found.features["match"][at]),
             coverage=float(found.coverage[at]),
+            embedded=bool(query.meaning and index.columns["row"][found.slots[at]] != NONE),
+            replies_to=_question_before(index, view, found.slots[at]),
         )
         for at in order[related[order]][:limit]
     ]
@@ -128,6 +132,11 @@ def shortlist(
     features |= {"bm25": bm25[slots], "ends_asking": index.columns["ends_asking"][slots].astype(np.float32)}
     features["feedback"] = _likeness_to_best(index, slots, embedded[slots], _score(features))
     return Shortlist(slots, features, cosine[slots], keywords.coverage[slots])
+
+
+def _question_before(index: Index, view: View, slot: int) -> Hashable | None:
+    before = view.neighbours[-1][slot]
+    return index.keys[before] if before != NONE and index.columns["asks"][before] else None
 
 
 def _score(features: Mapping[str, Vectors]) -> Vectors:

@@ -1,0 +1,72 @@
+"""The answer that a model writes. Nothing that it says is kept unless it passes the checks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pydantic import BaseModel, Field
+
+from loomworks.accounts.models import Person
+from loomworks.gateway.calls import as_data, ask_model
+from rooms.memory.answers.checks import Fault, check_statement, find_quotation
+from rooms.memory.answers.quoting import Part
+from rooms.memory.models import AssertionVersion
+from rooms.memory.search.words import content_terms, terms
+
+MOST_STATEMENTS = 8
+SYSTEM = """You answer a question from a team's saved notes, and from nothing else.
+Give a few short statements, the direct answer first, in the language of the notes, as plain text.
+For each statement, give the numbers of the notes that it rests on, and one quotation copied exactly from one of them.
+A program checks every statement and drops those that fail. So keep to the notes' own words; write numbers, dates and
+names exactly as the notes do; calculate nothing; use a negation only where the quotation has one; and do not mention
+note numbers in the text. If notes disagree, give each side as its own statement.
+If the notes do not answer the question, give no statements."""
+
+
+class DraftStatement(BaseModel):
+    text: str
+    notes: list[int] = Field(description="The numbers of the notes that it rests on.")
+    quotation: str
+
+
+class DraftAnswer(BaseModel):
+    statements: list[DraftStatement]
+
+
+@dataclass(frozen=True)
+class Written:
+    parts: list[Part]
+    dropped: list[Fault]
+    model: str
+
+
+def write_answer(*, person: Person, question: str, earlier: str, versions: Sequence[AssertionVersion]) -> Written:
+    """Raises `ModelFailure`."""
+    prompt = [
+        as_data("note", each.content, number=each.display_number, heading=" / ".join(each.assertion.heading))
+        for each in versions
+    ]
+    prompt += [as_data("earlier_question", earlier)] if earlier else []
+    prompt.append(as_data("question", question))
+    reply = ask_model(person=person, purpose="answer", system=SYSTEM, prompt="\n".join(prompt), schema=DraftAnswer)
+    by_number = {version.display_number: version for version in versions}
+    notes = {number: version.content for number, version in by_number.items()}
+    parts: list[Part] = []
+    dropped = []
+    for draft in reply.value.statements[:MOST_STATEMENTS]:
+        text = " ".join(draft.text.split())
+        if fault := check_statement(text=text, quotation=draft.quotation, cited=draft.notes, notes=notes):
+            dropped.append(fault)
+        elif all(part["text"] != text for part in parts):
+            parts.append(_part(text, draft.quotation, [by_number[number] for number in dict.fromkeys(draft.notes)]))
+    return Written(parts, dropped, reply.model)
+
+
+def _part(text: str, quotation: str, cited: Sequence[AssertionVersion]) -> Part:
+    """The quotation is cut from the note, not copied from the model. A note that the statement does not use is left out."""
+    quoted, (start, end) = next((each, span) for each in cited if (span := find_quotation(quotation, each.content)))
+    used, covered = [quoted], set(terms(quoted.content))
+    for other in cited:
+        if adds := set(content_terms(text)).intersection(terms(other.content)) - covered:
+            used.append(other)
+            covered |= adds
+    return Part(text=text, quotation=quoted.content[start:end], mark=None, versions=[str(each.id) for each in used])

@@ -1,0 +1,153 @@
+"""Each process's indexes. One is caught up with the record before every use, so none is ever stale."""
+
+import json
+import threading
+from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from itertools import islice
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from django.db import connection
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
+
+from loomworks.embeddings import Embedder
+from loomworks.record.models import Event
+from rooms.memory.models import Tally, VersionStatus
+from rooms.memory.search.index import STILL_STANDING, Entry, Index
+from rooms.memory.search.models import IndexState, NoteVector
+
+MOST_NOTES, MOST_PROJECTS = 120_000, 200
+ROWS_AT_ONCE = 10_000
+
+# Every search starts with this, and the ORM would spend ten times longer building it than the database running it.
+_HEAD = f"""
+    SELECT tally.position, event.hash, state.generation, state.model, state.embedded_through
+    FROM {Tally._meta.db_table} tally
+    LEFT JOIN {Event._meta.db_table} event ON event.engagement_id = tally.engagement_id AND event.position = tally.position
+    LEFT JOIN {IndexState._meta.db_table} state ON state.engagement_id = tally.engagement_id
+    WHERE tally.engagement_id = %s
+"""
+
+
+class Head(NamedTuple):
+    position: int = 0
+    hash: str | None = None
+    generation: object = None
+    model: str | None = None
+    embedded_through: int | None = None
+
+
+class Cached:
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.index, self.head, self.model = Index(), Head(), ""
+
+
+_cache: OrderedDict[UUID, Cached] = OrderedDict()
+_cache_lock = threading.Lock()
+
+
+@contextmanager
+def current_index(engagement_id: UUID, embedder: Embedder | None) -> Iterator[tuple[Index, int]]:
+    """The project's index, and the position that it has reached. It is this thread's until the block ends."""
+    with _cache_lock:
+        cached = _cache[engagement_id] = _cache.pop(engagement_id, None) or Cached()
+    with cached.lock:
+        try:
+            _catch_up(cached, engagement_id, embedder)
+        except BaseException:
+            cached.index, cached.head = Index(), Head()
+            raise
+        _evict()
+        yield cached.index, cached.head.position
+
+
+def forget_indexes() -> None:
+    with _cache_lock:
+        _cache.clear()
+
+
+def _evict() -> None:
+    """Least recently used first. The newest stays, however large it is."""
+    with _cache_lock:
+        notes = sum(len(cached.index) for cached in _cache.values())
+        while len(_cache) > 1 and (notes > MOST_NOTES or len(_cache) > MOST_PROJECTS):
+            notes -= len(_cache.popitem(last=False)[1].index)
+
+
+def _catch_up(cached: Cached, engagement_id: UUID, embedder: Embedder | None) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(_HEAD, [Tally._meta.pk.get_db_prep_value(engagement_id, connection)])
+        head = Head(*(cursor.fetchone() or ()))
+    model = embedder.name if embedder else ""
+    if (head, model) == (cached.head, cached.model):
+        return
+    if not len(cached.index) or model != cached.model or not _continues(engagement_id, cached.head, head):
+        cached.index, cached.head = Index(dimensions=embedder.dimensions if embedder else 0), Head()
+    if head.position > cached.head.position:
+        _load_notes(cached.index, engagement_id, after=cached.head.position, through=head.position)
+    if embedder and head.model == model:
+        vectors = NoteVector.objects.filter(engagement_id=engagement_id, model=model)
+        vectors = vectors.filter(position__gt=cached.head.embedded_through or 0, position__lte=head.embedded_through)
+        for rows in _batches(vectors.values_list("position", "windows")):
+            cached.index.add_vectors(rows)
+    cached.head, cached.model = head, model
+
+
+def _continues(engagement_id: UUID, old: Head, new: Head) -> bool:
+    """False after an erasure or a rebuild, and when the history that we read was rolled back or restored over."""
+    if old.generation != new.generation or (new.embedded_through or 0) < (old.embedded_through or 0):
+        return False
+    if new.position <= old.position:
+        return new.hash == old.hash
+    return Event.objects.filter(engagement_id=engagement_id, position=old.position, hash=old.hash).exists()
+
+
+def _load_notes(index: Index, engagement_id: UUID, *, after: int, through: int) -> None:
+    statuses = VersionStatus.objects.filter(engagement_id=engagement_id)
+    if after:
+        # Only the end is filtered here: a bound on the commit too would tempt the planner to read every older note.
+        for key, end in statuses.filter(ended_position__gt=after).values_list("committed_position", "ended_position"):
+            index.end(key, position=end)
+    saved = statuses.filter(committed_position__gt=after, committed_position__lte=through, version__text__salt__gt="")
+    # As text, because making 100,000 UUIDs and lists, mostly equal, would double the time of a first search.
+    as_text = (
+        Cast(name, TextField()) for name in ("assertion__heading", "assertion__source", "version__author_person")
+    )
+    plain = ("committed_position", "ended_position", "committed_at", "display_number", "assertion__place")
+    for rows in _batches(saved.values_list(*plain, "version__text__body", "version__normative_force", *as_text)):
+        index.add(
+            Entry(
+                key,
+                number,
+                text,
+                _heading(heading),
+                _id(source),
+                place,
+                _id(author),
+                force,
+                int(at.timestamp()),
+                key,
+                end or STILL_STANDING,
+            )
+            for key, end, at, number, place, text, force, heading, source, author in rows
+        )
+
+
+def _batches(rows: QuerySet[Any, Any]) -> Iterator[list[Any]]:
+    stream = rows.iterator(chunk_size=2_000)
+    while batch := list(islice(stream, ROWS_AT_ONCE)):
+        yield batch
+
+
+@lru_cache(maxsize=64)
+def _heading(stored: str) -> str:
+    return " ".join(json.loads(stored))
+
+
+def _id(stored: str | None) -> str | None:
+    return stored and stored.replace("-", "")

@@ -1,0 +1,221 @@
+"""Search over saved notes. The caller has already been given `Access` to the engagement."""
+
+import re
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from typing import cast
+from uuid import UUID
+
+import numpy as np
+from django.utils import timezone
+
+from loomworks.accounts.models import Person
+from loomworks.embeddings import Embedder, ModelStatus, Vectors, current_embedder, model_status
+from loomworks.embeddings.embedder import unit
+from loomworks.engagements.access import engagements_of
+from loomworks.engagements.models import Engagement
+from loomworks.text import clean_text
+from rooms.memory.models import AssertionVersion
+from rooms.memory.search import highlights, relevance
+from rooms.memory.search.cache import current_index
+from rooms.memory.search.encoding import encode_note
+from rooms.memory.search.index import NONE, Index, Mask, View
+from rooms.memory.search.models import NoteTokens, NoteVector
+from rooms.memory.search.query import Query, read_query
+from rooms.memory.search.ranking import Ranked, rank
+from rooms.memory.search.words import fold, terms
+from rooms.memory.selectors import all_versions
+
+QUERY_LIMIT = 2_000
+MOST_RESULTS = 100
+RELATED_COSINE = 0.45
+_UNFINISHED_WORD = re.compile(r"[^\W_]{2,}$")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Filters:
+    """`since` and `until` are the days of saving, both included, in the active time zone. `as_of` is a position."""
+
+    author_id: UUID | None = None
+    source_id: UUID | None = None
+    force: str | None = None
+    since: date | None = None
+    until: date | None = None
+    as_of: int | None = None
+
+
+@dataclass(frozen=True)
+class Hit:
+    """`score` orders one search; `evidence` compares across projects."""
+
+    version: AssertionVersion
+    score: float
+    evidence: float
+    relevant: bool
+    terms: Sequence[str]
+
+    @property
+    def spans(self) -> list[highlights.Span]:
+        return highlights.matching_spans(self.version.content, self.terms)
+
+    @property
+    def excerpt(self) -> list[highlights.Piece]:
+        return highlights.excerpt(self.version.content, self.terms)
+
+
+@dataclass(frozen=True)
+class Found:
+    """`pending` counts the notes that wait for vectors. With no model on its way, nothing waits."""
+
+    hits: list[Hit]
+    pending: int
+    status: ModelStatus
+
+    @property
+    def keywords_only(self) -> bool:
+        return not self.status.ready
+
+    @property
+    def notice(self) -> str:
+        if not self.status.ready:
+            return self.status.message
+        notes = "1 note is" if self.pending == 1 else f"{self.pending:,} notes are"
+        return f"{notes} still being indexed, and can be found only by keyword until then." if self.pending else ""
+
+
+def search_notes(
+    *, engagement: Engagement, query: str, limit: int = 10, filters: Filters | None = None, typing: bool = False
+) -> Found:
+    """With `typing`, an unknown last word is taken for the start of one that the project has."""
+    text, filters = clean_text(query, name="The query", limit=QUERY_LIMIT), filters or Filters()
+    status = model_status()
+    embedder = current_embedder() if status.ready else None
+    if typing:
+        with current_index(engagement.id, embedder) as (index, position):
+            text = _completed(text, index, index.view(_position(filters, position)))
+    read = read_query(text, embedder=embedder, today=timezone.localdate())
+    hits, pending = _search(engagement, read, embedder, filters, min(limit, MOST_RESULTS))
+    return Found(hits, pending if status.expected else 0, status)
+
+
+def search_everywhere(*, person: Person, query: str, limit: int = 20, typing: bool = False) -> Found:
+    """All of a person's projects and their own space. Each hit's `version.engagement` is already loaded."""
+    text, status = clean_text(query, name="The query", limit=QUERY_LIMIT), model_status()
+    embedder = current_embedder() if status.ready else None
+    readings: dict[str, Query] = {}
+    merged: list[tuple[float, Hit]] = []
+    pending = 0
+    for engagement in engagements_of(person).order_by("-last_event_at"):
+        with current_index(engagement.id, embedder) as (index, position):
+            meant = _completed(text, index, index.view(position)) if typing else text
+        if meant not in readings:
+            readings[meant] = read_query(meant, embedder=embedder, today=timezone.localdate())
+        hits, waiting = _search(engagement, readings[meant], embedder, Filters(), min(limit, MOST_RESULTS))
+        pending += waiting
+        # Scores do not compare across projects. Evidence does, once it is made to follow each project's own order.
+        for hit, worth in zip(hits, sorted((hit.evidence for hit in hits), reverse=True), strict=True):
+            hit.version.engagement = engagement
+            if hit.relevant or hit.spans:
+                merged.append((worth, hit))
+    best = [hit for _, hit in sorted(merged, key=lambda pair: -pair[0])[:limit]]
+    return Found(best, pending if status.expected else 0, status)
+
+
+def related_notes(*, engagement: Engagement, version: AssertionVersion, limit: int = 5) -> list[AssertionVersion]:
+    """The saved notes nearest in meaning to any version, held ones included. Without the model, nearest in words."""
+    embedder = current_embedder()
+    if embedder is None:
+        hits = search_notes(engagement=engagement, query=version.content[:QUERY_LIMIT], limit=limit + 1).hits
+        near = [hit.version for hit in hits if hit.relevant]
+    else:
+        vector = note_vectors([version], embedder=embedder)[0]
+        with current_index(engagement.id, embedder) as (index, position):
+            cosines = index.vectors.scan(vector, slots=len(index)) * index.view(position).standing
+            slots = np.flatnonzero(cosines >= RELATED_COSINE)
+            keys = [index.keys[slot] for slot in slots[np.argsort(-cosines[slots], kind="stable")[: limit + 1]]]
+        versions = _versions(engagement, keys)
+        near = [versions[key] for key in keys if key in versions]
+    return [other for other in near if other.assertion_id != version.assertion_id][:limit]
+
+
+def note_vectors(versions: Sequence[AssertionVersion], *, embedder: Embedder) -> Vectors:
+    """A unit row for each of one project's versions, in order. What the worker has not stored yet is embedded here."""
+    rows = np.zeros((len(versions), embedder.dimensions), np.float32)
+    for start in range(0, len(versions), 500):
+        batch = versions[start : start + 500]
+        positions = [version.status.committed_position for version in batch]
+        found = NoteVector.objects.filter(engagement_id=batch[0].engagement_id, model=embedder.name)
+        stored = dict(found.filter(position__in=[at for at in positions if at]).values_list("position", "windows"))
+        for row, (version, position) in enumerate(zip(batch, positions, strict=True), start):
+            windows = (
+                stored.get(position or 0)
+                or encode_note(embedder, text=version.content, heading=version.assertion.heading).windows
+            )
+            rows[row] = np.frombuffer(windows, np.int8).reshape(-1, embedder.dimensions).mean(axis=0)
+    return unit(rows)
+
+
+def _search(
+    engagement: Engagement, query: Query, embedder: Embedder | None, filters: Filters, limit: int
+) -> tuple[list[Hit], int]:
+    def load_tokens(keys: Sequence[Hashable]) -> dict[Hashable, bytes]:
+        rows = NoteTokens.objects.filter(engagement_id=engagement.id, position__in=keys)
+        return dict(rows.values_list("position", "bits"))
+
+    with current_index(engagement.id, embedder) as (index, position):
+        view = index.view(_position(filters, position))
+        allowed = _allowed(index, view, filters)
+        ranking: list[Ranked] = rank(index, view, query, allowed=allowed, limit=limit, load_tokens=load_tokens)
+        verdicts = relevance.judge(index, view, query, ranking)
+        pending = int(np.count_nonzero(view.standing & (index.columns["row"] == NONE)))
+    versions = _versions(engagement, [ranked.key for ranked in ranking])
+    hits = [
+        Hit(versions[ranked.key], ranked.score, relevance.evidence(ranked), verdict, query.terms)
+        for ranked, verdict in zip(ranking, verdicts, strict=True)
+        if ranked.key in versions
+    ]
+    return hits, pending
+
+
+def _position(filters: Filters, head: int) -> int:
+    return head if filters.as_of is None else min(filters.as_of, head)
+
+
+def _versions(engagement: Engagement, keys: Iterable[Hashable]) -> dict[Hashable, AssertionVersion]:
+    found = all_versions().filter(status__engagement=engagement, status__committed_position__in=cast(list[int], keys))
+    return {version.status.committed_position: version for version in found}
+
+
+def _allowed(index: Index, view: View, filters: Filters) -> Mask:
+    allowed = view.standing
+    author, source = (id and id.hex for id in (filters.author_id, filters.source_id))
+    for column, value in (("author", author), ("source", source), ("force", filters.force)):
+        if value:
+            allowed = allowed & (index.columns[column] == index.codes.get(value, NONE - 1))
+    if filters.since:
+        allowed = allowed & (index.columns["saved_at"] >= _midnight(filters.since))
+    if filters.until and filters.until < date.max:
+        allowed = allowed & (index.columns["saved_at"] < _midnight(filters.until + timedelta(days=1)))
+    return allowed
+
+
+def _midnight(day: date) -> float:
+    return datetime.combine(day, time.min, timezone.get_current_timezone()).timestamp()
+
+
+def _completed(text: str, index: Index, view: View) -> str:
+    last = _UNFINISHED_WORD.search(text)
+    if not last or any(len(index.occurrences(term, view)[0]) for term in terms(last[0])):
+        return text
+    typed = fold(last[0])
+    # The index holds stems, and "meeti" has already gone past its own.
+    passed = [
+        typed[:-cut] for cut in (1, 2, 3, 4) if len(typed) - cut >= 4 and typed[:-cut] in index.vocabulary.numbers
+    ]
+    longer = sorted(
+        (term for term in index.vocabulary.terms if term.startswith(typed)), key=lambda term: (len(term), term)
+    )
+    counts = {term: len(index.occurrences(term, view)[0]) for term in longer[:50] or passed[:1]}
+    best = max(counts, key=counts.__getitem__, default="")
+    return text[: last.start()] + best if counts.get(best) else text
