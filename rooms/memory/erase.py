@@ -7,7 +7,10 @@ def erase(erasure: Erasure) -> None:
     notes = Assertion.objects.filter(engagement=erasure.engagement)
     sources = Source.objects.filter(engagement=erasure.engagement)
     if not erasure.everything:
-        notes, sources = notes.filter(id__in=erasure.assertion_ids), sources.filter(id=erasure.source_id)
+        notes, sources = (
+            notes.filter(id__in=erasure.assertion_ids),
+            sources.filter(id__in=[erasure.source_id] if erasure.source_id else []),
+        )
         for ids in AssertionVersion.objects.filter(assertion__in=notes).values_list("text_id", "status__rationale_id"):
             erasure.text_ids.update(filter(None, ids))
     notes.update(heading=[], locator="")

@@ -7,6 +7,8 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
+from delegation.agents.authentication import authenticate_agent
+from delegation.agents.decisions import issue_credential
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Refusal
 from loomworks.record.actors import Channel, as_companion, as_person
@@ -14,7 +16,7 @@ from loomworks.record.verification import verify_engagement
 from rooms.memory import actions, decisions
 from rooms.memory.models import How
 from rooms.memory.selectors import all_versions, standing_versions
-from tests.support import acting, outside_agent
+from tests.support import acting
 
 DECIDERS = ["operator", "contributor"]
 OTHERS = ["expert", "companion", "granted companion", "agent", "limited token", "outsider"]
@@ -139,7 +141,9 @@ def test_the_note_lifecycle(project, olga, carl, dana, otto):
         "expert": acting(dana),
         "companion": as_companion(olga),
         "granted companion": as_companion(olga, authority={"grant": "any"}),
-        "agent": outside_agent(project, olga),
+        "agent": authenticate_agent(
+            issue_credential(engagement=project, actor=acting(olga), name="scout")[1], Channel.API
+        ),
         "limited token": as_person(olga, Channel.API, may_decide=False),
         "outsider": acting(otto),
     }

@@ -55,7 +55,7 @@ def _plain(text: str) -> list[str]:
 
 def _judge_rows(new: str, saved: str) -> Verdict | None:
     """Two table rows are about one thing when their first cells agree."""
-    ours, theirs = ([tuple(cell.split(": ", 1)) for cell in row.split("; ")] for row in (new, saved))
+    ours, theirs = ([cell.partition(": ")[::2] for cell in row.split("; ")] for row in (new, saved))
     values = dict(theirs)
     changed = [value for name, value in ours if name in values and _plain(values[name]) != _plain(value)]
     if ours[0] != theirs[0] or len(changed) != 1:

@@ -42,27 +42,28 @@ ORDINALS = _numbered("ground first second third fourth fifth sixth seventh eight
 MULTIPLIERS = {"hundred": 100, "k": 1_000, "thousand": 1_000, "million": 1_000_000, "billion": 1_000_000_000}
 
 # A unit's dimension and its size in that dimension, so that "2 weeks" agrees with "14 days".
+_SIZES: dict[str, dict[str, float]] = {
+    "duration": {
+        "ms millisecond": 0.001,
+        "s sec second": 1,
+        "min minute": 60,
+        "h hr hour": 3_600,
+        "day night": 86_400,
+        "week": 604_800,
+        "month": 2_628_000,
+        "year": 31_536_000,
+    },
+    "bytes": {"kb": 1e3, "mb": 1e6, "gb": 1e9, "tb": 1e12},
+    "length": {"mm": 0.001, "cm": 0.01, "m metre meter": 1, "km kilometre kilometer": 1_000, "mile": 1_609},
+    "mass": {"mg": 0.001, "g gram": 1, "kg kilo kilogram": 1_000, "tonne ton": 1e6},
+    "volume": {"ml": 0.001, "l litre liter": 1},
+    "share": {"% percent": 1},
+    "temperature": {"° degree": 1},
+    "money": {"€ $ £ ¥ eur usd gbp chf euro dollar pound franc": 1},
+}
 UNITS = {
     word: (dimension, size)
-    for dimension, sizes in {
-        "duration": {
-            "ms millisecond": 0.001,
-            "s sec second": 1,
-            "min minute": 60,
-            "h hr hour": 3_600,
-            "day night": 86_400,
-            "week": 604_800,
-            "month": 2_628_000,
-            "year": 31_536_000,
-        },
-        "bytes": {"kb": 1e3, "mb": 1e6, "gb": 1e9, "tb": 1e12},
-        "length": {"mm": 0.001, "cm": 0.01, "m metre meter": 1, "km kilometre kilometer": 1_000, "mile": 1_609},
-        "mass": {"mg": 0.001, "g gram": 1, "kg kilo kilogram": 1_000, "tonne ton": 1e6},
-        "volume": {"ml": 0.001, "l litre liter": 1},
-        "share": {"% percent": 1},
-        "temperature": {"° degree": 1},
-        "money": {"€ $ £ ¥ eur usd gbp chf euro dollar pound franc": 1},
-    }.items()
+    for dimension, sizes in _SIZES.items()
     for names, size in sizes.items()
     for word in names.split()
 }

@@ -1,0 +1,140 @@
+import pytest
+from django.urls import reverse
+
+from loomworks.jobs.models import Job
+from loomworks.record.erasure import Erasure
+from loomworks.record.models import Event
+from rooms.memory.conflicts import jobs
+from rooms.memory.conflicts.erase import erase
+from rooms.memory.conflicts.models import Flag
+from rooms.memory.conflicts.selectors import live_flags
+from rooms.memory.decisions import commit_note, retract_note
+from rooms.memory.selectors import all_versions
+from tests.support import acting, api_as, api_path, hold, run_jobs, save, signed_in
+
+MARCH, JUNE = "Launch is in March", "Launch is in June"
+
+
+def checked_flags():
+    run_jobs("check_conflicts")
+    return [(flag.held.content, flag.kind, flag.saved.content) for flag in live_flags()]
+
+
+def states():
+    return {version.content: version.state for version in all_versions()}
+
+
+def on(version, name):
+    return reverse(f"memory:{name}", args=[version.engagement_id, version.assertion_id])
+
+
+def confirm(note, person):
+    commit_note(engagement=note.engagement, actor=acting(person), assertion_id=note.assertion_id, version=1)
+
+
+@pytest.fixture
+def clash(project, olga):
+    return *save(project, olga, MARCH), *hold(project, olga, JUNE)
+
+
+def test_march_stands_and_june_is_held_and_flagged(clash, olga):
+    events = Event.objects.count()
+    assert "Checking…" in signed_in(olga).get(on(clash[1], "card")).text
+    assert checked_flags() == [(JUNE, "contradiction", MARCH)]
+    assert (states(), Event.objects.count()) == ({MARCH: "committed", JUNE: "held"}, events)
+    card = signed_in(olga).get(on(clash[1], "card")).text
+    assert all(words in card for words in ("Seems to contradict", MARCH, "Replace #1", "keep both", "Dismiss"))
+
+
+@pytest.mark.parametrize(
+    ("choice", "march", "june"),
+    [
+        ("replace", "retracted", "committed"),
+        ("confirm", "committed", "committed"),
+        ("dismiss", "committed", "discarded"),
+    ],
+)
+def test_a_person_picks_and_both_stay_in_history(clash, olga, choice, march, june):
+    checked_flags()
+    for _ in range(2):
+        picked = signed_in(olga).post(
+            on(clash[1], choice), {"version": 1, "old": clash[0].assertion_id, "old_version": 1}
+        )
+        assert picked.status_code == 200
+    assert (states(), checked_flags()) == ({MARCH: march, JUNE: june}, [])
+
+
+def test_replacing_a_version_that_nobody_saw_changes_neither_note(project, clash, olga):
+    body = {"version": 1, "replaces": {"id": clash[0].assertion_id, "version": 2}}
+    assert api_as(olga).post(api_path(project, f"/assertions/{clash[1].assertion_id}/replace"), body).status_code == 409
+    assert states() == {MARCH: "committed", JUNE: "held"}
+
+
+def test_compatible_notes_are_not_flagged_and_a_repeat_is(project, olga):
+    save(project, olga, "Ana leads design", *(f"Stall {n} sells fruit" for n in range(200)))
+    hold(project, olga, "Ana approves invoices", "ana leads design.")
+    assert checked_flags() == [("ana leads design.", "duplicate", "Ana leads design")]
+
+
+def test_a_long_check_carries_on_in_later_jobs(project, olga, monkeypatch):
+    monkeypatch.setattr(jobs, "NOTES_PER_STEP", 1)
+    save(project, olga, MARCH)
+    hold(project, olga, *["Filler"] * jobs.STEPS_PER_JOB, JUNE)
+    assert checked_flags() == [(JUNE, "contradiction", MARCH)]
+
+
+def test_a_note_saved_later_flags_one_that_was_already_checked(project, olga):
+    (march,), _ = hold(project, olga, MARCH), hold(project, olga, JUNE)
+    assert checked_flags() == []
+    confirm(march, olga)
+    assert checked_flags() == [(JUNE, "contradiction", MARCH)]
+
+
+def test_a_note_is_not_set_against_itself_its_own_document_or_another_project(project, olga):
+    save(olga.space, olga, "Launch is in May")
+    march, _ = hold(project, olga, MARCH, JUNE, source="plan")
+    confirm(march, olga)
+    signed_in(olga).post(on(march, "edit"), {"version": 1, "content": "Launch is in April"})
+    assert checked_flags() == []
+
+
+def test_a_flag_goes_when_its_saved_note_is_withdrawn_or_erased(project, clash, olga):
+    assert checked_flags()
+    retract_note(engagement=project, actor=acting(olga), assertion_id=clash[0].assertion_id, version=1, rationale="No.")
+    assert checked_flags() == []
+    erase(Erasure(project, assertion_ids=frozenset([clash[0].assertion_id])))
+    assert not Flag.objects.exists()
+
+
+def test_a_check_that_never_ran_is_not_shown_as_clear(project, clash, olga):
+    api, path = api_as(olga), api_path(project, f"/assertions/{clash[1].assertion_id}/conflicts")
+    Job.objects.update(state=Job.State.FAILED)
+    assert api.get(path).json()["check"] == "unchecked"
+    api.post(api_path(project, "/assertions/conflicts"))
+    assert api.get(path).json()["check"] == "pending"
+    checked_flags()
+    found = api.get(path).json()
+    assert (found["check"], found["flags"][0]["difference"]) == ("done", "date")
+
+
+def test_claude_judges_in_the_job_and_never_while_holding(fake_model, project, olga):
+    save(project, olga, "The venue has step-free access")
+    hold(project, olga, "The venue can only be reached by stairs")
+    assert not fake_model.requests
+    fake_model.reply({"judgments": [{"pair": 0, "relation": "Detail"}, {"pair": 99, "relation": "duplicate"}]})
+    assert len(checked_flags()) == 1
+    assert Flag.objects.get().by_model
+
+
+def test_claude_can_clear_a_keyless_flag(fake_model, clash):
+    fake_model.reply({"judgments": [{"pair": 0, "relation": "compatible"}]})
+    assert checked_flags() == []
+
+
+@pytest.mark.parametrize(
+    "reply", ["", '{"judgments": [', {"judgments": []}, {"judgments": [{"pair": 0, "relation": "?"}]}], ids=str
+)
+def test_the_keyless_verdict_stands_when_the_model_gives_none(fake_model, clash, reply):
+    fake_model.reply(reply)
+    assert checked_flags() == [(JUNE, "contradiction", MARCH)]
+    assert not Flag.objects.get().by_model
