@@ -1,0 +1,65 @@
+"""Projects to measure, filled through the product's own functions."""
+
+from functools import partial
+from itertools import groupby
+
+from tqdm import tqdm
+
+from benchmarks.corpus import synthetic_notes
+from loomworks.accounts.models import Person
+from loomworks.embeddings import Embedder, current_embedder, fetch_model, model_status
+from loomworks.engagements.creation import create_engagement, create_person
+from loomworks.engagements.models import Engagement
+from loomworks.record.actors import ActorRef, Channel, as_person
+from rooms.memory.actions import NewNote, add_notes
+from rooms.memory.decisions import commit_notes
+from rooms.memory.models import How
+from rooms.memory.search.actions import awaiting_vectors, embed_batch, locked
+from rooms.memory.search.models import NoteVector
+from rooms.memory.selectors import tally_of
+
+USERNAME = "benchmark"
+
+
+def the_embedder() -> Embedder:
+    if not fetch_model() or (embedder := current_embedder()) is None:
+        raise SystemExit(f"This benchmark needs the search model. {model_status().message}")
+    return embedder
+
+
+def new_project(name: str = "Benchmark") -> tuple[Engagement, ActorRef]:
+    person = Person.objects.filter(username=USERNAME).first() or create_person(username=USERNAME)
+    actor = as_person(person, Channel.COMMAND)
+    return create_engagement(name=name, actor=actor), actor
+
+
+def project_of(notes: int, *, embed: bool = True, purpose: str = "Search") -> tuple[Engagement, ActorRef]:
+    """A project with that many saved notes. In a folder kept with `--data`, it is filled only once."""
+    name = f"{purpose}, {notes} notes"
+    if engagement := Engagement.objects.filter(name=name).first():
+        actor = as_person(Person.objects.get(username=USERNAME), Channel.COMMAND)
+    else:
+        engagement, actor = new_project(name)
+    fill_project(engagement, actor, up_to=notes, embed=embed)
+    return engagement, actor
+
+
+def fill_project(engagement: Engagement, actor: ActorRef, *, up_to: int, embed: bool = True) -> None:
+    """Save synthetic notes until the project has `up_to`. Embedding them takes several times longer than saving."""
+    have = tally_of(engagement).saved
+    with _bar("Saving", up_to - have) as bar:
+        for source, group in groupby(synthetic_notes(up_to - have, start=have), key=lambda note: note.source):
+            notes = [NewNote(note.content, heading=note.heading) for note in group]
+            held = add_notes(engagement=engagement, actor=actor, notes=notes, how=How.API, source=source)
+            commit_notes(engagement=engagement, actor=actor, items=[(each.assertion_id, each.number) for each in held])
+            bar.update(len(notes))
+    if embed:
+        embedder = the_embedder()
+        due = awaiting_vectors(engagement, after=0).count() - NoteVector.objects.filter(engagement=engagement).count()
+        with _bar("Embedding", due) as bar:
+            while (stored := embed_batch(engagement, embedder, storing=partial(locked, engagement))) is not None:
+                bar.update(stored)
+
+
+def _bar(doing: str, total: int) -> tqdm:
+    return tqdm(desc=doing, total=max(total, 0), unit="note", leave=False, disable=None)
