@@ -32,17 +32,21 @@ CLAIMS = [
         rf"(?!nothing)(?:(?:{_STEMS})ing|sending|holding|writing|working on|putting|setting|taking care)\b",
         # The speaker doing anything at all, in the past, now or in the future.
         rf"\b(?:i|we|the companion|loomworks)(?:'ve|'d| have| has| had)? {_ADVERBS}{_HARMLESS}{_PAST}\b",
-        rf"\b(?:i|we)(?:'m|'re| am| are| was| were|'ve been| have been) {_ADVERBS}{_HARMLESS}(?:\w+ing|about to|on it)\b",
+        rf"\b(?:i|we)(?:'m|'re| am| are| was| were|'ve been| have been) {_ADVERBS}"
+        rf"{_HARMLESS}(?:\w+ing|about to|on it)\b",
         r"\b(?:i|we|the companion|loomworks)(?:'ll| will| shall| did)\b|\blet me (?!know)",
         rf"\b(?:i|we) {_ADVERBS}(?:(?:{_STEMS})e?|send|hold|commit|submit|log|notify)\b",
         # The passive, and reports of a result that name no act.
         rf"(?:\b(?:has|have|had)|'s|'ve) {_ADVERBS}(?:been|gone|arrived|reached|landed)\b",
         rf"\b(?:was|were|being|will be|'ll be|got|gets) {_ADVERBS}{_PAST}\b",
         r"\b(?:is|are|'s|'re) (?:now|no longer|ready|live|complete|official|safe|gone|out|off|attached|underway)\b",
-        r"\b(?:all set|taken care of|on (?:its|their|the) way|in progress|under way|good to go|went (?:out|through|off))\b",
-        r"\b(?:on|in|into|to|part of) (?:the |your |their |his |her )?(?:record|memory|inbox|queue|file|space|calendar)\b",
+        r"\b(?:all set|taken care of|on (?:its|their|the) way|in progress"
+        r"|under way|good to go|went (?:out|through|off))\b",
+        r"\b(?:on|in|into|to|part of) (?:the |your |their |his |her )?"
+        r"(?:record|memory|inbox|queue|file|space|calendar)\b",
         r"\b(?:consider (?:it|that|this|the)|you(?:'ll| will| should) (?:now )?(?:find|see|get|receive|have))\b",
-        r"\b(?:now (?:has|have|contains?|shows?|says?|reads?|includes?)|got it|will do|success(?:ful(?:ly)?)?)\b|[✓✔✅☑]",
+        r"\b(?:now (?:has|have|contains?|shows?|says?|reads?|includes?)|got it|will do"
+        r"|success(?:ful(?:ly)?)?)\b|[✓✔✅☑]",
         rf"^\W*{_ADVERBS}{_PAST}\b",
     )
 ]

@@ -52,7 +52,8 @@ APPROVE = pattern(
 )
 CONFIRM_SHAPE = pattern(r"\b(?:confirm|sign off|finali[sz]e|accept)\w*\b")
 FINALISE = pattern(
-    r"(?:waive the rest and )?(?:finali[sz]e(?: it)?|(?:finali[sz]e|commit|confirm|activate|lock in|approve|finish(?: setting up)?)"
+    r"(?:waive the rest and )?(?:finali[sz]e(?: it)?|(?:finali[sz]e|commit|confirm|activate"
+    r"|lock in|approve|finish(?: setting up)?)"
     r" (?:the|this|my) (?:new )?(?:project(?: brief| draft| set-?up)?|brief|seed))(?: anyway)?"
 )
 YES = pattern(r"(?:yes|yeah|yep|y|confirm(?:ed)?)(?:,? (?:please|do|do it|do that|confirm|go ahead|thanks)){0,2}[.!]*")
