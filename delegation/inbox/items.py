@@ -34,7 +34,7 @@ KIND_LABELS = {
     "approval": "Approvals",
     "draft": "Drafts",
     "composition": "Reviewed artifacts",
-    "consideration": "Questions",
+    "consideration": "Considerations",
     "review": "Due for review",
     "artifact": "Artifacts",
     "note": "Held notes",

@@ -43,14 +43,18 @@ class Note(BaseModel):
         )
 
 
+class FoundNote(Note):
+    relevant: bool = Field(description="False for a note that is only the nearest there is.")
+
+
 class Found(BaseModel):
-    notes: list[Note]
-    still_indexing: int = Field(description="Saved notes that can as yet be found only by their words.")
+    notes: list[FoundNote]
+    notice: str = Field(description="Says so when search is working on keywords alone.")
 
 
 class Answered(BaseModel):
     answer: str
-    method: str
+    mode: str = Field(description="“written” by the model and checked, “quoted” from the notes, or “nothing”.")
     sources: list[Note]
 
 

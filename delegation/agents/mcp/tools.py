@@ -6,6 +6,8 @@ from typing import Annotated, Any, Literal
 
 from django.db.models import QuerySet
 from pydantic import Field
+from rooms.memory.answers.actions import answer_question
+from rooms.memory.search.selectors import MOST_RESULTS, search_notes
 
 from delegation.agents import proposals
 from delegation.agents.mcp import results
@@ -29,6 +31,21 @@ REPEATS = {
     State.SUPERSEDED: "it was saved and then corrected",
     State.REPLACED: "it was edited while it was held",
 }
+
+
+def search(access: Access, query: str, limit: Annotated[int, Field(ge=1, le=MOST_RESULTS)] = 10) -> results.Found:
+    """Search the saved notes by words and by meaning, best first. Held proposals are never found."""
+    found = search_notes(engagement=access.engagement, query=query, limit=limit)
+    notes = [results.FoundNote.of(hit.version, relevant=hit.relevant) for hit in found.hits]
+    return results.Found(notes=notes, notice=found.notice)
+
+
+def ask(access: Access, question: str) -> results.Answered:
+    """Ask a question. The answer is checked against the saved notes and cites them, or says that there are none."""
+    answer = answer_question(engagement=access.engagement, actor=access.actor, question=question)
+    return results.Answered(
+        answer=answer.text, mode=answer.mode, sources=[results.Note.of(each) for each in answer.sources]
+    )
 
 
 def read_note(access: Access, number: Number) -> results.NoteAndHistory:
@@ -137,5 +154,5 @@ def _words(thing: object) -> str | None:
     return None if thing is None else str(thing)
 
 
-READING_TOOLS = (read_note, read_latest_snapshot, list_artifacts, list_my_proposals)
+READING_TOOLS = (search, ask, read_note, read_latest_snapshot, list_artifacts, list_my_proposals)
 PROPOSING_TOOLS = (propose_note, propose_correction)
