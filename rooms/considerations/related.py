@@ -2,8 +2,7 @@
 
 from rooms.considerations.models import Consideration, Origin
 from rooms.memory.models import AssertionVersion
-from rooms.memory.search.words import content_terms, terms
-from rooms.memory.selectors import standing_versions
+from rooms.memory.search.selectors import search_notes
 
 MOST_NOTES = 10
 
@@ -14,7 +13,6 @@ def deeper_dive(consideration: Consideration) -> list[AssertionVersion]:
     question = consideration.question if consideration.origin == Origin.HAND else None
     texts = [question, consideration.constraint, own.text if own else consideration.detail]
     query = " ".join(text.body[:300] for text in texts if text and not text.is_erased)
-    wanted = set(content_terms(query))
-    scored = [(len(wanted.intersection(terms(v.content))), v) for v in standing_versions(consideration.engagement)]
-    found = [version for score, version in sorted(scored, key=lambda pair: -pair[0]) if score]
+    hits = search_notes(engagement=consideration.engagement, query=query, limit=MOST_NOTES + 1).hits if query else []
+    found = [hit.version for hit in hits if hit.relevant or hit.spans]
     return [version for version in found if not own or version.assertion_id != own.assertion_id][:MOST_NOTES]
