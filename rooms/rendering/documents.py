@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from django.utils import timezone
 
-from rooms.memory.models import AssertionVersion
+from rooms.memory.models import AssertionVersion, How
 from rooms.memory.selectors import all_versions
 from rooms.rendering.materializers.document import Block, CitedNote, Document, Lineage, Row, long_date
 from rooms.rendering.selectors import letterhead_of
@@ -30,7 +30,7 @@ def document_of(shape: Shape) -> Document:
     about = (name for name in (shape.shape_type.name, engagement.name) if name.casefold() not in shape.title.casefold())
     return Document(
         title=shape.title,
-        subtitle=" · ".join(about) or shape.shape_type.name,
+        subtitle=" · ".join(about),
         date=long_date(moment),
         lineage=Lineage(
             project=f"{engagement.name} ({engagement.address})",
@@ -72,7 +72,7 @@ def _cited(version: AssertionVersion, zone: tzinfo) -> CitedNote:
         number=version.display_number,
         source=note.source.name if note.source else NO_SOURCE,
         place=place,
-        added_by=version.author_name,
+        added_by=version.author_person.name if version.how == How.UPLOADED else version.author_name,
         confirmed_by=status.committed_by.name if status.committed_by else "",
         confirmed_on=long_date(status.committed_at.astimezone(zone)) if status.committed_at else "",
         text=version.content,

@@ -9,7 +9,7 @@ Kind = Literal["heading", "paragraph", "item", "table", "code", "quote", "gap"]
 # A reader needs a table of contents only when there is too much to take in at a glance.
 CONTENTS_FROM_HEADINGS = 4
 CONTENTS_FROM_CHARACTERS = 6000
-CONTENTS_MOST_SUBHEADINGS = 60
+CONTENTS_MOST_LINES = {3: 30, 2: 70}  # by the deepest level listed
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,13 +85,14 @@ class Document:
 
     def contents(self) -> list[tuple[int, Block]]:
         """The headings for the table of contents, each with its index among the blocks."""
-        headings = [(at, block) for at, block in enumerate(self.blocks) if block.kind == "heading" and block.level <= 2]
+        headings = [(at, block) for at, block in enumerate(self.blocks) if block.kind == "heading"]
         length = sum(len(b.text) + sum(len(cell) for row in b.rows for cell in row.cells) for b in self.blocks)
         if len(headings) < CONTENTS_FROM_HEADINGS or length < CONTENTS_FROM_CHARACTERS:
             return []
-        if len(headings) > CONTENTS_MOST_SUBHEADINGS:
-            return [(at, block) for at, block in headings if block.level == 1]
-        return headings
+        for deepest, most in CONTENTS_MOST_LINES.items():
+            if len(listed := [(at, block) for at, block in headings if block.level <= deepest]) <= most:
+                return listed
+        return [(at, block) for at, block in headings if block.level == 1]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """Structure that every format needs: nested lists, table proportions and the source notes."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
@@ -13,6 +14,7 @@ MOST_COLUMNS_ON_PAPER = 7
 SOURCES_TITLE = "Sources"
 SOURCES_INTRODUCTION = "Each number marked # is a note that a person confirmed in the project’s record."
 LINEAGE_TITLE = "About this document"
+_LABEL = re.compile(r"[\w’'&/-]{1,20}(?: [\w’'&/-]{1,20}){0,4}:(?= )")
 
 
 @dataclass(slots=True)
@@ -25,6 +27,13 @@ class Item:
 class ItemList:
     ordered: bool
     items: list[Item] = field(default_factory=list)
+
+    def labelled(self) -> list[tuple[str, str, Item]]:
+        """Each item as (label, rest, item). When most open with "A few words:", those words are set apart."""
+        found = [_LABEL.match(item.block.text) for item in self.items]
+        most = len(found) > 1 and sum(map(bool, found)) >= 0.7 * len(found)
+        labels = [match.group() if match and most else "" for match in found]
+        return [(label, item.block.text[len(label) :], item) for label, item in zip(labels, self.items, strict=True)]
 
 
 def arrange(blocks: Sequence[Block]) -> Iterator[tuple[int, Block | ItemList]]:
@@ -112,10 +121,13 @@ class SourceGroup:
     entries: tuple[SourceEntry, ...]
 
 
-def source_groups(cited: Iterable[CitedNote]) -> list[SourceGroup]:
+def source_groups(cited: Sequence[CitedNote]) -> list[SourceGroup]:
+    """A source that is cited by page or section has a group of its own. The others share one, with no name."""
+    with_places = {note.source for note in cited if note.place}
     places: dict[tuple[str, str], dict[str, list[int]]] = {}
     for note in sorted(cited, key=lambda note: note.number):
-        places.setdefault((note.source, _credit(note)), {}).setdefault(note.place, []).append(note.number)
+        source, place = (note.source, note.place) if note.source in with_places else ("", note.source)
+        places.setdefault((source, _credit(note)), {}).setdefault(place, []).append(note.number)
     return [
         SourceGroup(source, credit, tuple(SourceEntry(tuple(numbers), place) for place, numbers in entries.items()))
         for (source, credit), entries in places.items()

@@ -24,7 +24,8 @@ def _parts(document: Document) -> Iterator[str]:
         yield _heading(2, layout.SOURCES_TITLE)
         yield layout.SOURCES_INTRODUCTION
     for group in layout.source_groups(document.cited):
-        yield f"**{_inline(one_line(group.source))}** — {_inline(one_line(group.credit))}"
+        source = f"**{_inline(one_line(group.source))}** — " if group.source else ""
+        yield source + _inline(one_line(group.credit))
         entries = (": ".join(filter(None, [each.label, _inline(one_line(each.place))])) for each in group.entries)
         yield "\n".join(f"- {entry}" for entry in entries)
     yield _heading(2, layout.LINEAGE_TITLE)

@@ -24,6 +24,7 @@ TYPESETTER = Path(__file__).with_name("typesetter.py")
 TIME_LIMIT_SECONDS = 900
 VOLUME_CHARACTERS = 2_500_000  # of JSON: roughly 500 pages
 MOST_ROWS = 1000  # a volume can end after this many rows of a table, or items of a list
+TITLE_LINE = 32  # characters
 STAND_IN = "□"
 _LONG_WORD = re.compile(r"[^\s/]{22,}")
 
@@ -83,7 +84,7 @@ def _data(document: Document) -> Json:
     contents = {at for at, _ in document.contents()}
     return {
         "title": one_line(document.title),
-        "shown_title": _prose(one_line(document.title)),
+        "shown_title": _prose(_broken_at_its_colon(one_line(document.title))),
         "subtitle": one_line(document.subtitle),
         "date": document.date,
         "team": one_line(document.team),
@@ -99,6 +100,10 @@ def _data(document: Document) -> Json:
         },
         "notice": "",
     }
+
+
+def _broken_at_its_colon(title: str) -> str:
+    return title.replace(": ", ":\n", 1) if len(title) > TITLE_LINE else title
 
 
 def _blocks(part: Block | layout.ItemList, in_contents: bool) -> Iterator[Json]:
@@ -128,7 +133,10 @@ def _list(items: layout.ItemList) -> Json:
         "kind": "list",
         "ordered": items.ordered,
         "start": 1,
-        "items": [_passage(item.block) | {"children": list(map(_list, item.children))} for item in items.items],
+        "items": [
+            _passage(item.block) | {"label": label, "text": _prose(rest), "children": list(map(_list, item.children))}
+            for label, rest, item in items.labelled()
+        ],
     }
 
 

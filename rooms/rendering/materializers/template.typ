@@ -16,7 +16,8 @@
   text(size: 7.5pt, baseline: -2.8pt, fill: muted, style: "normal", font: "Libertinus Serif", "\u{a0}" + label)
 }
 #let passage(part) = {
-  let body = [#prose(part.text)#mark(part.mark)]
+  let label = if part.at("label", default: "") != "" { text(weight: "semibold", part.label) }
+  let body = [#label#prose(part.text)#mark(part.mark)]
   if part.rtl { text(dir: rtl, body) } else { body }
 }
 #let shorten(words, most) = {
@@ -40,8 +41,8 @@
     )
   },
 )
-#set list(indent: 0.4em, body-indent: 0.65em, spacing: 0.8em, marker: ([•], [–]).map(text.with(fill: accent)))
-#set enum(indent: 0.2em, body-indent: 0.55em, spacing: 0.8em, numbering: "1.a.i.")
+#set list(indent: 0.4em, body-indent: 0.65em, spacing: 0.88em, marker: ([•], [–]).map(text.with(fill: accent)))
+#set enum(indent: 0.2em, body-indent: 0.55em, spacing: 0.88em, numbering: "1.a.i.")
 
 #show heading: it => {
   let (size, fill, above) = (
@@ -51,7 +52,8 @@
 }
 #set outline.entry(fill: text(fill: muted, size: 8pt, repeat(gap: 0.35em)[.]))
 #show outline.entry.where(level: 1): set block(above: 0.85em)
-#show outline.entry.where(level: 2): set text(size: 10pt, fill: muted)
+#show outline.entry.where(level: 2): set text(size: 10pt)
+#show outline.entry.where(level: 3): set text(size: 10pt, fill: muted)
 
 #let item-list(part) = {
   let items = part.items.map(item => passage(item) + item.children.map(item-list).join())
@@ -122,7 +124,7 @@
 })
 #block(below: 20pt, width: 100%, inset: (bottom: 10pt), stroke: (bottom: 1.2pt + accent), {
   set text(fill: muted)
-  grid(columns: (1fr, auto), column-gutter: 2em, data.subtitle, [#data.volume #h(1em) #data.date])
+  (data.subtitle, data.volume, data.date).filter(part => part != "").map(part => [#part]).join(h(1fr))
 })
 
 #if data.has_contents {
@@ -146,14 +148,18 @@
   block(sticky: true, text(fill: muted, data.words.introduction))
   for source in data.sources {
     block(above: 9pt, below: 5pt, sticky: true)[
-      #text(weight: "semibold", [#prose(source.name)]) #h(0.4em) #text(fill: muted, source.credit)
+      #if source.name.len() > 0 [#text(weight: "semibold", [#prose(source.name)]) #h(0.4em)]
+      #text(fill: muted, source.credit)
     ]
-    // Several paragraphs, because one very long paragraph is slow to break into lines.
-    for entries in source.entries.chunks(200) {
-      par(entries.map(((label, place)) => {
-        text(fill: accent, label)
-        if place.len() > 0 [~#prose(place)]
-      }).join(text(fill: muted)[ #h(0.25em)·#h(0.25em) ]))
+    let entries = source.entries.map(((label, place)) => {
+      text(fill: accent, label.split(", ").map(box).join(", "))
+      if place.len() > 0 [~#prose(place)]
+    })
+    // A short document keeps its sources in a few lines, and a long one has room for columns.
+    if data.has_contents or entries.len() > 100 {
+      grid(columns: (1fr, 1fr, 1fr), column-gutter: 1.2em, row-gutter: 0.6em, ..entries)
+    } else {
+      par(entries.join(text(fill: muted)[~#h(0.25em)·#h(0.25em) ]))
     }
   }
 }

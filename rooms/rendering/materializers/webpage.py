@@ -46,7 +46,8 @@ def _title_block(document: Document) -> Iterator[str]:
         logo = f'<img alt="" src="data:image/png;base64,{b64encode(document.logo).decode()}">' if document.logo else ""
         yield f'<p class="team"><span>{_plain(document.team)}</span>{logo}</p>'
     yield f'<h1 dir="auto">{_plain(document.title)}</h1>'
-    yield f'<p class="subtitle"><span>{_plain(document.subtitle)}</span> <span>{_plain(document.date)}</span></p>'
+    about = " ".join(f"<span>{_plain(part)}</span>" for part in (document.subtitle, document.date) if part)
+    yield f'<p class="subtitle">{about}</p>'
     yield "</header>"
 
 
@@ -92,8 +93,9 @@ def _mark(block: Block | Row) -> str:
 def _list(items: layout.ItemList) -> str:
     tag = "ol" if items.ordered else "ul"
     rows = (
-        f'<li dir="auto">{_prose(item.block.text)}{_mark(item.block)}{"".join(map(_list, item.children))}</li>\n'
-        for item in items.items
+        f'<li dir="auto">{f"<b>{_plain(label)}</b>" if label else ""}{_prose(rest)}{_mark(item.block)}'
+        f"{''.join(map(_list, item.children))}</li>\n"
+        for label, rest, item in items.labelled()
     )
     return f"<{tag}>\n{''.join(rows)}</{tag}>"
 

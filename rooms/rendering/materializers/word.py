@@ -81,16 +81,16 @@ class _Writer:
 
     def title_block(self) -> None:
         document = self.document
+        if document.team or document.logo:
+            letterhead = self.file.add_paragraph(one_line(document.team), style="Team")
         if document.logo:
             width, height = Image.open(BytesIO(document.logo)).size
-            run = self.file.add_paragraph(style="Logo").add_run()
+            run = letterhead.add_run("\t")
             picture = run.add_picture(BytesIO(document.logo), width=Mm(min(48, 13 * width / height)))
             picture._inline.docPr.set("descr", "Logo")
             picture._inline.attrib.update(dict.fromkeys(["distT", "distB", "distL", "distR"], "0"))
-        if document.team:
-            self.paragraph("Team", one_line(document.team))
         self.paragraph("Title", one_line(document.title))
-        self.paragraph("Subtitle", f"{one_line(document.subtitle)}\t{document.date}")
+        self.paragraph("Subtitle", f"{one_line(document.subtitle)}\t{document.date}".strip())
 
     def contents(self) -> None:
         """Linked headings without page numbers, which only the word processor could know."""
@@ -129,9 +129,10 @@ class _Writer:
 
     def items(self, items: layout.ItemList, depth: int = 0) -> None:
         number = self.new_numbered_list(depth) if items.ordered else BULLETS
-        for item in items.items:
-            paragraph = self.paragraph("List Number" if items.ordered else "List Bullet", item.block.text)
-            self.prose(paragraph, "", credit(item.block))
+        for label, rest, item in items.labelled():
+            paragraph = self.paragraph("List Number" if items.ordered else "List Bullet", "" if label else rest)
+            self.run(paragraph, label, "Strong")
+            self.prose(paragraph, rest if label else "", credit(item.block))
             paragraph[0].insert(1, numbering := _add(paragraph[0], "numPr"))
             _add(numbering, "ilvl", val=depth)
             _add(numbering, "numId", val=number)
@@ -174,7 +175,7 @@ class _Writer:
             self.paragraph("Source", layout.SOURCES_INTRODUCTION)
         for group in layout.source_groups(self.document.cited):
             self.run(paragraph := self.paragraph("Source"), one_line(group.source), "Strong")
-            self.run(paragraph, f"  {one_line(group.credit)}")
+            self.run(paragraph, "  " * bool(group.source) + one_line(group.credit))
             paragraph = self.paragraph("Source Note")
             for at, entry in enumerate(group.entries):
                 self.run(paragraph, "  ·  " if at else "")

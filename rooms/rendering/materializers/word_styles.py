@@ -16,7 +16,7 @@ RIGHT_TAB = f'<w:tabs><w:tab w:val="right" w:pos="{TEXT_WIDTH}"/></w:tabs>'
 
 
 class Look(NamedTuple):
-    size: float = 11
+    size: float = 10.5
     colour: str = INK
     before: float = 0
     after: float = 7
@@ -39,28 +39,26 @@ PARAGRAPH_STYLES = {
     "Normal": Look(),
     "Body Text": Look(),
     "Lead-in": Look(after=4, keep_with_next=True),
-    "Logo": Look(after=4),
-    "Team": Look(12, ACCENT, after=22, bold=True),
-    "Title": Look(26, after=4, bold=True, keep_with_next=True),
+    "Team": Look(12, ACCENT, after=14, bold=True, frame=RIGHT_TAB),
+    "Title": Look(24, after=4, bold=True, keep_with_next=True),
     "Subtitle": Look(11, MUTED, after=16, frame=_borders("bottom", "single", 10, 8, ACCENT) + RIGHT_TAB),
-    "Heading 1": Look(16, ACCENT, 20, 5, bold=True, keep_with_next=True),
+    "Heading 1": Look(15, ACCENT, 15, 4, bold=True, keep_with_next=True),
     "Heading 2": Look(12.5, INK, 13, 4, bold=True, keep_with_next=True),
     "Heading 3": Look(11, ACCENT, 11, 3, bold=True, keep_with_next=True),
     "Heading 4": Look(11, MUTED, 9, 3, bold=True, keep_with_next=True),
-    "TOC Heading": Look(16, ACCENT, 12, 5, bold=True, keep_with_next=True),
+    "TOC Heading": Look(15, ACCENT, 12, 4, bold=True, keep_with_next=True),
     "toc 1": Look(before=3, after=1),
     "toc 2": Look(10, MUTED, after=0, indent=14),
+    "toc 3": Look(10, MUTED, after=0, indent=28),
     "List Bullet": Look(after=4),
     "List Number": Look(after=4),
     "Quote": Look(italic=True, indent=12, frame=_borders("left", "single", 18, 9, RULE)),
-    "Code": Look(
-        9, before=6, after=12, indent=6, font="Consolas", frame=_borders(_BOX, "single", 4, 5, WASH) + _SHADED
-    ),
+    "Code": Look(9, INK, 6, 12, indent=6, font="Consolas", frame=_borders(_BOX, "single", 4, 5, WASH) + _SHADED),
     "Gap": Look(10, MUTED, 6, 12, indent=6, frame=_borders(_BOX, "dashed", 4, 5, "A9B2BA")),
     "Table Text": Look(9.5, after=0),
     "Table Heading": Look(9.5, ACCENT, after=0, bold=True, keep_with_next=True),
     "After Table": Look(4, after=4),
-    "End Heading": Look(11, ACCENT, 18, 4, True, keep_with_next=True, frame=_borders("top", "single", 4, 8, RULE)),
+    "End Heading": Look(11, ACCENT, 12, 3, True, keep_with_next=True, frame=_borders("top", "single", 4, 8, RULE)),
     "Source": Look(9, MUTED, 3, 2, keep_with_next=True),
     "Source Note": Look(9, after=4),
     "Lineage": Look(9, after=1, frame='<w:tabs><w:tab w:val="left" w:pos="1200"/></w:tabs>'),
@@ -87,7 +85,8 @@ def styled_file() -> tuple[WordFile, dict[str, str]]:
     file = new_document()
     section = file.sections[0]
     section.page_width, section.page_height = PAGE_WIDTH, PAGE_HEIGHT
-    section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = MARGIN
+    section.left_margin = section.right_margin = MARGIN
+    section.top_margin = section.bottom_margin = Mm(22)
     for style in list(file.styles):
         if style.name not in ("Normal", "Default Paragraph Font", "Normal Table", "No List"):
             style.delete()
