@@ -7,6 +7,7 @@ from companion.language.places import mention_of
 from companion.models import Conversation, Proposal, Turn
 from loomworks.record.erasure import Erasure
 from loomworks.record.models import ERASED_MARK
+from rooms.memory.answers.models import AnswerUse
 
 # These replies carry excerpts, labels and names that no note's id leads to.
 DIGESTS = {
@@ -48,6 +49,9 @@ class _Copies:
     def __init__(self, erasure: Erasure) -> None:
         self.erasure = erasure
         self.note_ids = {str(id) for id in erasure.assertion_ids}
+        # The model may have drawn on a note that it read and did not cite.
+        uses = AnswerUse.objects.filter(engagement=erasure.engagement).values_list("answer_id", "version__assertion_id")
+        self.answer_ids = {answer_id for answer_id, note_id in uses.iterator() if note_id in erasure.assertion_ids}
         # A reply quotes a note without its full stop, and a person may have typed it in another case.
         self.passages = [folded for passage in erasure.passages if (folded := _folded(passage).rstrip(".!"))]
         self.name = mention_of(erasure.engagement.name)
@@ -58,7 +62,7 @@ class _Copies:
         if self.erasure.everything and (here or self.name.search(words)):
             return True
         named = {*turn.note_ids, *(source["item_id"] for source in turn.sources or [])}
-        if named & self.note_ids or (here and turn.intent in DIGESTS):
+        if named & self.note_ids or turn.answer_id in self.answer_ids or (here and turn.intent in DIGESTS):
             return True
         return any(passage in words and mention_of(passage).search(words) for passage in self.passages)
 

@@ -5,16 +5,15 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
-from companion.language.requests import shared_words, subject_words
 from companion.models import Conversation, Turn
 from loomworks.accounts.models import Person
 from loomworks.engagements.access import engagements_of
 from loomworks.engagements.models import Engagement
 from loomworks.errors import NotFound
 from rooms.memory.models import AssertionVersion, State
-from rooms.memory.selectors import all_versions, standing_versions
+from rooms.memory.search.selectors import QUERY_LIMIT, search_notes
+from rooms.memory.selectors import all_versions
 
-LONGEST_QUERY = 2000
 # Of a note's versions, the one that a decision or a card is about.
 PRECEDENCE = {State.HELD: 3, State.COMMITTED: 2, State.RETRACTED: 1}
 
@@ -61,10 +60,9 @@ def notes_by_id(ids: Iterable[str | UUID]) -> dict[str, AssertionVersion]:
 
 
 def saved_notes_about(engagement: Engagement, words: str, *, limit: int) -> list[AssertionVersion]:
-    """Only those that are relevant, best first."""
-    subject = " ".join(subject_words(words[:LONGEST_QUERY]))
-    overlaps = {note: shared_words(subject, note.content) for note in standing_versions(engagement)}
-    return sorted(filter(overlaps.get, overlaps), key=lambda note: -overlaps[note])[:limit]
+    """Those that are near in meaning or share a word, best first."""
+    hits = search_notes(engagement=engagement, query=words[:QUERY_LIMIT], limit=limit).hits
+    return [hit.version for hit in hits if hit.relevant or hit.spans]
 
 
 def _precedence(version: AssertionVersion) -> tuple[int, int]:

@@ -11,6 +11,8 @@ from companion.selectors import notes_by_id
 from delegation.grants.models import ApprovalCard, Grant
 from delegation.grants.selectors import cards_of, grants_of
 from loomworks.accounts.models import Person
+from rooms.memory.answers.models import Answer
+from rooms.memory.answers.selectors import answers_by_id
 from rooms.memory.room.cards import Card, cards_for
 
 
@@ -20,6 +22,7 @@ class Shown:
     cards: list[Card]
     grants: list[Grant]
     approvals: list[ApprovalCard]
+    answer: Answer | None
     awaits_yes: bool
 
 
@@ -31,6 +34,7 @@ def shown(turns: Sequence[Turn], *, person: Person) -> list[Shown]:
     cards = {id: card for id, card in cards.items() if id not in grants}
     requests = cards_of(person=person).filter(id__in=[id for turn in turns for id in turn.approval_ids])
     approvals = {str(card.id): card for card in requests}
+    answers = answers_by_id([turn.answer_id for turn in turns if turn.answer_id])
     proposals = Proposal.objects.filter(turn__in=turns, settled_at=None, expires_at__gt=timezone.now())
     awaiting = set(proposals.values_list("turn_id", flat=True))
     drawn = [
@@ -39,6 +43,7 @@ def shown(turns: Sequence[Turn], *, person: Person) -> list[Shown]:
             cards=_take(cards, turn.note_ids),
             grants=_take(grants, turn.note_ids),
             approvals=_take(approvals, turn.approval_ids),
+            answer=answers.get(turn.answer_id) if turn.answer_id else None,
             awaits_yes=turn.id in awaiting,
         )
         for turn in turns

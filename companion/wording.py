@@ -72,7 +72,7 @@ class Say(Enum):
 
     # Answers and files
     ANSWER = READ, "{answer}"
-    NO_ANSWER = NOT_FOUND, "The record has nothing on that."
+    NO_ANSWER = NOT_FOUND, "{answer}"
     ANSWER_EXPLAINED = READ, "Here is what my last answer rested on, as it was stored.\n{lines}"
     NO_ANSWER_YET = NOT_FOUND, "I have given no answer from notes here, so there are no sources to show."
     LAST_WAS_TALK = (

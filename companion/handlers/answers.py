@@ -3,29 +3,39 @@
 import logging
 
 from companion.context import Context
+from companion.intents import Intent
 from companion.language.requests import file_query
 from companion.outcomes import Outcome, Source, bulleted, counted, excerpt, note_source
-from companion.selectors import last_turn, saved_notes_about
+from companion.selectors import last_turn
 from companion.wording import Say
 from loomworks.engagements.access import access_engagement
 from loomworks.errors import Refusal
+from rooms.memory.answers.actions import answer_question
+from rooms.memory.answers.models import Answer
+from rooms.memory.answers.selectors import answers_by_id
 from rooms.memory.uploads import finding
 
 logger = logging.getLogger(__name__)
+REPEATS_LOOKED_PAST = 10
 
 
 def ask_about_past_input(context: Context) -> Outcome:
     try:
-        notes = saved_notes_about(context.here, context.message, limit=3)
+        answer = answer_question(
+            engagement=context.here, actor=context.actor, question=context.message, earlier=_earlier_question(context)
+        )
     except Refusal:
         raise
     except Exception:
         logger.exception("A search of notes failed")
         return Outcome(Say.SEARCH_FAILED)
-    if not notes:
-        return Outcome(Say.NO_ANSWER, sources=[])
-    sources = [note_source(note, personal=context.here.is_personal) for note in notes]
-    return Outcome(Say.ANSWER, {"answer": bulleted(note.content for note in notes)}, sources=sources)
+    return Outcome(
+        Say.NO_ANSWER if answer.found_nothing else Say.ANSWER,
+        {"answer": answer.text},
+        sources=[note_source(note, personal=context.here.is_personal) for note in answer.sources],
+        answer_id=answer.id,
+        model=answer.model,
+    )
 
 
 def explain_answer(context: Context) -> Outcome:
@@ -37,8 +47,11 @@ def explain_answer(context: Context) -> Outcome:
         return Outcome(Say.LAST_WAS_TALK, sources=last.sources)
     if last is None or not last.sources:
         return Outcome(Say.NO_ANSWER_YET, sources=[])
-    lines = f"{last.reply}\nSources: {', '.join(source['label'] for source in last.sources)}."
-    return Outcome(Say.ANSWER_EXPLAINED, {"lines": lines}, sources=last.sources, subject=last.engagement)
+    answer = answers_by_id([last.answer_id]).get(last.answer_id) if last.answer_id else None
+    lines = _with_quotations(answer) if answer else bulleted(source["label"] for source in last.sources)
+    return Outcome(
+        Say.ANSWER_EXPLAINED, {"lines": lines}, sources=last.sources, answer_id=last.answer_id, subject=last.engagement
+    )
 
 
 def find_files(context: Context) -> Outcome:
@@ -59,3 +72,17 @@ def find_files(context: Context) -> Outcome:
             for each in uploads
         ],
     )
+
+
+def _earlier_question(context: Context) -> str:
+    """The person's own last question, which may say what "it" is. The Companion's words are never used."""
+    for turn in context.conversation.turns.order_by("-created_at")[:REPEATS_LOOKED_PAST]:
+        if turn.intent != Intent.ASK_ABOUT_PAST_INPUT or turn.engagement_id != context.here.id:
+            break
+        if turn.message != context.message:
+            return turn.message
+    return ""
+
+
+def _with_quotations(answer: Answer) -> str:
+    return bulleted(f"{each}, from “{each.quotation}”" if each.text else str(each) for each in answer.statements)

@@ -18,7 +18,6 @@ SKIP = pattern(
 STOP = pattern(
     r"(?:stop(?: asking)?|cancel|never\s*mind|skip (?:all|the rest)|no more questions|that's (?:all|enough)|done)"
 )
-FOLLOW_UP = pattern(r"^(?:and|what about|how about)\b|\b(?:it|its|that|those|they|them|their|he|she|his|her|him)\b")
 
 
 def pleasantry_for(message: str) -> str:
@@ -35,7 +34,3 @@ def says_skip(message: str) -> bool:
 
 def says_stop(message: str) -> bool:
     return bool(STOP.fullmatch(request_in(message)))
-
-
-def points_back(question: str) -> bool:
-    return bool(FOLLOW_UP.search(question))
