@@ -174,3 +174,11 @@ def test_a_new_group_goes_after_its_siblings():
     old = [Group("A", [], parents=("Rules",)), Group("End", [])]
     fresh = [Group("Z", []), Group("B", [], parents=("Rules",))]
     assert [group.label for group in append_groups(old, fresh)] == ["A", "B", "End", "Z"]
+
+
+def test_assorted_facts_with_no_phrase_in_common_go_by_theme():
+    money = [note("The budget is €48,000."), note("Insurance costs €1,200."), note("Entry is free.")]
+    people = [note("Ana leads design."), note("We need 40 volunteers.")]
+    other = [note("The Gulls headline."), note("Flags are blue."), note("A shuttle bus runs hourly.")]
+    groups = organise(money + people + other, no_embeddings)
+    assert {group.label: group.notes for group in groups} == {"General": other, "People": people, "Money": money}

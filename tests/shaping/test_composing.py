@@ -213,3 +213,14 @@ def test_the_diff_names_what_was_added_removed_and_reworded():
         ("changed", "Site", "a b", "a c"),
         ("added", "Site", "", "new"),
     ]
+
+
+def test_a_topic_that_happens_to_be_called_licence_is_not_taken_for_boilerplate():
+    group = Group("Licence", [note("Music must stop at ten."), note("The licence costs €200.")])
+    for key in ("requirements", "faq", "one_pager"):
+        assert any(piece.version_ids for piece in assemble(composer_for(key)(Material([group]))))
+
+
+def test_a_sentence_cut_from_a_transcript_keeps_its_speaker():
+    said = note("Ana: Welcome, everyone. We decided to move the launch.", source="call.vtt", locator="Ana at 00:01:02")
+    assert by_heading(compose("decision_log", [said]))["Decisions"][0][-1] == "Ana: We decided to move the launch."

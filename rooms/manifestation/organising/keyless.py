@@ -9,11 +9,13 @@ from uuid import UUID
 from rooms.manifestation.organising.clustering import Embed, cluster, largest_topic, vectors_of
 from rooms.manifestation.organising.dates import MONTH
 from rooms.manifestation.organising.labels import Labeller, source_title
-from rooms.manifestation.organising.material import MAX_LABEL, Group, Note, in_time_order, runs
+from rooms.manifestation.organising.material import FRONT_MATTER, MAX_LABEL, Group, Note, in_time_order, owner_of, runs
+from rooms.manifestation.organising.themes import GENERAL, by_theme
 
 LONGEST_FACT = 280
 PASSAGES_IN_A_PART = 20
 SHORTEST_SERIES = 3
+MOST_BY_THEME = 150
 
 
 def organise(notes: list[Note], embed: Embed) -> list[Group]:
@@ -71,8 +73,10 @@ def _by_heading(notes: list[Note], parents: tuple[str, ...]) -> list[Group]:
             path = tuple(part[:MAX_LABEL] for part in (heading if titled else parents + heading))
             groups.append(Group(path[-1], list(run), f"Under this heading in {name}.", path[:-1]))
         else:
-            label = next(iter(tops))[:MAX_LABEL] if titled else parents[0] if parents else "Introduction"
-            groups.append(Group(label, list(run), f"The opening of {name}."))
+            opening = list(run)
+            untitled = FRONT_MATTER if all(note.fields for note in opening) else "Introduction"
+            label = next(iter(tops))[:MAX_LABEL] if titled else parents[0] if parents else untitled
+            groups.append(Group(label, opening, f"The opening of {name}."))
     return groups
 
 
@@ -91,22 +95,18 @@ def _by_topic(notes: list[Note], embed: Embed, parents: tuple[str, ...]) -> list
     if not notes:
         return []
     labeller = Labeller(notes)
+    if len(notes) <= largest_topic(len(notes)) and not labeller.has_a_topic(notes):
+        return [Group(GENERAL, in_time_order(notes), "Too few notes to divide by topic.", parents)]
+    topics = [in_time_order([notes[row] for row in rows]) for rows in cluster(vectors_of(notes, embed))]
+    assorted = [note for topic in topics if not labeller.has_a_topic(topic) for note in topic]
+    if len(assorted) > MOST_BY_THEME:
+        assorted = []
     groups = []
-    for rows in cluster(vectors_of(notes, embed)) if len(notes) > largest_topic(len(notes)) else [range(len(notes))]:
-        members = in_time_order([notes[row] for row in rows])
-        label, phrases = labeller.label(members)
-        why = f"Close in meaning. Key phrases: {', '.join(phrases)}." if phrases else "Close in meaning."
-        groups.append(Group(label, members, why, parents))
-    if len(groups) == 1 and len(notes) > 1 and not _share_a_word(notes):
-        return [Group("General", groups[0].notes, "Too few notes to divide by topic.", parents)]
+    for topic in topics:
+        if not assorted or labeller.has_a_topic(topic):
+            label, phrases = labeller.label(topic)
+            why = f"Close in meaning. Key phrases: {', '.join(phrases)}." if phrases else "Close in meaning."
+            groups.append(Group(label, topic, why, parents))
     # One person's topics go together; within them, and for the rest, the earliest topic comes first.
-    return sorted(groups, key=lambda group: (_owner(group) or "\uffff", group.notes[0].number))
-
-
-def _share_a_word(notes: list[Note]) -> bool:
-    counts = Counter(stem for note in notes for stem in note.stems)
-    return max(counts.values(), default=0) > len(notes) / 2
-
-
-def _owner(group: Group) -> str:
-    return group.label.partition(": ")[0] if ": " in group.label else ""
+    groups.sort(key=lambda group: (owner_of(group) or "\uffff", group.notes[0].number))
+    return by_theme(assorted, parents) + groups

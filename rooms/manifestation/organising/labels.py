@@ -81,6 +81,13 @@ class Labeller:
         self.used.add(label)
         return label, phrases
 
+    def has_a_topic(self, notes: list[Note]) -> bool:
+        """Whether enough of them share a phrase, or are about the pool's people, for a label to mean something."""
+        if 2 * sum(subject_of(note, self.names) in self.people for note in notes) > len(notes):
+            return True
+        counts = Counter(phrase for note in notes for phrase in self.phrases[note.id])
+        return max(counts.values(), default=0) >= max(2 if len(notes) < 3 else 3, 0.3 * len(notes))
+
     def _read(self, text: str) -> Iterator[Phrase]:
         for clause in _CLAUSE.split(URL.sub(",", text)):
             words = WORD.findall(clause)
@@ -96,7 +103,8 @@ class Labeller:
                         word if word in self.names or not word.istitle() else word.lower() for word in words[start:end]
                     ]
                     noun = before in _BEFORE_A_NOUN or before.endswith(("'s", "’s"))
-                    whole = end == len(words) or not self._is_topical(words[end]) or words[end].endswith(("ed", "ing"))
+                    after = words[end].casefold() if end < len(words) else "and"
+                    whole = after in STOP_WORDS or after.endswith(("ed", "ing", "ly"))
                     self.as_noun[phrase] += noun and whole
                     self.spellings[phrase][" ".join(spelt)] += 1 + 2 * noun
                     yield phrase
@@ -124,6 +132,8 @@ class Labeller:
             if len(chosen) == 4:
                 break
         typical = [phrase for phrase in chosen if counts[phrase] >= len(notes) / 8][:2]
+        if len(typical) == 2 and score(typical[1]) < score(typical[0]) / 3:
+            typical.pop()
         if not typical and not any(subject_of(note, self.names) in self.people for note in notes):
             typical = chosen[:2]
         chosen = typical + [phrase for phrase in chosen if phrase not in typical]

@@ -11,6 +11,7 @@ from rooms.manifestation.organising.dates import Stamp, leading_date
 from rooms.manifestation.organising.words import stems
 
 MAX_LABEL = 200
+FRONT_MATTER = "Document details"
 
 
 @dataclass(eq=False)
@@ -44,6 +45,13 @@ class Note:
         return self.text[self.layout.get("lead_in", 0) :].strip()
 
     @cached_property
+    def fields(self) -> list[tuple[str, str]]:
+        """A document's opening fields, where that is all it says: "Author: Ana; Status: Final; Date: May"."""
+        parts = [part.partition(": ") for part in self.text.split("; ")] if self.source_id and not self.heading else []
+        plain = all(name[:1].isupper() and len(name) < 25 and value and "\n" not in value for name, _, value in parts)
+        return [(name, value) for name, _, value in parts] if plain and len(parts) > 2 and not self.layout else []
+
+    @cached_property
     def stamp(self) -> Stamp | None:
         return leading_date(self.body)
 
@@ -65,6 +73,12 @@ class Group:
     # A key outlives renaming, so that two snapshots can be compared group by group.
     key: UUID | None = None
     named_by_person: bool = False
+
+
+def owner_of(group: Group) -> str:
+    """Whose topic it is, for a label such as "Ana: budget"."""
+    owner, colon, _ = group.label.partition(": ")
+    return owner if colon and not any(note.heading for note in group.notes) else ""
 
 
 def words_of(notes: Iterable[Note]) -> set[str]:

@@ -27,10 +27,10 @@ PROGRESS = _any(
     (?:is|are) (?:done|complete|finished|live|on track)"""
 )
 RISK = _any(
-    r"""at risk|risks?(?=:| is| that| of)|blocked|blockers?|delay(?:ed|s)?|overdue|behind schedule|over budget|slipped|
+    r"""at risk|risks?(?=:|\sis|\sthat|\sof)|blocked|blockers?|delay(?:ed|s)?|overdue|behind schedule|over budget|slipped|
     a setback|problems?|outage|failing|(?<!have )failed|lost (?:his|her|their|our|the|a)|struggl\w+|injured|injury|
     (?:worried|concerned|stressed) about|
-    (?<!by )fac(?:es|ing|ed) (?:\w+ )?(?:challenges|difficult\w+|obstacles)|shortage|
+    (?<!by )(?<!despite )fac(?:es|ing|ed) (?:\w+ )?(?:challenges|difficult\w+|obstacles)|shortage|
     running (?:late|out)|trouble"""
 )
 PLAN = _any(

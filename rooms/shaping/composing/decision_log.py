@@ -3,14 +3,14 @@
 from rooms.manifestation.organising.words import capitalised
 from rooms.shaping.composing import cues
 from rooms.shaping.composing.parts import Line, Material, Section
-from rooms.shaping.composing.picking import Salience, by_date, excluding, is_boilerplate, is_prose, matching, statements
-from rooms.shaping.composing.presenting import DATE, as_table, as_timeline, as_topic_bullets
+from rooms.shaping.composing.picking import Salience, by_date, excluding, is_prose, matching, statements
+from rooms.shaping.composing.presenting import DATE, as_points, as_table, as_timeline
 
 
 def compose(material: Material) -> list[Section]:
     notes = material.notes
     salience = Salience(notes)
-    lines = statements([group for group in material.groups if not is_boilerplate(group)])
+    lines = statements(material.groups)
     still_open = matching(lines, cues.OPEN_QUESTION.search)
     rest = excluding(lines, still_open)
     listed = [line for line in rest if _under_a_decision_heading(line)]
@@ -44,7 +44,7 @@ def compose(material: Material) -> list[Section]:
         Section(
             "How decisions are made",
             salience.best(rules, material.scaled(6)),
-            as_topic_bullets,
+            as_points,
             holds="who decides, and by what rule",
             optional=True,
         ),

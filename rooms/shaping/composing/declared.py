@@ -8,7 +8,7 @@ from rooms.manifestation.organising.material import Note
 from rooms.shaping.composing import cues
 from rooms.shaping.composing.parts import Material, Present, Section
 from rooms.shaping.composing.picking import Salience, by_date, statements, whole_notes
-from rooms.shaping.composing.presenting import DATE, TOPIC, as_table, as_topic_bullets, as_written
+from rooms.shaping.composing.presenting import DATE, TOPIC, as_points, as_table, as_written
 from rooms.shaping.composing.selecting import Words
 
 # What a section may take: its name on the page, and its test.
@@ -24,7 +24,7 @@ TAKES: dict[str, tuple[str, Callable[[Note], object]]] = {
 }
 FORMS: dict[str, tuple[str, Present]] = {
     "prose": ("As written", as_written),
-    "list": ("A list", as_topic_bullets),
+    "list": ("A list", as_points),
     "table": ("A table", as_table(DATE, TOPIC, ("Detail", lambda line: line.text))),
 }
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from rooms.manifestation.organising.labels import proper_names
-from rooms.manifestation.organising.material import Group, Note, runs
+from rooms.manifestation.organising.material import Group, Note, owner_of, runs
 from rooms.shaping.composing import cues, questions
 from rooms.shaping.composing.handbook import paths
 from rooms.shaping.composing.parts import Line, Material, Section
@@ -62,9 +62,11 @@ def _about_facts(
     for line in lines:
         if match := _ASKED.match(line.text):
             written_out.append(Section(match[1], [replace(line, text=match[2])], as_paragraphs))
-        elif (question := questions.about_statement(line.text, names)) and question not in asked:
-            answers[question].append(line)
-    small = len(material.groups) < 4
+        elif line.text.startswith(owner_of(group)):
+            question = questions.about_statement(line.text, names)
+            if question and question not in asked:
+                answers[question].append(line)
+    small = len(material.groups) < 4 or len(lines) <= 2 * ANSWERS + QUESTIONS_IN_A_TOPIC
     best = sorted(answers, key=lambda question: -sum(map(salience.of, answers[question])))
     best = best[: len(best) if small else material.scaled(QUESTIONS_IN_A_TOPIC)]
     asked.update(best)

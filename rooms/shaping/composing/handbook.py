@@ -1,8 +1,10 @@
 """The handbook: every note, word for word, under the snapshot's headings."""
 
+from collections import Counter
 from collections.abc import Iterator
 
-from rooms.manifestation.organising.material import Group
+from rooms.manifestation.organising.material import Group, owner_of
+from rooms.manifestation.organising.words import capitalised
 from rooms.shaping.composing.parts import Material, Section
 from rooms.shaping.composing.picking import whole_notes
 from rooms.shaping.composing.presenting import as_written
@@ -12,10 +14,17 @@ DEEPEST_HEADING = 4
 
 def paths(groups: list[Group]) -> Iterator[tuple[tuple[str, ...], Group]]:
     """Each group's headings from the top, without a title that stands over all of them."""
-    full = [(*group.parents, group.label) for group in groups]
+    owners = Counter((group.parents, owner_of(group)) for group in groups)
+    full = [(*group.parents, *_divided(group, owners[group.parents, owner_of(group)])) for group in groups]
     titled = len({path[0] for path in full}) == 1 and any(len(path) > 1 for path in full)
     for path, group in zip(full, groups, strict=True):
         yield (path[1:] if titled else path), group
+
+
+def _divided(group: Group, siblings: int) -> tuple[str, ...]:
+    """Several topics of one person, such as "Ana: budget", go under one heading for that person."""
+    owner = owner_of(group)
+    return (owner, capitalised(group.label.removeprefix(f"{owner}: "))) if owner and siblings > 1 else (group.label,)
 
 
 def compose(material: Material) -> list[Section]:

@@ -18,7 +18,7 @@ from rooms.shaping.composing.picking import (
     statements,
     still_ahead,
 )
-from rooms.shaping.composing.presenting import as_dated_paragraphs, as_topic_bullets
+from rooms.shaping.composing.presenting import as_dated_paragraphs, as_points
 
 LONGEST_POINT = 36
 
@@ -36,15 +36,15 @@ def compose(material: Material) -> list[Section]:
     plans = by_date(salience.best(still_ahead(plans, lines), material.scaled(3)))
     points = _key_points(excluding(rest, plans), salience, material.scaled(6), summary)
     figures = _short([part for line in excluding(rest, plans, points) for part in passages(line)])
-    figures = [line for line in figures if cues.FIGURE.search(line.text)]
+    figures = [line for line in figures if cues.FIGURE.search(line.text) and not (line.day and line.notes[0].heading)]
     figures = _briefest(figures, points, material.scaled(4))
     return [
         Section(
             "In brief", summary, as_dated_paragraphs, holds="what this is about, in two or three sentences", pool=notes
         ),
-        Section("Key points", points, as_topic_bullets, holds="the five or six main points", pool=notes, optional=True),
-        Section("Figures", figures, as_topic_bullets, holds="up to three key figures", pool=notes, optional=True),
-        Section("What comes next", plans, as_topic_bullets, holds="up to three next steps", pool=notes, optional=True),
+        Section("Key points", points, as_points, holds="the five or six main points", pool=notes, optional=True),
+        Section("Figures", figures, as_points, holds="up to three key figures", pool=notes, optional=True),
+        Section("What comes next", plans, as_points, holds="up to three next steps", pool=notes, optional=True),
     ]
 
 
@@ -61,7 +61,7 @@ def _by_topic(lines: list[Line]) -> list[list[Line]]:
 
 def _central(lines: list[Line]) -> list[Line]:
     """With no summary to quote: a document's opening, or the most central fact about each main subject."""
-    if not lines or lines[0].notes[0].heading or lines[0].notes[0].locator:
+    if not lines or lines[0].notes[0].heading:
         return [opening(line, 60) for line in lines[:1]]
     names = proper_names([line.notes[0] for line in lines])
     subjects = Counter(subject_of(line.notes[0], names) for line in lines)
@@ -96,7 +96,13 @@ def _briefest(figures: list[Line], points: list[Line], count: int) -> list[Line]
 
 def _lead(own: list[Line], salience: Salience) -> Line:
     """A section of a document usually opens with its point, so its first sentence has the advantage."""
-    return max(own, key=lambda line: salience.of(line) * (1.45 if line is own[0] else 1))
+
+    def weight(line: Line) -> float:
+        # Half of a list's lead-in promises more than it says.
+        fragment = line.text in line.notes[0].lead_in
+        return 1.45 if line is own[0] else 0.5 if fragment else 1.3 if cues.force_of(line.text) == "required" else 1
+
+    return max(own, key=lambda line: salience.of(line) * weight(line))
 
 
 def _candidates(line: Line) -> list[Line]:

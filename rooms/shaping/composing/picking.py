@@ -34,8 +34,9 @@ def whole_notes(notes: Iterable[Note], topic: str = "") -> list[Line]:
 
 def is_boilerplate(group: Group) -> bool:
     """A copyright notice and its like, or a document's opening fields ("Author: …; Status: …")."""
-    fields = len(group.notes) == 1 and len(re.findall(r"(?:^|; )[A-Z][\w -]{0,24}: ", group.notes[0].text)) > 2
-    return bool(cues.BOILERPLATE_HEADING.match(group.label) or (fields and group.label == "Introduction"))
+    is_notice = len(group.notes) < 3 or not group.label.casefold().startswith("licen")
+    under_heading = all(note.heading and cues.BOILERPLATE_HEADING.match(note.heading[-1]) for note in group.notes)
+    return (is_notice and under_heading) or all(note.fields for note in group.notes)
 
 
 def statements(groups: list[Group]) -> list[Line]:
@@ -116,6 +117,11 @@ def passages(line: Line) -> list[Line]:
             found[-1] += f" {sentence}"
         else:
             found.append(sentence)
+    # In a transcript, "I will send it" means nothing without its speaker.
+    speaker, colon, _ = line.text.partition(": ")
+    note = line.notes[0]
+    if colon and (note.locator.startswith(f"{speaker} at ") or note.text.startswith(f"{speaker} (")):
+        found[1:] = [f"{speaker}: {text}" for text in found[1:]]
     return [replace(line, text=text) for text in found]
 
 
@@ -124,7 +130,7 @@ def matching(lines: list[Line], test: Callable[[str], object]) -> list[Line]:
     found = []
     for line in lines:
         if test(line.text) and (own := [part.text for part in passages(line) if test(part.text)]):
-            found.append(replace(line, text=" ".join(own)))
+            found.append(line if len(own) == len(passages(line)) else replace(line, text=" ".join(own)))
     return found
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from itertools import groupby
 
-from rooms.manifestation.organising.material import Note, continues
+from rooms.manifestation.organising.material import FRONT_MATTER, Note, continues
 from rooms.manifestation.organising.words import WORD
 from rooms.shaping.composing.parts import Line, Piece, Present, piece_of, row_of
 
 LONGEST_BULLET = 320
 WIDEST_LONE_ROW = 5
+FIELDS = ("Field", "Value")
 Column = tuple[str, Callable[[Line], str]]
 
 DATE: Column = ("Date", lambda line: line.shown_date)
@@ -29,8 +30,10 @@ def as_bullets(lines: list[Line]) -> list[Piece]:
     return [piece_of(kind, _with_date(line), line) for line in lines]
 
 
-def as_topic_bullets(lines: list[Line]) -> list[Piece]:
-    """A passage taken from under its heading needs that heading in front of it."""
+def as_points(lines: list[Line]) -> list[Piece]:
+    """A passage taken from under its heading needs that heading beside it."""
+    if len({line.topic for line in lines}) > 1 and all(line.topic and line.notes[0].heading for line in lines):
+        return as_table(TOPIC, ("Detail", _with_date))(lines)
     return [
         piece_of("item", f"{line.topic}: {line.text}" if _needs_topic(line) else _with_date(line), line)
         for line in lines
@@ -53,7 +56,7 @@ def as_table(*columns: Column) -> Present:
 def as_timeline(name: str) -> Present:
     """A table by date where most lines have one, and bullets where they do not."""
     table = as_table(DATE, (name, lambda line: line.text))
-    return lambda lines: (table if 2 * sum(bool(line.day) for line in lines) > len(lines) else as_topic_bullets)(lines)
+    return lambda lines: (table if 2 * sum(bool(line.day) for line in lines) > len(lines) else as_points)(lines)
 
 
 def as_written(lines: list[Line]) -> list[Piece]:
@@ -65,6 +68,8 @@ def as_written(lines: list[Line]) -> list[Piece]:
             _add_list(pieces, own)
         elif form == "row":
             pieces += _table(own)
+        elif form == "fields":
+            pieces += [row_of(FIELDS, field, line) for line in own for field in line.notes[0].fields]
         elif form == "fact":
             pieces += [piece_of("item" if len(own) > 1 else "paragraph", line.text, line) for line in own]
         else:
@@ -78,6 +83,8 @@ def _form(line: Line) -> str:
         return "paragraph"
     if note.form in ("item", "code", "quote") or (note.form == "row" and note.layout.get("cells")):
         return note.form
+    if note.fields and line.topic == FRONT_MATTER:
+        return "fields"
     loose = not note.heading and not note.locator and len(note.text) <= LONGEST_BULLET and "\n" not in note.text
     return "fact" if loose else "paragraph"
 
@@ -133,7 +140,7 @@ def _table(lines: list[Line]) -> list[Piece]:
         tables[-1][1].append(line)
     for columns, rows in tables:
         if len(rows) == 1 and len(columns) > WIDEST_LONE_ROW and not rows[0].notes[0].layout["cells"][0][0]:
-            pieces += [row_of(("Field", "Value"), cell, rows[0]) for cell in cells_of(rows[0].notes[0])]
+            pieces += [row_of(FIELDS, cell, rows[0]) for cell in cells_of(rows[0].notes[0])]
             continue
         caption = ""
         for line in rows:

@@ -15,35 +15,30 @@ _OF_SOMETHING = re.compile(
 )
 _NAME = r"(?P<who>[A-Z][a-z]+(?: [A-Z][a-z]+)?)"
 _THING = r"(?:The |Our )?(?P<thing>[A-Za-z][\w-]*(?: [\w-]+){0,3}?)"
+_BE = r"(?P<be>is|are)"
 _WHEN = rf"(?:on |in |at |by )?(?:the )?(?:{MONTH}|\d{{1,2}}(?:st|nd|rd|th)? {MONTH}|\d{{4}}-\d\d|[A-Z][a-z]+day)"
 # The first pattern that fits a statement gives its question.
-_STATEMENTS = tuple(
-    (re.compile(pattern), question)
-    for pattern, question in (
-        (rf"{_NAME} (?P<be>is|was) (?P<what>\w+ing [^,.]{{3,50}}?) (?:because|due to) ", "Why {be} {who} {what}?"),
-        (
-            rf"{_NAME}['’]s (?P<what>[a-z]+(?: [a-z]+){{0,2}}) (?P<be>is|are) (?!\w+(?:ing|ed)\b|on |in )",
-            "What {be} {who}’s {what}?",
-        ),
-        (
-            rf"{_NAME} is (?P<what>looking for|working on|preparing for|planning) ",
-            "What is {who} {what}?",
-        ),
-        (
-            rf"{_NAME} is (?P<what>passionate about|interested in|responsible for|excited about) ",
-            "What is {who} {what}?",
-        ),
-        (rf"{_NAME} (?P<verb>plan|want|hope|aim|intend)s to ", "What does {who} {verb} to do?"),
-        (rf"{_NAME} (?P<verb>believe|value|enjoy|love|prefer|need|use|own|recommend)s ", "What does {who} {verb}?"),
-        (rf"{_NAME} (?P<what>(?:leads|approves|manages|runs|maintains|handles) [\w -]{{3,40}})\.?$", "Who {what}?"),
-        (
-            rf"{_NAME} (?:recently )?(?:visited|has been to|travell?ed to|took a (?:\w+ )?trip to) ",
-            "Where has {who} been?",
-        ),
-        (rf"{_THING} (?P<be>is|are) (?P<due>due )?{_WHEN}", "When {be} the {thing} {due}?"),
-        (rf"{_THING} (?P<be>is|are) (?:[$€£]?\d|[A-Z][\w-]*(?: [A-Z]\w*)*\.?$)", "What {be} the {thing}?"),
-    )
-)
+_PATTERNS = {
+    rf"{_NAME} (?P<be>is|was) (?P<what>\w+ing [^,.]{{3,50}}?) (?:because|due to) ": "Why {be} {who} {what}?",
+    rf"{_NAME}['’]s (?P<what>[a-z]+(?: [a-z]+){{0,2}}) {_BE} (?!\w+(?:ing|ed)\b|[oi]n )": "What {be} {who}’s {what}?",
+    rf"{_NAME} is (?P<what>looking for|working on|preparing for|planning) ": "What is {who} {what}?",
+    rf"{_NAME} is (?P<what>(?:passionate|excited) about|interested in|responsible for) ": "What is {who} {what}?",
+    rf"{_NAME} (?P<verb>plan|want|hope|aim|intend)s to ": "What does {who} {verb} to do?",
+    rf"{_NAME} (?P<verb>believe|value|enjoy|love|prefer|need|use|own|recommend)s ": "What does {who} {verb}?",
+    rf"{_NAME} (?P<what>(?:leads|approves|manages|maintains|handles) [\w -]{{3,40}})\.?$": "Who {what}?",
+    rf"{_NAME} (?:recently )?(?:visited|has been to|travell?ed to|took a \w* ?trip to) ": "Where has {who} been?",
+    r"We (?:decided|chose|agreed) (?P<what>to [^,.]{3,60}?) because ": "Why did we decide {what}?",
+    r"We need \d+ (?P<what>[a-z]+s)\b": "How many {what} do we need?",
+    r"We plan to ": "What is planned?",
+    rf"{_THING} {_BE} (?P<what>due )?{_WHEN}": "When {be} {thing} {what}?",
+    rf"{_THING} (?P<verb>run|start|open|close|end|begin)s (?:from |every )?(?:\d|{_WHEN})": "When does {thing} {verb}?",
+    rf"{_THING} costs ": "How much does {thing} cost?",
+    rf"{_THING} {_BE} [\d,.]+ \w+ (?P<what>wide|long|high|tall|deep|old)\b": "How {what} {be} {thing}?",
+    rf"{_THING} {_BE} (?:at|behind|beside|near|next to) the ": "Where {be} {thing}?",
+    rf"{_THING} {_BE} (?:[$€£]?\d|[A-Z][\w-]*(?: [A-Z]\w*)*\.?$)": "What {be} {thing}?",
+    r"(?P<group>[A-Z][a-z]+s) (?:must|should|may) ": "What are the rules for {group}?",
+}
+_STATEMENTS = {re.compile(pattern): question for pattern, question in _PATTERNS.items()}
 
 
 def in_sentence(label: str, names: frozenset[str]) -> str:
@@ -71,7 +66,9 @@ def about_group(group: Group, names: frozenset[str]) -> str:
     text = " ".join(note.text for note in group.notes[:20])
     if re.search(rf"\b(?:a|an) {re.escape(topic)}\b", text):
         return f"How does {'an' if topic[0] in 'aeiou' else 'a'} {topic} work?"
-    if (f"the {topic}" in text.lower() or " of th" in topic) and not topic.startswith("the "):
+    if (f"the {topic}" in text.lower() or " of th" in topic or not group.notes[0].heading) and not topic.startswith(
+        "the "
+    ):
         topic = f"the {topic}"
     if group.notes[0].heading and cues.force_of(text.rstrip("?")) != "informative":
         return f"What are the rules on {topic}?"
@@ -79,13 +76,18 @@ def about_group(group: Group, names: frozenset[str]) -> str:
 
 
 def about_statement(text: str, names: frozenset[str]) -> str:
-    for pattern, question in _STATEMENTS:
+    for pattern, question in _STATEMENTS.items():
         if not (match := pattern.match(text)):
             continue
         parts = {name: value or "" for name, value in match.groupdict().items()}
-        subject = (parts.get("who") or parts["thing"]).split()
-        if any(word.casefold() in STOP_WORDS for word in subject) or ("thing" in parts and subject[0] in names):
+        thing = parts.get("thing", "")
+        if any(word.casefold() in STOP_WORDS for word in (parts.get("who") or thing).split()):
             continue
-        parts["thing"] = in_sentence(parts.get("thing", ""), names)
+        if thing and thing.split()[0] in names and not text.startswith("The "):
+            continue
+        # "Parking" and "insurance" take no article.
+        bare = text.startswith(thing) and re.fullmatch(r"\w+(?:ing|ance|ity|ment)", thing)
+        parts["thing"] = ("" if bare else "the ") + in_sentence(thing, names)
+        parts["group"] = in_sentence(parts.get("group", ""), names)
         return question.format(**parts).replace(" ?", "?")
     return ""

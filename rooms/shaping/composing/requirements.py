@@ -34,7 +34,7 @@ def compose(material: Material) -> list[Section]:
                 inferred |= worded in FORCES and force not in FORCES
     scope = [opening(line, 80) for line in lines if cues.SUMMARY_HEADING.match(line.topic) and is_prose(line)][:1]
     conventions = CONVENTIONS + INFERRED * inferred if any(by_force[force] for force in FORCES) else ""
-    references = _References()
+    references = _References(len({line.topic for force in FORCES for line in by_force[force]}) > 1)
     return [
         Section("Scope", scope, as_paragraphs, optional=True),
         Section("Conventions", [], as_paragraphs, optional=True, opening=conventions),
@@ -61,12 +61,12 @@ def _is_mixed_passage(line: Line) -> bool:
 class _References:
     """R-12 for a note's first statement, R-12.2 for its second, whichever sections they fall in."""
 
-    def __init__(self) -> None:
+    def __init__(self, with_topics: bool) -> None:
+        self.with_topics = with_topics
         self.given: Counter[int] = Counter()
 
     def table(self, lines: list[Line]) -> list[Piece]:
-        several = len({line.topic for line in lines}) > 1
-        lines = lines if several else [replace(line, topic="") for line in lines]
+        lines = lines if self.with_topics else [replace(line, topic="") for line in lines]
         names = {id(line): self._next(line.notes[0].number) for line in lines}
         return as_table(("Ref", lambda line: names[id(line)]), TOPIC, ("Statement", lambda line: line.text))(lines)
 

@@ -18,7 +18,7 @@ from rooms.shaping.composing.picking import (
     statements,
     still_ahead,
 )
-from rooms.shaping.composing.presenting import as_paragraphs, as_timeline, as_topic_bullets
+from rooms.shaping.composing.presenting import as_paragraphs, as_points, as_timeline
 
 # Up to this many changes are all reported. Past it, each section keeps its most telling lines.
 REPORT_IN_FULL = 40
@@ -27,7 +27,7 @@ IN_A_SECTION = 8
 KINDS: tuple[tuple[str, str, str, Callable[[str], object], bool], ...] = (
     ("Decisions", "Decision", "decisions in this period", lambda text: cues.happened(cues.DECISION, text), True),
     ("Risks and problems", "Problem", "risks or problems in this period", lambda t: cues.happened(cues.RISK, t), True),
-    ("Progress", "What happened", "progress in this period", lambda text: cues.happened(cues.PROGRESS, text), False),
+    ("Progress", "Event", "progress in this period", lambda text: cues.happened(cues.PROGRESS, text), False),
     ("Next steps", "Plan", "next steps", cues.PLAN.search, False),
 )
 ORDER = ("Progress", "Decisions", "Risks and problems", "Next steps")
@@ -64,10 +64,8 @@ def compose(material: Material) -> list[Section]:
     return [
         summary,
         *(sections[title] for title in ORDER),
-        Section("Other updates", by_date(other), as_topic_bullets, optional=True, complete=True),
-        Section(
-            "Corrections", corrections, as_topic_bullets, optional=True, complete=True, opening=_corrected(corrections)
-        ),
+        Section("Other updates", by_date(other), as_points, optional=True, complete=True),
+        Section("Corrections", corrections, as_points, optional=True, complete=True, opening=_corrected(corrections)),
         # A withdrawn note is named and never quoted: its words must not reach a new document.
         Section("Withdrawn", [], as_paragraphs, optional=True, opening=_withdrawn(period.withdrawn)),
     ]
