@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from loomworks.engagements.models import Engagement
 from loomworks.errors import NotFound
-from rooms.memory.uploads.models import Change, Upload, UploadPassage
+from rooms.memory.uploads.models import Upload, UploadPassage
 
 
 def all_uploads() -> QuerySet[Upload]:
@@ -34,12 +34,6 @@ def versions_of(upload: Upload) -> QuerySet[Upload]:
 def passages_of(upload: Upload) -> QuerySet[UploadPassage]:
     related = ("version__text", "version__status", "version__assertion", "drawn_from__text")
     return upload.passages.select_related(*related).order_by("place", "version__status__display_number")
-
-
-def facts_among(version_ids: Iterable[UUID]) -> dict[UUID, UploadPassage]:
-    """Those of these note versions that the model drew from a passage, each with its `drawn_from` and `quoted`."""
-    facts = UploadPassage.objects.filter(change=Change.FACT, version__in=list(version_ids))
-    return {fact.version_id: fact for fact in facts.select_related("drawn_from__text")}
 
 
 def facts_drawn_from(assertion_ids: Iterable[UUID]) -> set[UUID]:
