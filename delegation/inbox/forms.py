@@ -27,7 +27,7 @@ class EventFilterForm(forms.Form):
     actor_kind = forms.ChoiceField(label="Done by", choices=[("", "Anyone"), *ActorKind.choices], required=False)
     responsible = forms.ChoiceField(label="Answers for it", required=False)
     kind = forms.ChoiceField(label="What", required=False)
-    channel = forms.ChoiceField(label="Door", choices=[("", "Any"), *Channel.choices], required=False)
+    channel = forms.ChoiceField(label="Via", choices=[("", "Any"), *Channel.choices], required=False)
     since = forms.DateField(label="From", required=False, widget=forms.DateInput({"type": "date"}))
     until = forms.DateField(label="To", required=False, widget=forms.DateInput({"type": "date"}))
     unsessioned = forms.BooleanField(required=False, widget=forms.HiddenInput)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db.models import QuerySet, Sum
@@ -30,14 +30,22 @@ VERBS = {
     "artifact": ("seen", "retire"),
     "note": ("confirm", "dismiss"),
 }
-KIND_LABELS = {
-    "approval": "Approvals",
-    "draft": "Drafts",
-    "composition": "Reviewed artifacts",
-    "consideration": "Considerations",
-    "review": "Due for review",
-    "artifact": "Artifacts",
-    "note": "Held notes",
+
+
+class Wording(NamedTuple):
+    many: str
+    one: str
+    icon: str
+
+
+WORDING = {
+    "approval": Wording("Approvals", "Request to approve", "sparkle"),
+    "draft": Wording("Drafts", "Draft to confirm", "shaping"),
+    "composition": Wording("Reviewed artifacts", "Review to answer", "alert"),
+    "consideration": Wording("Considerations", "Open question", "question"),
+    "review": Wording("Due for review", "Note due for review", "clock"),
+    "artifact": Wording("Artifacts", "Artifact to see", "rendering"),
+    "note": Wording("Held notes", "Held note", "memory"),
 }
 Places = QuerySet[Engagement]
 
@@ -56,8 +64,8 @@ class Item:
         return VERBS[self.kind]
 
     @property
-    def kind_label(self) -> str:
-        return KIND_LABELS[self.kind]
+    def wording(self) -> Wording:
+        return WORDING[self.kind]
 
     @property
     def engagement(self) -> Engagement:

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from delegation.grants.holding import hold_grants_from_message
 from delegation.inbox.decisions import KINDS
-from delegation.inbox.items import KIND_LABELS, SECTIONS, VERBS
+from delegation.inbox.items import SECTIONS, VERBS, WORDING
 from delegation.inbox.selectors import projects_needing
 from loomworks.engagements.creation import create_engagement
 from loomworks.engagements.models import Membership
@@ -26,7 +26,7 @@ def ready(project, olga):
 
 def test_the_tables_agree():
     assert {kind: tuple(entry.answers) for kind, entry in KINDS.items()} == VERBS
-    assert set(KIND_LABELS) == {section.kind for section in SECTIONS} == set(VERBS) == set(MAKERS)
+    assert set(WORDING) == {section.kind for section in SECTIONS} == set(VERBS) == set(MAKERS)
 
 
 @pytest.mark.parametrize(("kind", "verb"), [(kind, verb) for kind, verbs in VERBS.items() for verb in verbs])
@@ -117,7 +117,8 @@ def test_the_dashboard_tells_running_failed_and_recent_apart(project, olga, otto
     client = signed_in(olga)
     assert all(words in client.get("/").text for words in ("waiting to start", "Olga saved a note"))
     Job.objects.filter(kind="derive_manifestation").update(state=Job.State.FAILED, error="Out of thread.")
-    assert all(words in client.get("/").text for words in ("Out of thread.", "Nothing is running"))
+    failed = client.get("/").text
+    assert "Out of thread." in failed and "waiting to start" not in failed
     assert "Start with a project" in signed_in(otto).get("/").text
 
 

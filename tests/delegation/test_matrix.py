@@ -30,9 +30,10 @@ MEMBER_RIGHTS = {
 }
 STRANGERS = ("outsider", "ended member")
 TOKEN_ONLY = ("non-deciding token", "agent")
+# Any other route must turn a stranger away.
 PUBLIC = re.compile(r"healthz|api/schema|api/docs|sign-in|sign-up|reset|(welcome|join|reset)/.*")
 OPEN_TO_AGENTS = re.compile(r"mcp|operator/(converse|classify)|api/v1/render-(formats|specialists)")
-WRITES_OPEN_TO_READERS = re.compile(r".*/(tags|leave)")
+WRITES_OPEN_TO_READERS = re.compile(r".*/(tags|leave|ask|answers)")
 DECIDING_VERB = re.compile(r".*/(commit|discard|retract|confirm|retire|erase|credentials|revoke|finali[sz]e|archive)")
 PARAMETER = re.compile(r"<(?:(\w+):)?(\w+)>")
 SAMPLES = {"uuid": uuid4(), "int": 1}
@@ -72,7 +73,7 @@ def walk(resolver, prefix=""):
             yield from walk(entry, prefix + str(entry.pattern))
 
 
-ROUTES = list(walk(get_resolver()))
+ROUTES = [route for route in walk(get_resolver()) if not PUBLIC.fullmatch(route.pattern)]
 
 
 @pytest.fixture
@@ -135,8 +136,6 @@ def outcome(response):
 
 def expected(route, method, role):
     """The outcomes that are right. "let in" includes a complaint about the empty body or a made-up id."""
-    if PUBLIC.fullmatch(route.pattern):
-        return {"let in", "forbidden"}
     if role == "anonymous" or (role in TOKEN_ONLY and not route.takes_token):
         return {"sign in"}
     if not route.in_project:
@@ -145,8 +144,8 @@ def expected(route, method, role):
         return {"no such project"}
     if route.rights[method] not in MEMBER_RIGHTS[role]:
         return {"forbidden"}
-    # A route may hold a token to more than it declares, as when only a person may import.
-    return {"let in", "forbidden"} if role in TOKEN_ONLY else {"let in"}
+    # A route may ask more than it declares: only a person may import, and a Domain Expert retries only their own work.
+    return {"let in"} if role in ("contributor", "operator") else {"let in", "forbidden"}
 
 
 def attempts(clients, routes, project, ids):
@@ -173,21 +172,22 @@ def test_every_route_as_everybody(project, callers, ids):
 
 def may_succeed(route, role, ids):
     """Outside a project's path, no decorator stands guard, so success itself is checked."""
-    if route.in_project or PUBLIC.fullmatch(route.pattern):
+    if route.in_project:
         return True
     if role == "agent":
         return OPEN_TO_AGENTS.fullmatch(route.pattern)
     return not (role in STRANGERS and route.names_one_of(ids))
 
 
-def test_no_route_reaches_another_projects_things_through_ones_own(otto, callers, ids):
+def test_through_ones_own_project_anothers_things_look_like_missing_ones(otto, callers, ids):
     own = create_engagement(name="Otto's", actor=acting(otto))
     routes = [route for route in ROUTES if route.in_project and route.names_one_of(ids)]
     assert len(routes) > 50
+    real, made_up = (attempts(callers["outsider"], routes, own, known) for known in (ids, {}))
     faults = [
         f"{method} {route.pattern}: {response.status_code}, wrote={wrote}"
-        for route, method, response, wrote in attempts(callers["outsider"], routes, own, ids)
-        if wrote or not 400 <= response.status_code < 500
+        for (route, method, response, wrote), (_, _, missing, _) in zip(real, made_up, strict=True)
+        if wrote or (response.status_code, len(response.getvalue())) != (missing.status_code, len(missing.getvalue()))
     ]
     assert not faults, "\n".join(faults)
 

@@ -8,8 +8,8 @@ from django.views.decorators.http import require_POST, require_safe
 from delegation.grants.selectors import grants_of
 from delegation.inbox import decisions
 from delegation.inbox.forms import AnswerForm, InboxFilterForm
-from delegation.inbox.items import KIND_LABELS, Item
-from delegation.inbox.selectors import Inbox, failed_jobs, notifications_of, recent_acts, running_jobs
+from delegation.inbox.items import WORDING, Item
+from delegation.inbox.selectors import Inbox, failed_jobs, recent_acts, running_jobs
 from loomworks.accounts.models import Person
 from loomworks.engagements.access import Right, engagements_of, projects_of
 from loomworks.web.pages import actor_of, paginate, person_of, valid_data
@@ -29,7 +29,6 @@ def dashboard(request: HttpRequest) -> HttpResponse:
         "items": inbox[:LINES_ON_DASHBOARD],
         "running": running_jobs(person=person)[:LINES_ON_DASHBOARD],
         "failed": failed_jobs(person=person)[:LINES_ON_DASHBOARD],
-        "unread": notifications_of(person=person).filter(read_at=None).count(),
         "recent": recent_acts(person=person),
     }
     return render(request, "inbox/dashboard.html", context)
@@ -67,7 +66,7 @@ def respond(request: HttpRequest, item_id: UUID) -> HttpResponse:
 
 
 def _tabs(inbox: Inbox) -> dict[str, Any]:
-    tabs = [(kind, KIND_LABELS[kind], count) for kind, count in inbox.counts.items() if count or kind == inbox.kind]
+    tabs = [(kind, WORDING[kind].many, count) for kind, count in inbox.counts.items() if count or kind == inbox.kind]
     return {"inbox": inbox, "tabs": tabs, "total": sum(inbox.counts.values())}
 
 
