@@ -4,6 +4,8 @@ import time
 from functools import partial
 from uuid import uuid4
 
+import numpy as np
+
 from loomworks.accounts.models import Person
 from loomworks.embeddings import current_embedder
 from loomworks.gateway.calls import ModelFailure, as_data, ask_model, has_key
@@ -23,9 +25,12 @@ from rooms.manifestation.organising.keyless import organise
 from rooms.manifestation.organising.material import Group, Note
 from rooms.manifestation.selectors import previews_of
 from rooms.manifestation.selectors.material import arrangement_of, notes_from
+from rooms.memory.models import AssertionVersion
+from rooms.memory.search.selectors import note_vectors
 from rooms.memory.selectors import standing_versions
 
 ROWS_IN_A_WRITE = 2_000
+VECTORS_IN_A_READ = 500
 LONGEST_WAIT = 3_600
 SYSTEM = """You organise a project's notes into groups that will become the sections of its documents.
 Put every note, by its number, in exactly one group. Aim for 3 to 20 notes in a group, ordered as a reader should meet \
@@ -72,7 +77,9 @@ def await_manifestation(manifestation: Manifestation) -> None:
     while not manifestation.is_organised:
         job = Job.objects.filter(id=manifestation.job_id).first()
         if job is None or job.state == Job.State.FAILED or time.monotonic() > deadline:
-            raise JobFailed(f"Snapshot {manifestation} could not be derived. Retry it in Manifestation, then retry this.")
+            raise JobFailed(
+                f"Snapshot {manifestation} could not be derived. Retry it in Manifestation, then retry this."
+            )
         if job.state == Job.State.QUEUED:
             run_job(job.id)
         elif job.state == Job.State.RUNNING:
@@ -86,7 +93,9 @@ def refuse_after_erasure(run: JobRun, started: int) -> None:
         raise JobFailed("Something was erased from this project meanwhile. Try again.")
 
 
-def _arrange(manifestation: Manifestation, notes: list[Note], earlier: Manifestation | None, run: JobRun) -> list[Group]:
+def _arrange(
+    manifestation: Manifestation, notes: list[Note], earlier: Manifestation | None, run: JobRun
+) -> list[Group]:
     kept = arrangement_of(earlier, notes) if earlier else []
     placed = {note.id for group in kept for note in group.notes}
     new = [note for note in notes if note.id not in placed]
@@ -105,8 +114,16 @@ def _arrange(manifestation: Manifestation, notes: list[Note], earlier: Manifesta
 
 
 def _embed(notes: list[Note]) -> Vectors | None:
-    embedder = current_embedder()
-    return embedder.embed([note.undated for note in notes]) if embedder else None
+    """From the vectors that search has stored, a batch at a time."""
+    if (embedder := current_embedder()) is None:
+        return None
+    versions = AssertionVersion.objects.select_related("text", "status", "assertion")
+    batches = []
+    for start in range(0, len(notes), VECTORS_IN_A_READ):
+        ids = [note.version_id for note in notes[start : start + VECTORS_IN_A_READ]]
+        found = versions.in_bulk(ids)
+        batches.append(note_vectors([found[each] for each in ids], embedder=embedder))
+    return np.concatenate(batches)
 
 
 def _propose(person: Person, notes: list[Note], labels: list[str]) -> Proposal:

@@ -28,7 +28,7 @@ def test_a_person_arranges_a_snapshot_and_edits_its_draft(page, visitor):
     page.keyboard.press("e")
     page.get_by_label("Your wording").fill("We shut at ten.")
     page.keyboard.press("Control+Enter")
-    expect(page.locator(".block", has_text="We shut at ten.")).to_contain_text(f"written by {visitor.name}")
+    expect(page.locator(".block", has_text="We shut at ten.")).to_contain_text(f"Written by {visitor.name}")
     last = page.locator(".block", has_text=FACTS[1])
     last.hover()
     last.get_by_role("button", name="Move up").click()

@@ -92,7 +92,7 @@ def test_the_decision_log_gives_date_and_reason_and_ignores_a_denial():
     notes = diary()
     sections = by_heading(compose("decision_log", notes))
     decision = (
-        f"D-{notes[0].number}",
+        f"DEC-{notes[0].number}",
         "3 March 2025",
         "We decided to use cedar for the beds.",
         "Because it resists rot.",
@@ -135,7 +135,7 @@ def test_the_status_report_holds_only_its_period():
     period = Period(date(2025, 3, 5), date(2025, 4, 1), {each.id for each in notes[1:4]}, {notes[4].id}, [7])
     sections = by_heading(compose("status_report", notes, period=period))
     assert sections["Summary"] == [
-        "This report covers 5 March 2025 to 1 April 2025: 3 new notes, 1 correction, 1 withdrawal."
+        "This report covers 5 March 2025 to 1 April 2025: 3 updates, 1 correction, 1 withdrawal."
     ]
     assert sections["Progress"] == [("10 March 2025", "Ana finished the north fence.")]
     assert list(sections)[2:] == ["Risks and problems", "Next steps", "Corrections", "Withdrawn"]

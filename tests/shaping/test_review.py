@@ -123,7 +123,7 @@ def test_a_row_is_edited_by_its_cells_on_the_page(project, olga):
     url = reverse("shaping:edit_block", args=[project.id, shape.id, row.id])
     assert client.post(url, {"version": 1, "text": "No cells"}).status_code == 400
     assert client.post(url, {"version": 1, "cell": ["R-1", "Shut."], "notes": "#7"}).status_code == 400
-    assert "written by Olga" in client.post(url, {"version": 1, "cell": ["R-1", "Shut."], "notes": "#1"}).text
+    assert "Written by Olga" in client.post(url, {"version": 1, "cell": ["R-1", "Shut."], "notes": "#1"}).text
     assert texts(shape)[-1] == "Ref: R-1; Statement: Shut."
 
 
@@ -152,7 +152,7 @@ def test_types_and_shapings_are_made_on_their_pages(project, olga, notes):
     assert "Draft: Small card" in client.get(room).text
     client.post(reverse("shaping:hide_shaping", args=[project.id, small.id]))
     assert "Draft: Small card" not in client.get(room).text
-    assert "hidden" in client.get(reverse("shaping:recipes", args=[project.id])).text
+    assert ">Hidden<" in client.get(reverse("shaping:recipes", args=[project.id])).text
     assert not list(verify(project))
 
 

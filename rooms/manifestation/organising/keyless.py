@@ -108,5 +108,7 @@ def _by_topic(notes: list[Note], embed: Embed, parents: tuple[str, ...]) -> list
             why = f"Close in meaning. Key phrases: {', '.join(phrases)}." if phrases else "Close in meaning."
             groups.append(Group(label, topic, why, parents))
     # One person's topics go together; within them, and for the rest, the earliest topic comes first.
-    groups.sort(key=lambda group: (owner_of(group) or "\uffff", group.notes[0].number))
+    groups.sort(
+        key=lambda group: (owner_of(group) or "\uffff", group.label.endswith("background"), group.notes[0].number)
+    )
     return by_theme(assorted, parents) + groups

@@ -6,46 +6,48 @@ from rooms.manifestation.organising.dates import DATE, MONTH
 
 
 def _any(words: str) -> re.Pattern[str]:
+    """Space beside a bar is only layout."""
     return re.compile(r"\b(?:" + re.sub(r"\s*\|\s*", "|", words.strip()) + r")\b", re.I)
 
 
 DECISION = _any(
-    r"""(?:decided|agreed (?:to|on|that)|chose|opted|settled on|voted (?:to|for|against)|resolved to|approved|
-    rejected|signed off|ruled out|went with)|(?:was|were|has been|have been) (?:selected|chosen|adopted|agreed)|
-    (?:we|they|team|board|committee) (?:selected|picked|adopted|will use|will go with)|(?:made|took) the decision|
-    decision(?=:)|decision (?:is|was) to|(?:has|have) chosen"""
+    r"""decided | agreed (?:to|on|that) | chose | opted | settled on | voted (?:to|for|against) | resolved to |
+    approved | rejected | signed off | ruled out | went with | (?:has|have) chosen |
+    (?:was|were|has been|have been) (?:selected|chosen|adopted|agreed) |
+    (?:we|they|team|board|committee) (?:selected|picked|adopted|will use|will go with) |
+    (?:made|took) the decision | decision(?=:) | decision (?:is|was) to"""
 )
-DECISION_HEADING = _any(r"decisions|decision log|amendments?|resolutions?|rulings?")
+DECISION_HEADING = _any(r"decisions | decision log | amendments? | resolutions? | rulings?")
 STEP = _any(
-    r"""(?:started|launched|opened|joined|quit|resigned|stepped down|signed|hired|bought|purchased|
-    applied|enrolled|moved to|switched|cancell?ed|booked|founded|adopted|took up|set up|teamed up|invested|
-    got accepted|accepted (?:a|an|the))|(?:is|are) (?:starting|opening|launching)"""
+    r"""started | launched | opened | joined | quit | resigned | stepped down | signed | hired | bought | purchased |
+    applied | enrolled | moved to | switched | cancell?ed | booked | founded | adopted | took up | set up | teamed up |
+    invested | got accepted | accepted (?:a|an|the) | (?:is|are) (?:starting|opening|launching)"""
 )
 PROGRESS = _any(
-    r"""(?:finished|completed|shipped|released|delivered|launched|opened|started|won|reached|
-    achieved|passed|fixed|built|created|published|signed|hired|received|secured|joined|finali[sz]ed|designed|hosted|organi[sz]ed|got accepted|went live|migrated|installed|added|adopted|clarified)|
+    r"""finished | completed | shipped | released | delivered | launched | opened | started(?! off) | won | reached |
+    achieved | passed | fixed | built | created | published | signed | hired | secured | joined | finali[sz]ed |
+    designed | hosted | organi[sz]ed | got accepted | went live | migrated | installed | added | adopted | clarified |
     (?:is|are) (?:done|complete|finished|live|on track)"""
 )
 RISK = _any(
-    r"""at risk|risks?(?=:|\sis|\sthat|\sof)|blocked|blockers?|delay(?:ed|s)?|overdue|behind schedule|over budget|slipped|
-    a setback|problems?|outage|failing|(?<!have )failed|lost (?:his|her|their|our|the|a)|struggl\w+|injured|injury|
-    (?:worried|concerned|stressed) about|
-    (?<!by )(?<!despite )fac(?:es|ing|ed) (?:\w+ )?(?:challenges|difficult\w+|obstacles)|shortage|
-    running (?:late|out)|trouble"""
+    r"""at risk | risks?(?=:|\sis|\sthat|\sof) | blocked | blockers? | delay(?:ed|s)? | overdue | behind schedule |
+    over budget | slipped | a setback | problems? | outage | failing | (?<!have )failed | trouble | shortage |
+    lost (?:his|her|their|our|the|a) | struggl\w+ | injured | injury | (?:worried|concerned|stressed) about |
+    (?<!by )(?<!despite )fac(?:es|ing|ed) (?:\w+ )?(?:challenges|difficult\w+|obstacles) | running (?:late|out)"""
 )
 PLAN = _any(
-    r"""plans? (?:to|on)|planning|intends? to|(?:is|are) going to|aims? to|next (?:steps?|week|month|quarter|sprint|year)|
-    upcoming|scheduled (?:for|to)|(?:is|are) due|due (?:on|by)|deadline is|to-?do|action(?=:)|tomorrow|
-    (?:is|are) (?:preparing|working on)|will \w+ .{0,60}(?:by|on|in) (?:\d+|"""
-    + MONTH
-    + r"|\w+day)"
+    rf"""plans? (?:to|on) | planning | intends? to | (?:is|are) going to | aims? to | upcoming | tomorrow |
+    next (?:steps?|week|month|quarter|sprint|year) | scheduled (?:for|to) | (?:is|are) due | due (?:on|by) |
+    deadline is | to-?do | action(?=:) | (?:is|are) (?:preparing|working on) |
+    will \w+ .{{0,60}}(?:by|on|in) (?:\d+|{MONTH}|\w+day)"""
 )
 OPEN_QUESTION = _any(
-    r"""undecided|not (?:yet |been )*(?:decided|agreed|approved|chosen)|(?:yet|still|needs?) to (?:be )?decided?|
-    to be (?:decided|confirmed|agreed)|tbd|tbc|open question|(?:is|are) (?:considering|thinking (?:about|of))|
-    (?:unsure|not sure) (?:whether|if)"""
+    r"""undecided | not (?:(?:yet|been) )*(?:decided|agreed|approved|chosen) |
+    (?:yet|still|needs?) to (?:be )?decided? | to be (?:decided|confirmed|agreed) | tbd | tbc | open question |
+    (?:is|are) (?:considering|thinking (?:about|of)) | (?:unsure|not sure) (?:whether|if)"""
 )
-AUTHORITY = _any(r"majority|authority to|quorum|veto(?:ed)?|final say|approves|signs? off|decides|two.thirds")
+AUTHORITY = _any(r"majority | authority to | quorum | veto(?:ed)? | final say | approves | signs? off | two.thirds")
+LONG_AGO = _any(r"years ago | last (?:year|summer|winter) | as a child | used to")
 NEGATED_OR_SUPPOSED = _any(r"if|unless|whether|whenever|not|never|nobody|no one|\w+n['’]t")
 _DESCRIBING = re.compile(r"\b(?:a|an|the|is|are|stay|stays|staying|get|getting|of|on \w+|his|her) $", re.I)
 FIGURE = re.compile(
@@ -63,6 +65,7 @@ BOILERPLATE_HEADING = re.compile(
 # A sentence that opens like this leans on the one before it.
 LEANS_BACK = re.compile(
     r"\(|(?:However|But|And|Also|So|Then|Instead|Otherwise|Therefore|Thus|In addition|For example|For instance|Per|"
+    r"[^.]{0,40}, this means|"
     r"It|It['’]s|They|Their|These|Those|That|He|She|Such|This (?:is|can|means|was|will|has|may|must|requires))\b"
 )
 # Strongest first. "may" is matched in lower or upper case only, so that the month is not a permission.

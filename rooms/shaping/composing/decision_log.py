@@ -19,7 +19,7 @@ def compose(material: Material) -> list[Section]:
     steps = matching(rest, lambda text: cues.happened(cues.STEP, text))
     rules = [line for line in matching(excluding(rest, steps), cues.AUTHORITY.search) if is_prose(line)]
     table = as_table(
-        ("Ref", lambda line: f"D-{line.notes[0].number}"),
+        ("Ref", lambda line: f"DEC-{line.notes[0].number}"),
         DATE,
         ("Decision", lambda line: _split(line)[0]),
         ("Reason", lambda line: _split(line)[1]),
@@ -28,7 +28,7 @@ def compose(material: Material) -> list[Section]:
         Section("Decisions", by_date(taken), table, holds="a decision that was taken", pool=notes, complete=True),
         Section(
             "Steps taken",
-            by_date(salience.best(steps, material.scaled(15))),
+            by_date(salience.best(steps, material.scaled(15))) if len(steps) > 1 or not taken else [],
             as_timeline("Step"),
             holds="steps that commit someone, though no decision is recorded",
             optional=True,
@@ -36,7 +36,7 @@ def compose(material: Material) -> list[Section]:
         Section(
             "Still open",
             by_date(still_open),
-            as_timeline("Question"),
+            as_timeline("Matter"),
             holds="open questions",
             optional=True,
             pool=notes,

@@ -6,6 +6,8 @@ from dataclasses import replace
 
 from rooms.manifestation.organising.labels import proper_names
 from rooms.manifestation.organising.material import Group, Note, owner_of, runs
+from rooms.manifestation.organising.themes import GENERAL
+from rooms.manifestation.organising.words import stems
 from rooms.shaping.composing import cues, questions
 from rooms.shaping.composing.handbook import paths
 from rooms.shaping.composing.parts import Line, Material, Section
@@ -79,9 +81,12 @@ def _about_facts(
     events = [
         line for line in rest if line.day and any(cues.happened(cue, line.text) for cue in (cues.STEP, cues.PROGRESS))
     ]
+    # The question names the topic, so its answers must be on it.
+    topic = set(stems(group.label.removeprefix(f"{owner_of(group)}: ")))
+    events = [line for line in events if line.stems & topic or group.label.endswith(("background", GENERAL))]
     if events:
         chosen = by_date(salience.best(events, material.scaled(ANSWERS + 1)))
-        sections.insert(0, Section("What has happened so far?", chosen, as_bullets))
+        sections.insert(0, Section(questions.about_events(group, names), chosen, as_bullets))
     elif rest and (small or not sections):
         question = "What else should I know?" if sections else "What are the main points?"
         sections.append(Section(question, by_date(salience.best(rest, material.scaled(2 * ANSWERS))), as_bullets))

@@ -65,8 +65,11 @@ def _central(lines: list[Line]) -> list[Line]:
         return [opening(line, 60) for line in lines[:1]]
     names = proper_names([line.notes[0] for line in lines])
     subjects = Counter(subject_of(line.notes[0], names) for line in lines)
-    main = [name for name, count in subjects.most_common(3) if count >= max(4, len(lines) / 5)]
-    pools = [[line for line in lines if subject_of(line.notes[0], names) == name] for name in main] or [lines]
+    main = [name for name, count in subjects.most_common(3) if name and count >= max(4, len(lines) / 5)]
+    pools = [[line for line in lines if subject_of(line.notes[0], names) == name] for name in main]
+    if not pools:
+        # People tend to begin a project's notes by saying what it is.
+        return [opening(min(lines, key=lambda line: line.notes[0].number), 40)]
     return [opening(_most_typical(pool, {stem(name) for name in main}), 40) for pool in pools]
 
 
@@ -98,9 +101,7 @@ def _lead(own: list[Line], salience: Salience) -> Line:
     """A section of a document usually opens with its point, so its first sentence has the advantage."""
 
     def weight(line: Line) -> float:
-        # Half of a list's lead-in promises more than it says.
-        fragment = line.text in line.notes[0].lead_in
-        return 1.45 if line is own[0] else 0.5 if fragment else 1.3 if cues.force_of(line.text) == "required" else 1
+        return 1.45 if line is own[0] else 1.3 if cues.force_of(line.text) == "required" else 1
 
     return max(own, key=lambda line: salience.of(line) * weight(line))
 
@@ -115,7 +116,10 @@ def _candidates(line: Line) -> list[Line]:
 
 
 def _key_points(lines: list[Line], salience: Salience, count: int, summary: list[Line]) -> list[Line]:
+    firsts = {own[0].notes[0] for own in _by_topic(lines)}
     short = [part for line in lines for part in _candidates(line)]
+    # Half of a list's lead-in promises more than it says, unless it is what the section opens with.
+    short = [line for line in short if line.text not in line.notes[0].lead_in or line.notes[0] in firsts]
     topics = _by_topic([line for line in short if len(line.text.split()) <= LONGEST_POINT] or short)
     sizes = {own[0].topic: sum(len(note.text) for line in own for note in line.notes) for own in _by_topic(lines)}
     largest = sorted(topics, key=lambda own: -sizes[own[0].topic])[:count]

@@ -90,6 +90,8 @@ def without_repeats(lines: list[Line]) -> list[Line]:
 
 def is_prose(line: Line) -> bool:
     """A sentence that makes sense alone, as against a table row, a field or a fragment."""
+    if re.match(r"(?:Phase|Step) \d", line.text):
+        return False
     if line.notes[0].form == "row" or cues.LEANS_BACK.match(line.text) or line.text.endswith((":", "?")):
         return False
     return not (line.notes[0].source_id and _FIELD.match(line.text)) and (

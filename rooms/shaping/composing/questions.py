@@ -3,7 +3,7 @@
 import re
 
 from rooms.manifestation.organising.dates import MONTH
-from rooms.manifestation.organising.material import Group
+from rooms.manifestation.organising.material import Group, owner_of
 from rooms.manifestation.organising.words import STOP_WORDS
 from rooms.shaping.composing import cues
 
@@ -24,7 +24,7 @@ _PATTERNS = {
     rf"{_NAME} is (?P<what>looking for|working on|preparing for|planning) ": "What is {who} {what}?",
     rf"{_NAME} is (?P<what>(?:passionate|excited) about|interested in|responsible for) ": "What is {who} {what}?",
     rf"{_NAME} (?P<verb>plan|want|hope|aim|intend)s to ": "What does {who} {verb} to do?",
-    rf"{_NAME} (?P<verb>believe|value|enjoy|love|prefer|need|use|own|recommend)s ": "What does {who} {verb}?",
+    rf"{_NAME} (?P<verb>believe|value|enjoy|love|prefer|need|own|recommend)s ": "What does {who} {verb}?",
     rf"{_NAME} (?P<what>(?:leads|approves|manages|maintains|handles) [\w -]{{3,40}})\.?$": "Who {what}?",
     rf"{_NAME} (?:recently )?(?:visited|has been to|travell?ed to|took a \w* ?trip to) ": "Where has {who} been?",
     r"We (?:decided|chose|agreed) (?P<what>to [^,.]{3,60}?) because ": "Why did we decide {what}?",
@@ -73,6 +73,14 @@ def about_group(group: Group, names: frozenset[str]) -> str:
     if group.notes[0].heading and cues.force_of(text.rstrip("?")) != "informative":
         return f"What are the rules on {topic}?"
     return f"What should I know about {topic}?"
+
+
+def about_events(group: Group, names: frozenset[str]) -> str:
+    owner = owner_of(group)
+    topic = in_sentence(group.label.removeprefix(f"{owner}: "), names)
+    if topic in ("background", "general"):
+        return f"What has {owner} been doing?" if owner else "What has happened so far?"
+    return f"What is the latest on {owner}’s {topic}?" if owner else f"What is the latest on {topic}?"
 
 
 def about_statement(text: str, names: frozenset[str]) -> str:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 
 from rooms.shaping.composing import cues
 from rooms.shaping.composing.parts import Line, Material, Piece, Section
@@ -22,15 +23,16 @@ INFERRED = " Where a note was given no force, its own wording (must, should, may
 
 def compose(material: Material) -> list[Section]:
     lines = statements(material.groups)
+    above = {id(line): before for before, line in pairwise(lines) if before.topic == line.topic}
     boilerplate = {group.label for group in material.groups if is_boilerplate(group)}
     by_force: dict[str, list[Line]] = {force: [] for force in (*FORCES, "informative")}
     inferred = False
     for line in lines:
         if (force := line.notes[0].force) in FORCES and not _is_mixed_passage(line):
-            by_force[force].append(line)
+            by_force[force].append(_in_context(line, above.get(id(line))))
         elif line.topic not in boilerplate:
             for part in passages(line):
-                by_force[worded := cues.force_of(part.text)].append(part)
+                by_force[worded := cues.force_of(part.text)].append(_in_context(part, above.get(id(line))))
                 inferred |= worded in FORCES and force not in FORCES
     scope = [opening(line, 80) for line in lines if cues.SUMMARY_HEADING.match(line.topic) and is_prose(line)][:1]
     conventions = CONVENTIONS + INFERRED * inferred if any(by_force[force] for force in FORCES) else ""
@@ -44,12 +46,20 @@ def compose(material: Material) -> list[Section]:
                 by_force[force],
                 references.table,
                 holds=holds,
-                optional=force != "required" and bool(by_force["required"]),
+                optional=force != "required",
                 complete=True,
             )
             for force, (title, holds) in FORCES.items()
         ),
     ]
+
+
+def _in_context(line: Line, above: Line | None) -> Line:
+    """A passage that opens "However, they…" needs the sentence that says who they are."""
+    if above is None or not line.notes[0].heading or not cues.LEANS_BACK.match(line.text) or not is_prose(above):
+        return line
+    lead = opening(above, 1)
+    return replace(line, text=f"{lead.text} {line.text}", notes=(*line.notes, *lead.notes))
 
 
 def _is_mixed_passage(line: Line) -> bool:

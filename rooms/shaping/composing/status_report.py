@@ -18,16 +18,23 @@ from rooms.shaping.composing.picking import (
     statements,
     still_ahead,
 )
-from rooms.shaping.composing.presenting import as_paragraphs, as_points, as_timeline
+from rooms.shaping.composing.presenting import as_dated_paragraphs, as_paragraphs, as_points, as_timeline
 
 # Up to this many changes are all reported. Past it, each section keeps its most telling lines.
 REPORT_IN_FULL = 40
-IN_A_SECTION = 8
+IN_A_SECTION = 7
+HEADLINES = 2
+
+
+def _is_progress(text: str) -> bool:
+    return cues.happened(cues.PROGRESS, text) and not cues.LONG_AGO.search(text)
+
+
 # In the order in which they claim a note: title, column, what it holds, its test, and whether it may be absent.
 KINDS: tuple[tuple[str, str, str, Callable[[str], object], bool], ...] = (
     ("Decisions", "Decision", "decisions in this period", lambda text: cues.happened(cues.DECISION, text), True),
     ("Risks and problems", "Problem", "risks or problems in this period", lambda t: cues.happened(cues.RISK, t), True),
-    ("Progress", "Event", "progress in this period", lambda text: cues.happened(cues.PROGRESS, text), False),
+    ("Progress", "Event", "progress in this period", _is_progress, False),
     ("Next steps", "Plan", "next steps", cues.PLAN.search, False),
 )
 ORDER = ("Progress", "Decisions", "Risks and problems", "Next steps")
@@ -39,7 +46,7 @@ def compose(material: Material) -> list[Section]:
     changed = period.new | period.revised
     groups = [replace(group, notes=[note for note in group.notes if note.id in changed]) for group in material.groups]
     notes = [note for group in groups for note in group.notes]
-    summary = Section("Summary", [], as_paragraphs, opening=_summary(period, {note.id for note in notes}))
+    summary = Section("Summary", [], as_dated_paragraphs, opening=_summary(period, {note.id for note in notes}))
     if not notes and not period.withdrawn:
         return [summary, Section("Changes", [], as_paragraphs, holds="any change in this period")]
 
@@ -57,7 +64,11 @@ def compose(material: Material) -> list[Section]:
         recent = still_ahead(found, lines) if title == "Next steps" and not in_full else found
         chosen = by_date(salience.best(recent, limit))
         sections[title] = Section(title, chosen, as_timeline(column), holds=holds, optional=optional, pool=pool)
-    other = rest if in_full else salience.best(_leads(rest, salience), limit)
+    if not in_full:
+        summary.pool, summary.holds, progress = pool, "the one or two headlines", sections["Progress"]
+        if len(progress.lines) > 2 * HEADLINES:
+            progress.lines, summary.lines = progress.lines[:-HEADLINES], progress.lines[-HEADLINES:]
+    other = rest if in_full else salience.best(_leads(rest, salience), material.scaled(5))
     shown = sum(len(line.notes) for own in (other, corrections, *(s.lines for s in sections.values())) for line in own)
     if shown < len(notes):
         summary.opening += " A selection is given here."
@@ -90,7 +101,7 @@ def _summary(period: Period, included: set[object]) -> str:
     else:
         span = f"This report covers {long_date(period.since)} to {until}"
     counts = (
-        (len(period.new & included), "new note"),
+        (len(period.new & included), "update"),
         (len(period.revised & included), "correction"),
         (len(period.withdrawn), "withdrawal"),
     )
