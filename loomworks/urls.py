@@ -8,6 +8,7 @@ APPS = (
     "loomworks.briefs",
     "loomworks.preferences",
     "loomworks.teams",
+    "loomworks.ui",
     "rooms.memory.search",
     "rooms.memory.answers",
     "rooms.memory.uploads",

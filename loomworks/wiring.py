@@ -26,6 +26,7 @@ NEW_PROJECT_STEPS = ["rooms.shaping.actions.declare_default_types", "rooms.rende
 VERIFIERS = [
     "loomworks.engagements.verify.verify",
     "loomworks.briefs.verify.verify",
+    "loomworks.teams.verify.verify",
     "rooms.memory.verify.verify",
     "rooms.memory.uploads.verify.verify",
     "rooms.considerations.verify.verify",
@@ -50,6 +51,8 @@ ERASERS = [
     "rooms.memory.answers.erase.erase",
     "rooms.memory.search.erase.erase",
     "rooms.memory.erase.erase",
+    "loomworks.teams.erase.erase",
+    "loomworks.preferences.erase.erase",
     "loomworks.briefs.erase.erase",
 ]
 
@@ -60,6 +63,12 @@ ROOM_SUMMARIES = {
     "shaping": "rooms.shaping.summary.summary",
     "rendering": "rooms.rendering.summary.summary",
 }
+
+# f(person) -> the ids of the projects in which something waits for them.
+PROJECTS_NEEDING = "delegation.inbox.selectors.projects_needing"
+
+# f(), in each web process once the embedding model is there, so that no first request pays for it.
+WARM_UPS = ["companion.classifier.local.warm_up"]
 
 # Token prefix -> f(token, channel), which gives the actor, or None for a token that is not in force.
 TOKEN_AUTHENTICATORS = {

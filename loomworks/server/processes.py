@@ -54,6 +54,7 @@ def web_server(host: str, port: int) -> Child:
         "graceful-timeout": STOP_SECONDS - 3,
         "limit-request-line": 0,  # A 2,000-character query in Chinese is 18,000 bytes of URL.
         "log-level": "warning",
+        "config": "python:loomworks.server.web_hooks",
     }
     flags = [f"--{name}={value}" for name, value in options.items()]
     return Child("web", ["gunicorn", "loomworks.wsgi", "--preload", "--no-control-socket", *flags])
