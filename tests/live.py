@@ -1,4 +1,4 @@
-"""Real parts for tests: the server as `bin/run` starts it, and Chromium."""
+"""Real parts for tests: the server as `bin/run` starts it, Chromium, PostgreSQL and Redis."""
 
 import shutil
 from contextlib import contextmanager
@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import pytest
 
 from benchmarks.drills.server import Server
+from benchmarks.drills.services import Postgres, Redis, postgres_programs
 from tests.support import PASSWORD, need
 
 CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -61,3 +62,17 @@ def sign_in(page, client):
     page.fill("[name=password]", PASSWORD)
     page.press("[name=password]", "Enter")
     page.wait_for_url(lambda url: "/sign-in" not in url)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    need(postgres_programs(), "PostgreSQL's server programs")
+    with Postgres(durable=False) as running:
+        yield running
+
+
+@pytest.fixture
+def redis():
+    need(shutil.which("redis-server"), "redis-server on the PATH")
+    with Redis() as running:
+        yield running

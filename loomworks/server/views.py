@@ -1,9 +1,12 @@
 from django.contrib.auth.decorators import login_not_required
 from django.db import connection
-from django.http import HttpRequest, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from loomworks.embeddings import model_status
+from loomworks.server.status import parts_for
+from loomworks.web.pages import person_of
 
 
 @login_not_required
@@ -12,3 +15,8 @@ def healthz(request: HttpRequest) -> JsonResponse:
     with connection.cursor() as cursor:
         cursor.execute("SELECT 1")
     return JsonResponse({"model_ready": model_status().ready})
+
+
+@require_safe
+def status(request: HttpRequest) -> HttpResponse:
+    return render(request, "server/status.html", {"parts": parts_for(person_of(request))})

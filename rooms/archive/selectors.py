@@ -6,6 +6,7 @@ from loomworks.engagements.models import Engagement
 from loomworks.errors import Invalid, NotFound
 from rooms.memory.models import Assertion, AssertionVersion, Source
 from rooms.memory.selectors import all_versions
+from rooms.memory.uploads.selectors import facts_drawn_from
 
 Target = Assertion | Source | Engagement
 
@@ -18,7 +19,9 @@ def get_source(*, engagement: Engagement, source_id: UUID) -> Source:
 
 
 def versions_of(target: Assertion | Source) -> QuerySet[AssertionVersion]:
-    return all_versions().filter(**{"assertion__source" if isinstance(target, Source) else "assertion": target})
+    """With the shorter facts that a model drew from these notes, which are copies too."""
+    ids = {target.id} if isinstance(target, Assertion) else set(target.assertions.values_list("id", flat=True))
+    return all_versions().filter(assertion_id__in=ids.union(facts_drawn_from(ids)))
 
 
 def phrase_for(target: Target) -> str:

@@ -1,0 +1,16 @@
+from rest_framework import serializers
+
+from loomworks.api.operations import Call, operation
+from loomworks.server.status import Part, parts_for
+
+
+class StatusPartSerializer(serializers.Serializer):
+    name = serializers.CharField()
+    is_well = serializers.BooleanField()
+    detail = serializers.CharField()
+
+
+@operation("GET", gives=StatusPartSerializer, paged=True)
+def read_status(call: Call) -> list[Part]:
+    """For staff: the database, broker, workers, queue, file store and models."""
+    return parts_for(call.person)

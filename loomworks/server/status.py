@@ -1,0 +1,103 @@
+"""How each part of the installation is doing, for staff."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.conf import settings
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import connection
+from django.db.models import Count, Min
+from django.utils import timezone
+from django.utils.timesince import timesince
+
+from loomworks.accounts.models import Person
+from loomworks.celery import app
+from loomworks.embeddings import model_status
+from loomworks.errors import Forbidden
+from loomworks.jobs.models import Job, WorkerHeartbeat
+from loomworks.record.triggers import missing_triggers
+
+WORKER_SILENCE = timedelta(seconds=30)
+LONG_WAIT = timedelta(minutes=10)
+Finding = tuple[bool, str]
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str
+    is_well: bool
+    detail: str
+
+
+def parts_for(person: Person) -> list[Part]:
+    if not person.is_staff:
+        raise Forbidden("Only staff can see the installation's status.")
+    return [_probed(name, probe) for name, probe in PROBES.items()]
+
+
+def _probed(name: str, probe: Callable[[], Finding]) -> Part:
+    try:
+        return Part(name, *probe())
+    except Exception as error:  # Each backend fails in its own way, and this page exists to show it.
+        return Part(name, False, f"Not answering ({type(error).__name__}).")
+
+
+def _database() -> Finding:
+    start = time.perf_counter()
+    if missing := missing_triggers():
+        return False, f"{len(missing)} of the record's triggers are missing. Run migrate, then verify."
+    return True, f"{connection.display_name} answered in {(time.perf_counter() - start) * 1000:.0f} ms."
+
+
+def _broker() -> Finding:
+    with app.connection_for_write() as broker:
+        broker.ensure_connection(max_retries=0, timeout=2)
+    return True, "Redis is answering." if settings.REDIS_URL else "The embedded queue, in the data folder."
+
+
+def _workers() -> Finding:
+    alive = list(
+        WorkerHeartbeat.objects.filter(seen_at__gt=timezone.now() - WORKER_SILENCE).values_list("name", flat=True)
+    )
+    return bool(
+        alive
+    ), f"Running on {', '.join(sorted(alive))}." if alive else "No machine has reported a worker lately."
+
+
+def _queue() -> Finding:
+    counts = dict(Job.objects.exclude(state=Job.State.DONE).values_list("state").annotate(Count("id")))
+    detail = ", ".join(f"{counts.get(state, 0):,} {state}" for state in Job.State.values if state != Job.State.DONE)
+    oldest = Job.objects.filter(state=Job.State.QUEUED).aggregate(at=Min("created_at"))["at"]
+    if oldest and timezone.now() - oldest > LONG_WAIT:
+        return False, f"{detail}. The oldest was asked for {timesince(oldest)} ago."
+    return True, f"{detail}."
+
+
+def _file_store() -> Finding:
+    default_storage.delete(default_storage.save("status-probe", ContentFile(b"probe")))
+    return True, "It takes writes."
+
+
+def _search_model() -> Finding:
+    model = model_status()
+    return model.state != "unavailable", model.message
+
+
+def _claude() -> Finding:
+    if not settings.ANTHROPIC_API_KEY:
+        return True, "No key is set, so everything runs locally."
+    return True, f"A key is set: {settings.CLASSIFY_MODEL} classifies and {settings.WRITE_MODEL} writes."
+
+
+PROBES = {
+    "Database": _database,
+    "Broker": _broker,
+    "Workers": _workers,
+    "Queue": _queue,
+    "File store": _file_store,
+    "Search model": _search_model,
+    "Claude": _claude,
+}
