@@ -52,7 +52,7 @@ def test_a_flag_arrives_by_itself_and_replaces_the_old_note(room, page):
     page.get_by_role("button", name="Add and save").click()
     expect(box).to_have_value("")
     box.fill("Launch is in June")
-    page.get_by_role("button", name="Add", exact=True).click()
+    page.get_by_role("button", name="Hold for review").click()
     page.get_by_role("button", name="Replace #1").click()
     expect(page.get_by_text("Saved, and #1 withdrawn")).to_be_visible()
     assert (room.texts("committed"), room.texts("retracted")) == (["Launch is in June"], ["Launch is in March"])

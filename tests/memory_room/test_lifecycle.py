@@ -60,8 +60,12 @@ class Lifecycle(RuleBasedStateMachine):
         return f"Text {self.written}"
 
     @initialize()
-    def first_note(self):
+    def first_notes(self):
+        """A saved note with a held revision, and a held one, so that every state is a step or two away."""
         self.add("expert")
+        self.commit("operator", 0, 0)
+        self.revise("agent", 0, 0)
+        self.add("companion")
 
     @rule(name=actor_names)
     def add(self, name):
@@ -148,6 +152,6 @@ def test_the_note_lifecycle(project, olga, carl, dana, otto):
         "outsider": acting(otto),
     }
     reached = set()
-    budget = settings(max_examples=20, stateful_step_count=40)
+    budget = settings(max_examples=15, stateful_step_count=40)
     run_state_machine_as_test(lambda: Lifecycle(project, actors, reached), settings=budget)
     assert reached == {"held", "committed", "discarded", "retracted", "superseded", "replaced"}

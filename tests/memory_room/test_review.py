@@ -5,8 +5,8 @@ from django.urls import reverse
 
 from loomworks.errors import Conflict, Forbidden, Invalid, NotFound
 from loomworks.record.actors import as_companion
-from rooms.memory import marking
 from rooms.memory.actions import NewNote, revise_note
+from rooms.memory.decisions import marking
 from rooms.memory.models import Assertion, How, Source
 from rooms.memory.room import decisions
 from rooms.memory.selectors import held_versions, standing_versions

@@ -22,6 +22,7 @@ urlpatterns = [
     path(f"{ROOM}/dismiss", room.decide_shown, DISCARD, name="dismiss_shown"),
     path(f"{ROOM}/confirm-section", source.decide_section, COMMIT, name="confirm_section"),
     path(f"{ROOM}/dismiss-section", source.decide_section, DISCARD, name="dismiss_section"),
+    path(f"{ROOM}/check", room.check, name="check_all"),
     path(f"{ROOM}/choices", cards.choices, name="choices"),
     path(f"{PROJECT}/notes/<int:number>", note.by_number, name="number"),
     path(NOTE, note.note, name="note"),

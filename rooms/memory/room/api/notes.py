@@ -4,7 +4,8 @@ from uuid import UUID
 from loomworks.api.operations import Call, operation
 from loomworks.engagements.access import Right
 from loomworks.errors import Invalid
-from rooms.memory import actions, decisions, marking, moments, selectors
+from rooms.memory import actions, decisions, moments, selectors
+from rooms.memory.decisions import marking
 from rooms.memory.models import AssertionVersion, How, State
 from rooms.memory.room.actions import add_notes_once
 from rooms.memory.room.api import shapes

@@ -6,10 +6,11 @@ from uuid import UUID
 
 from loomworks.api.operations import Call, operation
 from loomworks.engagements.access import Right
-from rooms.memory import marking, selectors
+from rooms.memory import selectors
 from rooms.memory.conflicts.actions import request_check
 from rooms.memory.conflicts.decisions import replace_note
 from rooms.memory.conflicts.selectors import check_states, live_flags
+from rooms.memory.decisions import marking
 from rooms.memory.models import AssertionVersion, State
 from rooms.memory.room.api import shapes
 from rooms.memory.room.decisions import decide_source

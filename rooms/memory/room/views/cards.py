@@ -9,9 +9,10 @@ from django.shortcuts import render
 
 from loomworks.engagements.access import Access, Right, engagements_of
 from loomworks.web.pages import person_of, project_page, valid_data
-from rooms.memory import actions, decisions, marking, selectors
+from rooms.memory import actions, decisions, selectors
 from rooms.memory.conflicts.actions import request_check
 from rooms.memory.conflicts.decisions import replace_note
+from rooms.memory.decisions import marking
 from rooms.memory.models import AssertionVersion, Force, How, State
 from rooms.memory.room import forms
 from rooms.memory.room.cards import cards_for

@@ -9,7 +9,8 @@ from django.shortcuts import redirect, render
 from loomworks.engagements.access import Access, Right
 from loomworks.errors import NotFound
 from loomworks.web.pages import paginate, person_of, project_page, valid_data
-from rooms.memory import marking, selectors
+from rooms.memory import selectors
+from rooms.memory.decisions import marking
 from rooms.memory.models import Assertion, State
 from rooms.memory.room import forms
 from rooms.memory.room.cards import cards_for

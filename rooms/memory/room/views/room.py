@@ -15,6 +15,7 @@ from loomworks.engagements.access import Access, Right
 from loomworks.errors import Invalid, NotFound
 from loomworks.web.pages import paginate, person_of, project_page, valid_data
 from rooms.memory import actions, decisions, moments, selectors
+from rooms.memory.conflicts.actions import request_check
 from rooms.memory.conflicts.selectors import live_flags
 from rooms.memory.models import Force, How, Tally
 from rooms.memory.room import forms
@@ -30,8 +31,11 @@ SOURCES_OFFERED = 8
 DONE_WORDS = {"commit": "Saved", "discard": "Dismissed"}
 
 
-def awaiting_check(cards: list[Card]) -> list[Card]:
-    return [card for card in cards if card.check == "pending" and not card.watches]
+def check_context(cards: list[Card]) -> Context:
+    return {
+        "awaiting": any(card.check == "pending" and not card.watches for card in cards),
+        "unchecked": any(card.check == "unchecked" for card in cards),
+    }
 
 
 def report_decided(request: HttpRequest, verb: str, count: int) -> HttpResponse:
@@ -55,7 +59,7 @@ def _held(request: HttpRequest, access: Access, tally: Tally) -> Context:
         "flagged": flagged.count(),
         "sources": sources[:SOURCES_OFFERED],
         "more_sources": len(sources) > SOURCES_OFFERED,
-        "awaiting": awaiting_check(cards),
+        **check_context(cards),
     }
 
 
@@ -148,6 +152,12 @@ def add(request: HttpRequest, access: Access) -> HttpResponse:
         engagement=access.engagement, actor=access.actor, content=data["content"], how=How.TYPED, normative_force=force
     )
     return card_reply(request, version)
+
+
+@project_page(Right.ADD, "POST")
+def check(request: HttpRequest, access: Access) -> HttpResponse:
+    request_check(engagement=access.engagement, actor=access.actor)
+    return HttpResponse(headers={"HX-Refresh": "true"})
 
 
 @project_page(Right.DECIDE, "POST")

@@ -11,8 +11,9 @@ from django.shortcuts import redirect, render
 
 from loomworks.engagements.access import Access, Right
 from loomworks.web.pages import paginate, person_of, project_page, valid_data
-from rooms.memory import marking, selectors
+from rooms.memory import selectors
 from rooms.memory.conflicts.selectors import live_flags
+from rooms.memory.decisions import marking
 from rooms.memory.models import State
 from rooms.memory.room import forms
 from rooms.memory.room.cards import Card, cards_for
@@ -20,7 +21,7 @@ from rooms.memory.room.decisions import VERBS, decide_source
 from rooms.memory.room.passages import Passage, passages_around
 from rooms.memory.room.selectors import with_counts
 from rooms.memory.room.views.paging import queue_page
-from rooms.memory.room.views.room import awaiting_check, report_decided
+from rooms.memory.room.views.room import check_context, report_decided
 
 NOTES_PER_PAGE = 80  # Their ids must fit in the address that asks after their checks.
 
@@ -59,7 +60,7 @@ def source(request: HttpRequest, access: Access, source_id: UUID) -> HttpRespons
         "flagged": live_flags()
         .filter(held__assertion__source=found)
         .aggregate(notes=Count("held", distinct=True))["notes"],
-        "awaiting": awaiting_check(cards),
+        **check_context(cards),
     }
     return render(request, "memory/source.html", context)
 

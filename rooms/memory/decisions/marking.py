@@ -1,0 +1,76 @@
+"""Decisions about a note that leave its words alone: whether it is internal, and when to look at it again."""
+
+from datetime import date
+from uuid import UUID
+
+from django.utils import timezone
+
+from loomworks.engagements.access import deciding
+from loomworks.engagements.models import Engagement
+from loomworks.errors import Conflict, Invalid
+from loomworks.record.actors import ActorRef
+from loomworks.record.log import append_event
+from loomworks.record.vocabulary import EventKind
+from rooms.memory import events
+from rooms.memory.actions import stale
+from rooms.memory.models import Assertion, AssertionVersion, Source, State
+from rooms.memory.selectors import current_version, get_assertion, get_source
+
+
+def mark_note(*, engagement: Engagement, actor: ActorRef, assertion_id: UUID, internal: bool) -> Assertion:
+    with deciding(engagement=engagement, actor=actor):
+        note = get_assertion(engagement=engagement, assertion_id=assertion_id)
+        _change(engagement, actor, note, events.MARKED, "internal", internal)
+    return note
+
+
+def mark_source(*, engagement: Engagement, actor: ActorRef, source_id: UUID, internal: bool) -> Source:
+    with deciding(engagement=engagement, actor=actor):
+        source = get_source(engagement=engagement, source_id=source_id)
+        _change(engagement, actor, source, events.SOURCE_MARKED, "internal", internal)
+    return source
+
+
+def set_review_date(
+    *, engagement: Engagement, actor: ActorRef, assertion_id: UUID, review_by: date | None
+) -> Assertion:
+    with deciding(engagement=engagement, actor=actor):
+        note = get_assertion(engagement=engagement, assertion_id=assertion_id)
+        if review_by and current_version(note).state not in (State.HELD, State.COMMITTED):
+            raise Conflict(f"Note {note} was dismissed or withdrawn, so there is nothing to review.", code="ended")
+        _change(engagement, actor, note, events.REVIEW_SET, "review_by", review_by)
+    return note
+
+
+def keep_note(
+    *, engagement: Engagement, actor: ActorRef, assertion_id: UUID, version: int, review_by: date | None = None
+) -> AssertionVersion:
+    """The person has reviewed the standing version. Its date is cleared, or moved to `review_by`."""
+    with deciding(engagement=engagement, actor=actor):
+        standing = current_version(get_assertion(engagement=engagement, assertion_id=assertion_id))
+        if standing.state != State.COMMITTED:
+            raise Conflict(f"Note #{standing.display_number} is not saved, so it cannot be kept.", code="wrong_state")
+        if standing.number != version:
+            raise stale(standing, version)
+        if review_by and review_by <= timezone.localdate():
+            raise Invalid("The next review must be after today.")
+        _change(engagement, actor, standing.assertion, events.KEPT, "review_by", review_by, version=version)
+    return standing
+
+
+def _change(
+    engagement: Engagement,
+    actor: ActorRef,
+    row: Assertion | Source,
+    kind: EventKind,
+    column: str,
+    value: object,
+    **more: object,
+) -> None:
+    if getattr(row, column) == value:
+        return
+    setattr(row, column, value)
+    row.save(update_fields=[column])
+    if isinstance(row, Assertion):
+        more["number"] = row.display_number
+    append_event(engagement=engagement, actor=actor, kind=kind, subject_id=row.id, data={column: value, **more})
