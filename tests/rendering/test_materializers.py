@@ -121,6 +121,14 @@ def test_markup_formats_have_real_structure(form):
     assert "https://example.org/a_b?x=1&y=2" in body.xpath("//a/@href")
 
 
+def test_labels_are_set_apart_only_when_most_items_have_one():
+    def bold(*texts):
+        return markup_of("html", made("html", *(Block("item", text) for text in texts))).xpath("//main//b/text()")
+
+    assert bold("Tides: twice a day", "8 May 2023: work began") == ["Tides:", "8 May 2023:"]
+    assert bold("Tides: twice a day", "Work began", "Open at 10:30") == []
+
+
 def test_html_fetches_nothing_and_its_inner_links_all_land():
     Image.new("RGB", (40, 20)).save(logo := io.BytesIO(), "PNG")
     body = markup_of("html", made("html", *EVERY_KIND, *long_document(), cited=CITED, logo=logo.getvalue()))
