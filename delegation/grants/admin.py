@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import admin
 
 from delegation.grants.models import ApprovalCard, Grant
@@ -8,12 +10,13 @@ from loomworks.admin import ProjectRowAdmin, ReadOnlyAdmin
 class GrantAdmin(ReadOnlyAdmin):
     """The terms only. The note's words are in somebody's own space."""
 
-    list_display = fields = ["id", "capability", "mode", "scope_id", "expires_at", "shape_type", "max_uses"]
+    list_display = ["id", "capability", "mode", "scope_id", "expires_at", "shape_type", "max_uses"]
+    exclude = ["engagement", "version"]
     list_filter = ["capability", "mode"]
 
 
 @admin.register(ApprovalCard)
 class ApprovalCardAdmin(ProjectRowAdmin):
     list_display = ["created_at", "engagement", "person", "capability", "state"]
-    list_select_related = ("engagement", "person")
+    list_select_related: Any = ("engagement", "person")
     list_filter = ["capability", "state"]

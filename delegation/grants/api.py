@@ -1,4 +1,5 @@
 from datetime import UTC, datetime
+from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -54,7 +55,10 @@ def list_grants(call: Call) -> QuerySet[Grant]:
 @operation("POST", body=NewGrantSerializer, gives=GrantSerializer, status=201)
 def give_grant(call: Call) -> Grant:
     """Give the Companion a permission, in force at once."""
-    terms = call.body | {"capability": Capability(call.body["capability"]), "mode": Mode(call.body["mode"])}
+    terms: dict[str, Any] = call.body | {
+        "capability": Capability(call.body["capability"]),
+        "mode": Mode(call.body["mode"]),
+    }
     return decisions.give_grant(actor=call.actor, **terms)
 
 

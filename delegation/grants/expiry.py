@@ -39,7 +39,7 @@ def read_count(word: str) -> int:
 def cut_expiry(text: str, now: datetime) -> tuple[datetime | None, str]:
     """The expiry that the text names, if any, and the text without those words."""
     if found := DURATION.search(text):
-        return now + relativedelta(**{f"{found[2].lower()}s": read_count(found[1] or "1")}), DURATION.sub(" ", text, 1)  # type: ignore[arg-type]
+        return now + relativedelta(**{f"{found[2].lower()}s": read_count(found[1] or "1")}), DURATION.sub(" ", text, 1)
     if found := PERIOD.search(text):
         return end_of_day(now.date() + LAST_DAY_OF[(found[1] or found[2]).lower()], now), PERIOD.sub(" ", text, 1)
     if (found := NAMED_DAY.search(text)) and (day := _read_day(found[1].lower(), now)):

@@ -18,7 +18,9 @@ class GrantForm(forms.Form):
     mode = forms.TypedChoiceField(
         label="How", choices=Mode.choices, coerce=Mode, help_text="Only snapshots can be taken without asking."
     )
-    project = forms.ModelChoiceField(label="Where", queryset=None, required=False, empty_label="All your projects")
+    project: "forms.ModelChoiceField[Any]" = forms.ModelChoiceField(
+        label="Where", queryset=None, required=False, empty_label="All your projects"
+    )
     last_day = forms.DateField(
         label="Last day",
         required=False,

@@ -13,7 +13,7 @@ class PurposeUsageSerializer(serializers.Serializer):
     model = serializers.CharField()
     calls = serializers.IntegerField()
     failed = serializers.IntegerField()
-    tokens = serializers.IntegerField()
+    tokens = serializers.IntegerField(source="total_tokens")
 
 
 class UsageSerializer(serializers.Serializer):

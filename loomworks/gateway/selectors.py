@@ -51,6 +51,6 @@ def usage_by_purpose(*, person: AbstractBaseUser) -> list[Any]:
     return list(
         usage_this_month(person=person)
         .values("purpose", "model")
-        .annotate(calls=Count("id"), failed=Count("id", filter=~Q(outcome=Usage.OK)), tokens=Sum(ALL_TOKENS))
-        .order_by("-tokens", "purpose", "model")
+        .annotate(calls=Count("id"), failed=Count("id", filter=~Q(outcome=Usage.OK)), total_tokens=Sum(ALL_TOKENS))
+        .order_by("-total_tokens", "purpose", "model")
     )

@@ -1,5 +1,6 @@
 """The official MCP client and a browser, against a running server."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import anyio
@@ -42,3 +43,20 @@ def test_a_client_proposes_a_person_confirms_and_the_client_finds_it(server, pag
     expect(page.locator("#main .settled")).to_be_visible()
 
     assert [note["id"] for note in use_tool(*agent, "search", query="ferry pier")["notes"]] == [proposal["note"]["id"]]
+
+
+def test_a_permission_a_card_and_a_draft_in_the_inbox(server, page, visitor):
+    project = visitor.project()
+    visitor.save(project, ["The venue is Hall B."])
+    for message in ("You can draft specifications", "Draft the handbook"):
+        visitor.call("/operator/converse", {"engagement_id": project, "message": message})
+        page.goto(f"{server.url}/inbox")
+        page.locator("#main").get_by_role("button", name=re.compile("Confirm|Approve")).click()
+        expect(page.locator("#main")).to_contain_text(re.compile("In force|Approved"))
+    expect(page.locator("#main .receipt")).to_contain_text("Done", timeout=120_000)
+
+    page.reload()
+    expect(page.frame_locator("#main iframe").locator("body")).to_contain_text("Hall B", timeout=60_000)
+    page.get_by_role("button", name="Decline").click()
+    expect(page.locator("#main .settled")).to_contain_text("Declined")
+    expect(page.locator("#inbox-kinds")).not_to_contain_text("Drafts")

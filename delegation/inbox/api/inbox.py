@@ -80,9 +80,8 @@ def list_inbox(call: Call) -> Inbox:
 @operation("POST", body=InboxAnswerSerializer, gives=InboxOutcomeSerializer)
 def respond_to_inbox_item(call: Call, item_id: UUID) -> decisions.Outcome:
     """Answer an item with one of its verbs. An item that has been answered, or has changed, gives 409."""
-    return decisions.respond(
-        actor=call.actor, item_id=item_id, **(call.body | {"rationale": call.body.get("rationale") or ""})
-    )
+    call.body["rationale"] = call.body.get("rationale") or ""
+    return decisions.respond(actor=call.actor, item_id=item_id, **call.body)
 
 
 @operation("GET", gives=DashboardSerializer)
