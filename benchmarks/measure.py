@@ -25,7 +25,7 @@ class Timing:
 
 
 def side_by_side(calls: Mapping[str, Callable[[Input], object]], inputs: Sequence[Input]) -> dict[str, Timing]:
-    """The calls take turns on each input, so that a busy spell falls on all alike. The first few inputs warm them up."""
+    """The calls take turns on each input, so that a busy spell falls on all alike. The first few warm them up."""
     times: dict[str, list[float]] = {name: [] for name in calls}
     for turn, given in enumerate(inputs):
         names = list(calls)

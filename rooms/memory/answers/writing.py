@@ -62,7 +62,7 @@ def write_answer(*, person: Person, question: str, earlier: str, versions: Seque
 
 
 def _part(text: str, quotation: str, cited: Sequence[AssertionVersion]) -> Part:
-    """The quotation is cut from the note, not copied from the model. A note that the statement does not use is left out."""
+    """The quotation is cut from the note, not copied from the model. A cited note that adds nothing is left out."""
     quoted, (start, end) = next((each, span) for each in cited if (span := find_quotation(quotation, each.content)))
     used, covered = [quoted], set(terms(quoted.content))
     for other in cited:

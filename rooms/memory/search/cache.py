@@ -27,7 +27,8 @@ ROWS_AT_ONCE = 10_000
 _HEAD = f"""
     SELECT tally.position, event.hash, state.generation, state.model, state.embedded_through
     FROM {Tally._meta.db_table} tally
-    LEFT JOIN {Event._meta.db_table} event ON event.engagement_id = tally.engagement_id AND event.position = tally.position
+    LEFT JOIN {Event._meta.db_table} event
+        ON event.engagement_id = tally.engagement_id AND event.position = tally.position
     LEFT JOIN {IndexState._meta.db_table} state ON state.engagement_id = tally.engagement_id
     WHERE tally.engagement_id = %s
 """

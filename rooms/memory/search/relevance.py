@@ -21,8 +21,8 @@ def evidence(ranked: Ranked) -> float:
     return ranked.cosine + ranked.match + 0.3 * ranked.coverage
 
 
-def judge(index: Index, view: View, query: Query, ranking: Sequence[Ranked]) -> list[bool]:
-    unknown = _share_of_unknown_names(index, view, query)
+def judge(index: Index, view: View, query: Query, ranking: Sequence[Ranked], *, project_name: str = "") -> list[bool]:
+    unknown = _share_of_unknown_names(index, view, query, project_name)
     bar = min(LEAST_EVIDENCE + PER_TENFOLD * math.log10(max(view.count, 4)), HIGHEST_BAR)
 
     def convinces(ranked: Ranked) -> bool:
@@ -39,8 +39,10 @@ def judge(index: Index, view: View, query: Query, ranking: Sequence[Ranked]) -> 
     return [verdicts[at] or at < first or ranked.replies_to in convincing for at, ranked in enumerate(ranking)]
 
 
-def _share_of_unknown_names(index: Index, view: View, query: Query) -> float:
+def _share_of_unknown_names(index: Index, view: View, query: Query, project_name: str) -> float:
+    """A question about people and places that no note mentions is probably meant for another project."""
     text = without_dates(query.text)
     words = [word for start, end in sentence_spans(text) for word in _CAPITALISED.findall(text[start:end].strip())]
     names = content_terms(" ".join(word for word in words if word[0].isupper()))
+    names = [name for name in names if name not in content_terms(project_name)]
     return sum(not len(index.occurrences(name, view)[0]) for name in names) / max(len(names), 1)

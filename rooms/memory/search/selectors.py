@@ -167,7 +167,7 @@ def _search(
         view = index.view(_position(filters, position))
         allowed = _allowed(index, view, filters)
         ranking: list[Ranked] = rank(index, view, query, allowed=allowed, limit=limit, load_tokens=load_tokens)
-        verdicts = relevance.judge(index, view, query, ranking)
+        verdicts = relevance.judge(index, view, query, ranking, project_name=engagement.name)
         pending = int(np.count_nonzero(view.standing & (index.columns["row"] == NONE)))
     versions = _versions(engagement, [ranked.key for ranked in ranking])
     hits = [
