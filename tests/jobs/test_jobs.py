@@ -167,7 +167,7 @@ def test_a_database_outage_is_not_the_jobs_failure(job, handle):
     assert state_of(job) == Job.State.RUNNING
 
 
-def test_a_domain_expert_cannot_retry_somebody_elses_work(project, dana, job):
+def test_a_domain_expert_cannot_retry_somebody_elses_work(project, job, dana):
     Job.objects.update(state=Job.State.FAILED)
     assert api_as(dana).post(api_path(project, f"/jobs/{job.id}/retry")).status_code == 403
 
