@@ -45,6 +45,11 @@ def test_verdicts(saved, new, verdict):
     assert judge(new=new, saved=saved) == verdict
 
 
+@pytest.mark.parametrize("text", ["9" * 5000 + "th", "Open at mıdnıght", "预" * 20_000, "...", "€"], ids=len)
+def test_odd_text_cannot_stop_the_check(text):
+    assert judge(new=text, saved="Launch is in March") is None
+
+
 WORDS = "the is not 3 1st may May € k twenty one 9:30 noon Q1 A room ; : . ? , Ana 预 2027-01-01 working day ² ſ İ"
 texts = st.text(max_size=40) | st.lists(st.sampled_from(WORDS.split()), max_size=8).map(" ".join)
 

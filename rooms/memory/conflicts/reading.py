@@ -13,12 +13,12 @@ MAX_SENTENCES = 20
 
 _SENTENCE_END = re.compile(r"(?<!\bDr\.)(?<!\bMr\.)(?<!\bMs\.)(?<=[.!?])\s+(?=[A-Z])|[\n。;]|, (?:and|but) ")
 _TOKEN = re.compile(
-    r"""(?P<address>https?://\S*[^\s.,)]|[\w.+-]+@[\w-]+(?:\.[\w-]+)+)
+    r"""(?P<address>https?://\S*[^\s.,)]|[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+)
     |(?P<iso>\d{4}-\d\d-\d\d)
     |(?P<time>\d{1,2}(?:[:.]\d\d)?\s?(?i:[ap]m)\b|\d{1,2}:\d\d|(?i:noon|midnight)\b)
     |(?P<quarter>\b[QH][1-4]\b)
     |(?P<code>\b[A-Za-z]+-?\d(?:[\w.-]*\w)?|\d+(?:\.\d+){2,}|\d+[A-F]\b|\+\d[\d ]{6,}\d)
-    |(?P<ordinal>\d+(?:st|nd|rd|th)\b)
+    |(?P<ordinal>\d{1,4}(?:st|nd|rd|th)\b)
     |(?P<number>\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?)
     |(?P<word>[\u3400-\u9fff]|[^\W\d_]+|[€$£¥%°])""",
     re.VERBOSE,
@@ -40,7 +40,7 @@ _REWRITES = [
         (r"\bin charge of\b", "leads"),
         (r"\bper cent\b", "%"),
         (r"°\s?[CF]\b", "°"),
-        (r"\b(moved|changed|pushed|raised|cut|switched) from .+? to\b", "changed to"),
+        (r"\b(moved|changed|pushed|raised|cut|switched) from .{1,80}? to\b", "changed to"),
         (r"^(update|correction|note|decision|fyi|reminder|actually|from now on|going forward)[:,] ", ""),
         (r"^(after|following|because of|due to|as of|according to) [^,]+, ", ""),
         (r"^.{1,40}? (said|says|confirmed|told us|agreed|decided) (that|the) ", "the "),
@@ -109,7 +109,7 @@ class _Reader:
 
     def _time(self, text: str) -> None:
         clock = {"noon": "12:00", "midnight": "0:00"}.get(text.lower(), text.lower())
-        hour, minute, *_ = [*map(int, re.findall(r"\d+", clock)), 0]
+        hour, minute, *_ = [*map(int, re.findall(r"\d+", clock)), 0, 0]
         if clock.endswith("m"):
             hour = hour % 12 + (12 if clock.endswith("pm") else 0)
         self.claim.add("time", hour * 60 + minute, text)

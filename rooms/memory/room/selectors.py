@@ -34,7 +34,8 @@ class Rows:
         return self.query.count() if self.count is None else self.count
 
     def __getitem__(self, part: slice) -> list[Any]:
-        return self.finish(list(self.query[part]))
+        # Sorting and skipping bare keys is far cheaper than doing so with every joined column.
+        return self.finish(list(self.query.filter(pk__in=self.query.values("pk")[part])))
 
 
 def listed(engagement: Engagement, name: str) -> QuerySet[AssertionVersion]:

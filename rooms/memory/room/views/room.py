@@ -22,7 +22,7 @@ from rooms.memory.room import forms
 from rooms.memory.room.cards import Card, cards_for
 from rooms.memory.room.decisions import VERBS
 from rooms.memory.room.diff import word_diff
-from rooms.memory.room.selectors import counted_sources, held_by_source, listed, tallied
+from rooms.memory.room.selectors import Rows, counted_sources, held_by_source, listed, tallied
 from rooms.memory.room.views.cards import card_reply
 from rooms.memory.room.views.paging import page_of_rows, queue_page
 
@@ -70,7 +70,7 @@ def _saved(request: HttpRequest, access: Access, tally: Tally) -> Context:
     position = moments.position_at(access.engagement, moment)
     stood = selectors.standing_versions(access.engagement, as_of=position).reverse()
     return {
-        "page": paginate(request, stood),
+        "page": page_of_rows(request, Rows(stood)),
         "position": position,
         "then": moments.time_at(access.engagement, position),
     }
@@ -94,7 +94,7 @@ def _sources(request: HttpRequest, access: Access, tally: Tally) -> Context:
 def _changes(request: HttpRequest, access: Access, tally: Tally) -> Context:
     since = request.GET.get("since", "").strip() or (timezone.localdate() - timedelta(days=7)).isoformat()
     start, end = moments.span_between(access.engagement, since, request.GET.get("until", ""))
-    page = paginate(request, moments.changed_versions(access.engagement, start, end).reverse())
+    page = page_of_rows(request, Rows(moments.changed_versions(access.engagement, start, end).reverse()))
     changes = [
         (change, word_diff(change.before.content, change.after.content) if change.before and change.after else [])
         for change in moments.as_changes(page.rows, start)
