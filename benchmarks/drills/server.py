@@ -41,6 +41,16 @@ def wait_for(what: str, probe: Callable[[], Found | None], seconds: float = 180)
     return found
 
 
+def api_path(project: str, tail: str = "") -> str:
+    return f"/api/v1/engagements/{project}{tail}"
+
+
+class Refused(RuntimeError):
+    def __init__(self, path: str, status: int, body: bytes) -> None:
+        super().__init__(f"{path} gave {status}: {body[:300]!r}")
+        self.status = status
+
+
 @dataclass
 class Client:
     url: str
@@ -60,7 +70,7 @@ class Client:
     def call(self, path: str, body: Any = None, **headers: str) -> Any:
         status, raw = self.send(path, body, **headers)
         if status >= 300:
-            raise RuntimeError(f"{path} gave {status}: {raw[:300]!r}")
+            raise Refused(path, status, raw)
         return json.loads(raw) if raw else None
 
     def every(self, path: str) -> list[Any]:
@@ -72,7 +82,7 @@ class Client:
         return self.call("/api/v1/engagements", {"name": name})["id"]
 
     def save(self, project: str, texts: Sequence[str], source: str = "notes") -> list[Any]:
-        path = f"/api/v1/engagements/{project}/assertions"
+        path = api_path(project, "/assertions")
         held = self.call(f"{path}/batch", {"source": source, "notes": [{"content": text} for text in texts]})["results"]
         return self.call(
             f"{path}/commit", {"items": [{"id": note["id"], "version": note["version"]} for note in held]}
@@ -83,7 +93,7 @@ class Client:
         head = f'--{edge}\r\nContent-Disposition: form-data; name="file"; filename="{name}"\r\n\r\n'
         body = head.encode() + content + f"\r\n--{edge}--\r\n".encode()
         kind = {"Content-Type": f"multipart/form-data; boundary={edge}"}
-        return self.call(f"/api/v1/engagements/{project}/uploads", body, **kind)
+        return self.call(api_path(project, "/uploads"), body, **kind)
 
     def settled(self, path: str, *states: str) -> Any:
         """The thing at `path`, once it is in one of these states."""

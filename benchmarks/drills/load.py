@@ -1,0 +1,188 @@
+"""Many clients at once, on loopback; then whether a hung model starves pages, or a long import starves renders."""
+
+import argparse
+import random
+import re
+import statistics
+import sys
+import tempfile
+import time
+import urllib.parse
+import urllib.request
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from http.cookiejar import CookieJar
+from itertools import cycle
+from pathlib import Path
+
+from benchmarks.corpus import synthetic_notes
+from benchmarks.drills.server import Client, Refused, api_path, wait_for
+from benchmarks.drills.stack import STACKS, Stack, running
+from benchmarks.drills.traffic import confirm, documents_project, draft, produced
+from benchmarks.measure import print_table
+
+PASSWORD = "a password for the load"
+PEOPLE = 4
+NOTES = [note.content for note in synthetic_notes(1000)]
+IMPORTED_NOTES = 10_000
+
+
+@dataclass
+class Visitor:
+    client: Client
+    project: str
+    cookie: str
+    chance: random.Random
+
+    def words(self) -> str:
+        return " ".join(self.chance.choice(NOTES).split()[:6])
+
+    def open_page(self) -> None:
+        room = self.chance.choice(["memory", "memory", "manifestation", "shaping", "rendering"])
+        status, page = self.client.send(path := f"/projects/{self.project}/{room}", Cookie=self.cookie)
+        if status != 200 or b'name="password"' in page:
+            raise Refused(path, status, page)
+
+    def list_notes(self) -> None:
+        self.client.call(api_path(self.project, "/assertions?state=committed&limit=50"))
+
+    def search(self) -> None:
+        self.client.call(api_path(self.project, f"/search?q={urllib.parse.quote(self.words())}"))
+
+    def add_and_commit(self) -> None:
+        path = api_path(self.project, "/assertions")
+        note = self.client.call(path, {"content": f"{self.words()}, item {self.chance.randrange(10**9)}."})
+        self.client.call(f"{path}/{note['id']}/commit", {"version": note["version"]})
+
+    def chat(self) -> None:
+        message = self.chance.choice([f"What do we know about {self.words()}?", f"Note that {self.words()}."])
+        self.client.call("/operator/converse", {"engagement_id": self.project, "message": message})
+
+
+MIX = {Visitor.open_page: 25, Visitor.list_notes: 15, Visitor.search: 20, Visitor.add_and_commit: 25, Visitor.chat: 15}
+
+
+def visitors(stack: Stack, count: int) -> list[Visitor]:
+    """Several clients share each project, so that they contend for its lock."""
+    people = [_person_with_project(stack) for _ in range(PEOPLE)]
+    seats = cycle([(doors[n], project, cookie) for n in range(len(stack.servers)) for doors, project, cookie in people])
+    return [Visitor(*next(seats), random.Random(n)) for n in range(count)]
+
+
+def _person_with_project(stack: Stack) -> tuple[list[Client], str, str]:
+    client = stack.servers[0].person(password=PASSWORD)
+    client.save(project := client.project(), NOTES)
+    wait_for("index", lambda: client.call(api_path(project, "/search?q=index"))["pending"] == 0)
+    return stack.doors(client), project, _session_cookie(client)
+
+
+def mixed_load(stack: Stack, *, clients: int, seconds: float) -> int:
+    """Gives the number of failed operations."""
+    times: dict[str, list[float]] = defaultdict(list)
+    failures: Counter[str] = Counter()
+    crowd = visitors(stack, clients)
+    deadline = time.monotonic() + seconds
+
+    def keep_going(visitor: Visitor) -> None:
+        while time.monotonic() < deadline:
+            (act,) = visitor.chance.choices(list(MIX), list(MIX.values()))
+            try:
+                times[act.__name__].append(_timed(partial(act, visitor)))
+            except (Refused, OSError) as error:
+                failures[f"{act.__name__}: {getattr(error, 'status', type(error).__name__)}"] += 1
+
+    with ThreadPoolExecutor(clients) as pool:
+        list(pool.map(keep_going, crowd))
+    rows = [(name, len(ms), round(statistics.median(ms)), round(_p95(ms))) for name, ms in sorted(times.items())]
+    print_table(("Operation", "Count", "Median ms", "p95 ms"), rows)
+    database_errors = sum(server.log.read_text().count("OperationalError") for server in stack.servers)
+    print(f"{sum(map(len, times.values())) / seconds:.0f} operations a second; failed: {dict(failures)}")
+    print(f"Database errors in the servers' logs, 'database is locked' among them: {database_errors}")
+    return failures.total() + database_errors
+
+
+def hung_model(stack: Stack, *, clients: int) -> None:
+    reader, *talkers = visitors(stack, clients + 1)
+
+    def page_time() -> float:
+        return statistics.median(_timed(reader.open_page) for _ in range(40))
+
+    with ThreadPoolExecutor(clients) as pool:
+        list(pool.map(Visitor.chat, talkers))
+        idle = page_time()
+        stack.model.answering.clear()
+        question = {"message": "Who looks after the deliveries, and since when?"}
+        turns = [
+            pool.submit(each.client.call, "/operator/converse", question | {"engagement_id": each.project})
+            for each in talkers
+        ]
+        time.sleep(2)
+        busy, waiting = page_time(), sum(not turn.done() for turn in turns)
+        stack.model.answering.set()
+    answered = sum(bool(turn.result()["companion_message"]) for turn in turns)
+    print(
+        f"A page took {busy:.0f} ms with {waiting} turns hung on the model, and {idle:.0f} ms idle: {busy / idle:.1f} times."
+    )
+    print(f"{answered} of {clients} turns were answered.")
+
+
+def long_import(stack: Stack) -> None:
+    client = stack.servers[0].person()
+    project, library = documents_project(client), client.project("Library")
+
+    def render_time() -> float:
+        shape = draft(client, project)
+        return _timed(lambda: (confirm(client, project, shape), produced(client, project, shape)))
+
+    idle = statistics.median(render_time() for _ in range(5))
+    text = "\n\n".join(note.content for note in synthetic_notes(IMPORTED_NOTES)).encode()
+    for n in range(4):
+        client.upload(library, f"volume-{n}.txt", text + f"\n\nThe end of volume {n}.".encode())
+    busy = statistics.median(render_time() for _ in range(3))
+    reading = sum(upload["state"] == "processing" for upload in client.every(api_path(library, "/uploads")))
+    print(
+        f"A render took {busy:.0f} ms with {reading} of 4 long files still being read, and {idle:.0f} ms idle: {busy / idle:.1f} times."
+    )
+
+
+def _timed(act: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    act()
+    return (time.perf_counter() - start) * 1000
+
+
+def _p95(values: list[float]) -> float:
+    return sorted(values)[int(len(values) * 0.95)]
+
+
+def _session_cookie(client: Client) -> str:
+    jar = CookieJar()
+    browser = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor(jar))
+    page = browser.open(f"{client.url}/sign-in").read().decode()
+    token = re.findall(r'name="csrfmiddlewaretoken" value="(\w+)"', page)[0]
+    form = {"username": client.name, "password": PASSWORD, "csrfmiddlewaretoken": token}
+    browser.open(f"{client.url}/sign-in", urllib.parse.urlencode(form).encode()).close()
+    return "; ".join(f"{cookie.name}={cookie.value}" for cookie in jar)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--stack", choices=STACKS, default=STACKS[0])
+    parser.add_argument("--clients", type=int, default=32)
+    parser.add_argument("--seconds", type=float, default=120)
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory(prefix="loomworks-load-") as scratch:
+        with running(args.stack, Path(scratch) / "mixed", keyed=False) as stack:
+            failures = mixed_load(stack, clients=args.clients, seconds=args.seconds)
+            stack.servers[0].manage("verify")
+        with running(args.stack, Path(scratch) / "starving") as stack:
+            hung_model(stack, clients=args.clients)
+            long_import(stack)
+    sys.exit(bool(failures))
+
+
+if __name__ == "__main__":
+    main()
