@@ -27,6 +27,7 @@ from rooms.memory.models import How
 from rooms.rendering.confirmation import confirm_and_render
 from rooms.shaping.actions import request_shape
 from rooms.shaping.composing.builtin import BUILT_IN
+from rooms.shaping.models import Shape
 
 KINDS = ("headed", "loose")
 STEPS = ("derive", "draft the handbook", "draft the other five", "render the handbook")
@@ -79,7 +80,7 @@ def _measure(engagement: Engagement) -> dict[str, float]:
             raise SystemExit(f"{unfinished.label} did not finish. {unfinished.error}")
         return elapsed
 
-    shapes = []
+    shapes: list[Shape] = []
 
     def draft(*keys: str) -> None:
         shapes.extend(request_shape(engagement=engagement, actor=actor, shape_type=key) for key in keys)

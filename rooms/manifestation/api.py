@@ -25,7 +25,7 @@ def place_field(*, required: bool = True) -> serializers.IntegerField:
 
 class ManifestationGroupSerializer(serializers.Serializer):
     id = serializers.UUIDField()
-    label = serializers.CharField()
+    label = serializers.CharField()  # type: ignore[assignment]
     parents = serializers.ListField(child=serializers.CharField())
     rationale = serializers.CharField(allow_blank=True)
     assertion_ids = serializers.ListField(child=serializers.UUIDField())
@@ -38,7 +38,9 @@ class MovementSerializer(serializers.Serializer):
 
 
 class ManifestationSummarySerializer(serializers.ModelSerializer):
-    state = serializers.CharField(source="status", help_text=f"One of: {', '.join([*Manifestation.State.values, FAILED])}.")
+    state = serializers.CharField(
+        source="status", help_text=f"One of: {', '.join([*Manifestation.State.values, FAILED])}."
+    )
     address = serializers.CharField()
     error = serializers.CharField(allow_blank=True)
     previous_id = serializers.UUIDField(allow_null=True)
@@ -97,7 +99,9 @@ class ManifestationComparisonSerializer(serializers.Serializer):
 
 
 class ManifestationDifferenceSerializer(serializers.Serializer):
-    change = serializers.CharField(help_text="added, removed, revised or moved (a note); renamed or reordered (groups).")
+    change = serializers.CharField(
+        help_text="added, removed, revised or moved (a note); renamed or reordered (groups)."
+    )
     group = serializers.CharField(allow_blank=True)
     old_group = serializers.CharField(allow_blank=True)
     assertion_id = serializers.UUIDField(allow_null=True)
@@ -132,7 +136,13 @@ def read_manifestation(call: Call, manifestation_id: UUID) -> Manifestation:
     return _read(call, manifestation_id)
 
 
-@operation("GET", right=Right.READ, query=ManifestationComparisonSerializer, gives=ManifestationDifferenceSerializer, paged=True)
+@operation(
+    "GET",
+    right=Right.READ,
+    query=ManifestationComparisonSerializer,
+    gives=ManifestationDifferenceSerializer,
+    paged=True,
+)
 def compare_manifestations(call: Call, manifestation_id: UUID) -> Differences:
     """List what differs from an earlier snapshot."""
     manifestation = _read(call, manifestation_id)

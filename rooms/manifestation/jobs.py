@@ -40,7 +40,7 @@ A rationale is one sentence on why the notes belong together."""
 
 
 def derive_manifestation(run: JobRun) -> None:
-    found = Manifestation.objects.filter(id=run.job.subject_id).select_related("engagement", "previous")
+    found = Manifestation.objects.filter(job=run.job).select_related("engagement", "previous")
     if (manifestation := found.first()) is None or manifestation.is_organised:
         return
     actor = run.actor if manifestation.number else None
@@ -74,8 +74,9 @@ def derive_manifestation(run: JobRun) -> None:
 def await_manifestation(manifestation: Manifestation) -> None:
     """For a job that needs a snapshot. It runs the snapshot's job itself unless another worker has it."""
     deadline = time.monotonic() + LONGEST_WAIT
+    manifestation.refresh_from_db()
     while not manifestation.is_organised:
-        job = Job.objects.filter(id=manifestation.job_id).first()
+        job = manifestation.job
         if job is None or job.state == Job.State.FAILED or time.monotonic() > deadline:
             raise JobFailed(
                 f"Snapshot {manifestation} could not be derived. Retry it in Manifestation, then retry this."

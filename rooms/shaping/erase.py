@@ -41,7 +41,7 @@ def _everything(erasure: Erasure) -> None:
     Block.objects.filter(**own, kind=Block.Kind.ROW).update(kind=Block.Kind.PARAGRAPH)
     Block.objects.filter(**own).update(**BLANK, key="")
     Shape.objects.filter(**own).update(title=ERASED_MARK, notice="")
-    for recipe in (*ShapeType.objects.filter(**own), *Shaping.objects.filter(**own)):
+    for recipe in _all_recipes(erasure):
         _blank_recipe(recipe)
 
 
@@ -52,7 +52,9 @@ def _blocks(erasure: Erasure) -> tuple[set[UUID], set[UUID]]:
     headed = cited.filter(shape__shape_type__key__in=HEADED_BY_NOTES).values_list("shape_id", flat=True)
     lost_words = {shape_id: _words_lost(shape_id, erasure) for shape_id in set(headed)}
     labels = {old: group.label for old, group in renamed_groups(erasure) if old != group.label}
-    label = re.compile("|".join(rf"^{re.escape(old)}(?=$|: )|(?<=Topic: ){re.escape(old)}(?=;)" for old in labels) or "(?!)")
+    label = re.compile(
+        "|".join(rf"^{re.escape(old)}(?=$|: )|(?<=Topic: ){re.escape(old)}(?=;)" for old in labels) or "(?!)"
+    )
     changed = set()
     # Read whole before writing: SQLite gives no stable view of a table that changes under a cursor.
     for block in list(Block.objects.filter(engagement=erasure.engagement)):
@@ -75,15 +77,20 @@ def _words_lost(shape_id: UUID, erasure: Erasure) -> set[str]:
     headings = Assertion.objects.filter(id__in=erasure.assertion_ids).values_list("heading", "source__name")
     lost = set(stems(" ".join([*erasure.passages, *(" ".join([*heading, name or ""]) for heading, name in headings)])))
     others = Citation.objects.filter(shape_id=shape_id).exclude(assertion_id__in=erasure.assertion_ids)
-    for text, heading, name in others.values_list("version__text__body", "assertion__heading", "assertion__source__name"):
+    for text, heading, name in others.values_list(
+        "version__text__body", "assertion__heading", "assertion__source__name"
+    ):
         lost.difference_update(stems(" ".join([text, *heading, name or ""])))
     return lost
 
 
-def _recipes(erasure: Erasure) -> set[UUID]:
+def _all_recipes(erasure: Erasure) -> list[ShapeType | Shaping]:
     own = {"engagement": erasure.engagement}
-    recipes: list[ShapeType | Shaping] = [*ShapeType.objects.filter(**own), *Shaping.objects.filter(**own)]
-    quoting = [recipe for recipe in recipes if _quotes(erasure, definition_of(recipe))]
+    return [*ShapeType.objects.filter(**own), *Shaping.objects.filter(**own)]
+
+
+def _recipes(erasure: Erasure) -> set[UUID]:
+    quoting = [recipe for recipe in _all_recipes(erasure) if _quotes(erasure, definition_of(recipe))]
     for recipe in quoting:
         _blank_recipe(recipe)
     return {recipe.id for recipe in quoting}

@@ -10,7 +10,7 @@ from rooms.manifestation.organising.clustering import Embed, cluster, largest_to
 from rooms.manifestation.organising.dates import MONTH
 from rooms.manifestation.organising.labels import Labeller, source_title
 from rooms.manifestation.organising.material import FRONT_MATTER, MAX_LABEL, Group, Note, in_time_order, owner_of, runs
-from rooms.manifestation.organising.themes import GENERAL, by_theme
+from rooms.manifestation.organising.themes import GENERAL, by_theme, theme_of
 
 LONGEST_FACT = 280
 PASSAGES_IN_A_PART = 20
@@ -99,7 +99,7 @@ def _by_topic(notes: list[Note], embed: Embed, parents: tuple[str, ...]) -> list
         return [Group(GENERAL, in_time_order(notes), "Too few notes to divide by topic.", parents)]
     topics = [in_time_order([notes[row] for row in rows]) for rows in cluster(vectors_of(notes, embed))]
     assorted = [note for topic in topics if not labeller.has_a_topic(topic) for note in topic]
-    if len(assorted) > MOST_BY_THEME:
+    if len(assorted) > MOST_BY_THEME or 2 * sum(theme_of(note) != GENERAL for note in assorted) <= len(assorted):
         assorted = []
     groups = []
     for topic in topics:

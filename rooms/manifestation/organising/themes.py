@@ -25,7 +25,7 @@ def by_theme(notes: list[Note], parents: tuple[str, ...]) -> list[Group]:
     """A theme needs two notes; whatever is left over is general, and comes first."""
     found: dict[str, list[Note]] = {name: [] for name in (GENERAL, *reversed(THEMES))}
     for note in notes:
-        found[_theme(note.undated)].append(note)
+        found[theme_of(note)].append(note)
     for name in THEMES:
         if len(found[name]) == 1:
             found[GENERAL] += found.pop(name)
@@ -36,7 +36,8 @@ def by_theme(notes: list[Note], parents: tuple[str, ...]) -> list[Group]:
     ]
 
 
-def _theme(text: str) -> str:
+def theme_of(note: Note) -> str:
+    text = note.undated
     hits = {name: len(theme.findall(text)) for name, theme in THEMES.items()}
     hits["Money"] += len(re.findall(r"[$€£¥]\s?\d", text))
     return max(hits, key=hits.__getitem__) if any(hits.values()) else GENERAL

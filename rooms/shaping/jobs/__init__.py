@@ -29,7 +29,7 @@ from rooms.shaping.selectors.content import PIECE_COLUMNS, pieces_of
 
 
 def produce_shape(run: JobRun) -> None:
-    producing = all_shapes().filter(id=run.job.subject_id, state=Shape.State.PRODUCING)
+    producing = all_shapes().filter(job=run.job, state=Shape.State.PRODUCING)
     if (shape := producing.first()) is None:
         return
     actor = run.actor

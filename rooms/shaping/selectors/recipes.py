@@ -27,7 +27,9 @@ def versions_of(shaping: Shaping) -> list[RecipeVersion]:
     saved = Event.objects.filter(subject_id=shaping.id, kind=events.SHAPING_SAVED.name).select_related("responsible")
     history = list(saved.order_by("-position"))
     texts = Text.objects.filter(id__in=[event.text_ids["definition"] for event in history])
-    recipes = {str(text.id): {} if text.is_erased else json.loads(text.body) for text in texts}
+    recipes: dict[str, dict[str, Any]] = {
+        str(text.id): {} if text.is_erased else json.loads(text.body) for text in texts
+    }
     return [
         RecipeVersion(
             event.data["version"],

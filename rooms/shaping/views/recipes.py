@@ -6,9 +6,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from loomworks.engagements.access import Access, Right
-from rooms.manifestation.selectors import require_rooms
 from loomworks.errors import Invalid
 from loomworks.web.pages import project_page, valid_data
+from rooms.manifestation.selectors import require_rooms
 from rooms.shaping import selectors
 from rooms.shaping.decisions import declaring
 from rooms.shaping.forms import SectionForms, ShapeTypeForm, ShapingForm
@@ -19,17 +19,26 @@ from rooms.shaping.selectors.recipes import versions_of
 @project_page(Right.READ)
 def recipes(request: HttpRequest, access: Access) -> HttpResponse:
     require_rooms(access.engagement)
-    return render(request, "shaping/recipes.html", {"access": access, "shapings": selectors.shapings_of(access.engagement)})
+    return render(
+        request, "shaping/recipes.html", {"access": access, "shapings": selectors.shapings_of(access.engagement)}
+    )
 
 
 @project_page(Right.DECIDE, "GET", "POST")
 def shape_type(request: HttpRequest, access: Access, shape_type_id: UUID | None = None) -> HttpResponse:
     require_rooms(access.engagement)
     who: dict[str, Any] = {"engagement": access.engagement, "actor": access.actor}
-    found = shape_type_id and selectors.get_shape_type_by_id(engagement=access.engagement, shape_type_id=shape_type_id)
+    found = None
+    if shape_type_id:
+        found = selectors.get_shape_type_by_id(engagement=access.engagement, shape_type_id=shape_type_id)
     if request.method == "GET":
         sections = SectionForms(initial=found.sections if found else None)
-        context = {"access": access, "type": found, "form": ShapeTypeForm(initial=_initial(found)), "sections": sections}
+        context = {
+            "access": access,
+            "type": found,
+            "form": ShapeTypeForm(initial=_initial(found)),
+            "sections": sections,
+        }
         return render(request, "shaping/type_form.html", context)
     fields = valid_data(ShapeTypeForm(request.POST))
     if not (found and found.built_in):
