@@ -1,3 +1,10 @@
-# SKELETON: its owner replaces this file.
+from django.urls import path
+
+from loomworks.api.operations import route
+from rooms.example import api, views
+
 app_name = "example"
-urlpatterns: list = []
+urlpatterns = [
+    path("projects/example", views.create, name="create"),
+    path("api/v1/engagements/example", route(api.make_example_engagement)),
+]

@@ -2,7 +2,8 @@
 (() => {
   "use strict";
 
-  const NOTICE_SECONDS = 5;
+  const NOTICE_SECONDS = 4;
+  const LETTERS_READ_A_SECOND = 15;
   const OFFLINE = "Loomworks could not be reached. What you typed is still here; check your connection and try again.";
   const REFUSALS = {
     403: "That was refused. If you have signed in again elsewhere, copy what you typed and reload the page.",
@@ -26,7 +27,8 @@
   // Notices
 
   function fadeLater(toast) {
-    if (!toast.matches(".error, .warning")) setTimeout(() => toast.remove(), NOTICE_SECONDS * 1000);
+    const seconds = NOTICE_SECONDS + toast.textContent.length / LETTERS_READ_A_SECOND;
+    if (!toast.matches(".error, .warning")) setTimeout(() => toast.remove(), seconds * 1000);
   }
 
   function notify(text, level = "info") {
@@ -162,7 +164,10 @@
   on("keydown", (event) => {
     if (event.key === "Enter" && (event.metaKey || event.ctrlKey) && !event.defaultPrevented) {
       const form = event.target.form;
-      form?.requestSubmit(form.querySelector("button.primary:not([type=button])"));
+      // htmx sends a button's value only when it was clicked.
+      const primary = form?.querySelector("button.primary:not([type=button])");
+      if (primary) primary.click();
+      else form?.requestSubmit();
     }
     if (event.key !== "Escape") return;
     const [menu] = openMenus();

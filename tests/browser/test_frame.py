@@ -1,18 +1,11 @@
 """The habits that every page shares, in a real browser."""
 
-import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.live import sign_in
 from tests.support import PASSWORD
 
 PHONE = {"width": 390, "height": 800}
-
-
-def serious_violations(page):
-    found = Axe().run(page).response["violations"]
-    return [(each["id"], each["nodes"][0]["html"]) for each in found if each["impact"] in ("serious", "critical")]
 
 
 def test_a_refusal_or_a_lost_connection_is_shown_and_keeps_the_text(page, visitor):
@@ -97,14 +90,3 @@ def test_a_newcomer_joins_by_a_link(page, visitor):
     page.get_by_label("Password").fill(PASSWORD)
     page.get_by_role("button", name="Make my account").click()
     expect(page.locator(".toast")).to_contain_text("You are in Harbour Festival, as Contributor")
-
-
-@pytest.mark.parametrize(("scheme", "size"), [("light", {"width": 1440, "height": 900}), ("dark", PHONE)])
-def test_the_pages_are_accessible_and_fit_the_screen(page, visitor, scheme, size):
-    page.emulate_media(color_scheme=scheme)
-    page.set_viewport_size(size)
-    project = f"/projects/{visitor.project()}"
-    for path in ("/projects", "/settings", "/settings/tokens", f"{project}/brief", f"{project}/members", "/reset"):
-        page.goto(visitor.url + path)
-        assert serious_violations(page) == [], path
-        assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], path

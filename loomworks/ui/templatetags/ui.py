@@ -5,7 +5,7 @@ from django import template
 from django.db.models import F
 from django.forms import BoundField
 from django.template import Context
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils import dateformat, timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -39,11 +39,8 @@ def field(bound_field: BoundField) -> dict[str, Any]:
 
 @register.simple_tag(takes_context=True)
 def link(context: Context, view_name: str, label: str, icon_name: str = "", *args: Any) -> str:
-    """A navigation link that knows when it is the current page. A route that is not installed gives nothing."""
-    try:
-        url = reverse(view_name, args=args)
-    except NoReverseMatch:
-        return ""
+    """A navigation link that knows when it is the current page."""
+    url = reverse(view_name, args=args)
     current = SafeString(' aria-current="page"') if context["request"].path == url else ""
     return format_html('<a href="{}"{}>{}{}</a>', url, current, icon(icon_name) if icon_name else "", label)
 

@@ -1,0 +1,19 @@
+from rest_framework import serializers
+
+from loomworks.api.operations import Call, operation
+from loomworks.engagements.models import Engagement
+from rooms.example.decisions import make_example
+
+
+class ExampleSerializer(serializers.Serializer):
+    id = serializers.UUIDField()
+    name = serializers.CharField()
+
+
+@operation("POST", gives=ExampleSerializer, status=202)
+def make_example_engagement(call: Call) -> Engagement:
+    """Make the example project, or give the one that you have.
+
+    Its notes are saved and its handbook is confirmed in your name. A job then makes the files.
+    """
+    return make_example(actor=call.actor)
