@@ -19,7 +19,7 @@ from loomworks.record.actors import ActorRef, require_person
 from rooms.considerations.decisions import close_consideration
 from rooms.considerations.models import Consideration
 from rooms.memory.decisions import commit_note, discard_note, retract_note
-from rooms.memory.marking import keep_note
+from rooms.memory.decisions.marking import keep_note
 from rooms.memory.models import Assertion
 from rooms.rendering.confirmation import confirm_and_render
 from rooms.rendering.decisions import accept_composition, mark_seen, retire_render, revise_composition

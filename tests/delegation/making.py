@@ -8,7 +8,7 @@ from delegation.grants.decisions import give_grant
 from delegation.grants.terms import Capability
 from loomworks.record.verification import verify_engagement
 from rooms.considerations.actions import open_consideration
-from rooms.memory.marking import set_review_date
+from rooms.memory.decisions.marking import set_review_date
 from rooms.rendering.decisions import change_render_type, retire_render
 from rooms.rendering.models import RenderType
 from tests.support import Api, acting, api_as, api_path, hold, run_jobs, save
