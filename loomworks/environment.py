@@ -25,10 +25,10 @@ def switch(name: str, *, default: bool) -> bool:
     return SWITCH_WORDS.get(word, default)
 
 
-def number(name: str, default: int) -> int:
+def number(name: str, default: int, *, least: int = 1) -> int:
     digits = text(name, str(default))
-    if not digits.isdecimal() or int(digits) < 1:
-        raise ImproperlyConfigured(f"{name} must be a whole number above zero, not {digits!r}.")
+    if not digits.isdecimal() or int(digits) < least:
+        raise ImproperlyConfigured(f"{name} must be a whole number, at least {least}, not {digits!r}.")
     return int(digits)
 
 

@@ -123,9 +123,7 @@ def hung_model(stack: Stack, *, clients: int) -> None:
         busy, waiting = page_time(), sum(not turn.done() for turn in turns)
         stack.model.answering.set()
     answered = sum(bool(turn.result()["companion_message"]) for turn in turns)
-    print(
-        f"A page took {busy:.0f} ms with {waiting} turns hung on the model, and {idle:.0f} ms idle: {busy / idle:.1f} times."
-    )
+    print(f"A page took {busy:.0f} ms with {waiting} turns hung on the model; {idle:.0f} ms idle ({busy / idle:.1f}x).")
     print(f"{answered} of {clients} turns were answered.")
 
 
@@ -143,9 +141,7 @@ def long_import(stack: Stack) -> None:
         client.upload(library, f"volume-{n}.txt", text + f"\n\nThe end of volume {n}.".encode())
     busy = statistics.median(render_time() for _ in range(3))
     reading = sum(upload["state"] == "processing" for upload in client.every(api_path(library, "/uploads")))
-    print(
-        f"A render took {busy:.0f} ms with {reading} of 4 long files still being read, and {idle:.0f} ms idle: {busy / idle:.1f} times."
-    )
+    print(f"A render took {busy:.0f} ms with {reading} long files being read; {idle:.0f} ms idle ({busy / idle:.1f}x).")
 
 
 def _timed(act: Callable[[], object]) -> float:

@@ -2,6 +2,7 @@ import logging
 from collections.abc import Callable
 from typing import Any
 
+from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
@@ -19,6 +20,12 @@ POLICY = (
     "default-src 'self'; script-src 'self'; style-src 'self'; img-src 'self' data:; object-src 'none'; "
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
+
+
+def client_address(request: HttpRequest) -> str:
+    """Each of our proxies appends one address to X-Forwarded-For. Any before those is the client's own claim."""
+    hops = [*filter(None, request.headers.get("X-Forwarded-For", "").split(",")), request.META.get("REMOTE_ADDR", "")]
+    return hops[max(0, len(hops) - 1 - settings.PROXIES)].strip()
 
 
 def content_security_policy(get_response: Handler) -> Handler:
@@ -64,7 +71,7 @@ class RefusalMiddleware(MiddlewareMixin):
             if is_page and request.user.is_authenticated:
                 check_rate("person", request.user.pk)
             elif is_page and request.method == "POST":
-                check_rate("anonymous", request.META.get("REMOTE_ADDR"))
+                check_rate("anonymous", client_address(request))
         except Refusal as refusal:
             return self.process_exception(request, refusal)
         return None

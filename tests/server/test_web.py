@@ -12,6 +12,7 @@ from loomworks.accounts.models import PersonalToken
 from loomworks.engagements.models import ProjectRow
 from loomworks.jobs import api as jobs_api
 from loomworks.web.logs import JsonFormatter
+from loomworks.web.middleware import client_address
 from tests.support import Api, api_as, api_path, save, signed_in
 
 OUR_PACKAGES = ("loomworks", "rooms", "delegation", "companion")
@@ -119,3 +120,9 @@ def test_every_model_is_in_the_admin_and_no_project_row_can_be_changed_there(pro
         if issubclass(model, ProjectRow):
             may = (page.has_add_permission, page.has_change_permission, page.has_delete_permission)
             assert not any(check(request) for check in may), model
+
+
+@pytest.mark.parametrize(("proxies", "address"), [(0, "127.0.0.1"), (1, "192.0.2.7")])
+def test_a_forwarded_address_is_believed_only_as_far_as_our_proxies_reach(rf, settings, proxies, address):
+    settings.PROXIES = proxies
+    assert client_address(rf.get("/", headers={"X-Forwarded-For": "192.0.2.1, 192.0.2.7"})) == address
