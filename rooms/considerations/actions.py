@@ -11,6 +11,7 @@ from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Forbidden, Invalid
 from loomworks.notifications.actions import notify
 from loomworks.notifications.models import Notification
+from loomworks.ratelimits import check_rate
 from loomworks.record.actors import ActorRef
 from loomworks.record.log import append_event, new_text
 from loomworks.record.sessions import authorship
@@ -116,6 +117,7 @@ def surface(*, engagement: Engagement, actor: ActorRef, consideration_id: UUID, 
 
 def summarise(*, engagement: Engagement, actor: ActorRef, consideration_id: UUID) -> Consideration:
     """May call the model, so it must not run inside a transaction."""
+    check_rate("chat", actor.responsible.id)
     seen = get_consideration(engagement=engagement, consideration_id=consideration_id)
     body, by_model = summary_of(consideration=seen, comments=list(comments_on(seen)), person=actor.responsible)
     with writing(engagement=engagement, actor=actor, right=Right.ADD):
