@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.contrib import admin
 
 from loomworks.admin import ProjectRowAdmin
@@ -9,7 +7,7 @@ from rooms.considerations.models import Comment, Consideration, DriftWatch
 @admin.register(Consideration)
 class ConsiderationAdmin(ProjectRowAdmin):
     list_display = ("number", "question", "origin", "state", "outcome", "engagement", "created_at")
-    list_select_related: Any = ("engagement", "question")
+    list_select_related = ("engagement", "question")
     list_filter = ("state", "origin", "outcome")
     search_fields = ("question__body", "engagement__name")
 
@@ -17,7 +15,7 @@ class ConsiderationAdmin(ProjectRowAdmin):
 @admin.register(Comment)
 class CommentAdmin(ProjectRowAdmin):
     list_display = ("consideration", "text", "author_person", "engagement", "created_at")
-    list_select_related: Any = ("engagement", "consideration", "text", "author_person")
+    list_select_related = ("engagement", "consideration", "text", "author_person")
     list_filter = ("author_kind",)
     search_fields = ("text__body", "engagement__name")
 

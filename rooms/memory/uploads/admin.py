@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.contrib import admin
 
 from loomworks.admin import ProjectRowAdmin
@@ -9,7 +7,7 @@ from rooms.memory.uploads.models import Upload, UploadPassage
 @admin.register(Upload)
 class UploadAdmin(ProjectRowAdmin):
     list_display = ("file_name", "number", "format", "size", "engagement", "created_at", "read_at")
-    list_select_related: Any = ("engagement", "file_name")
+    list_select_related = ("engagement", "file_name")
     list_filter = ("format", "unreadable")
     search_fields = ("file_name__body", "engagement__name")
     exclude = ("original",)  # Originals are served only to members, from the project's own pages.
@@ -18,6 +16,6 @@ class UploadAdmin(ProjectRowAdmin):
 @admin.register(UploadPassage)
 class UploadPassageAdmin(ProjectRowAdmin):
     list_display = ("upload", "place", "change", "engagement")
-    list_select_related: Any = ("engagement", "upload__file_name")
+    list_select_related = ("engagement", "upload__file_name")
     list_filter = ("change",)
     search_fields = ("upload__file_name__body", "engagement__name")
