@@ -97,4 +97,4 @@ def _measure(engagement: Engagement) -> dict[str, float]:
     # The PDF is typeset by a child process. Linux counts its peak in kilobytes, from the worker's size.
     typesetter = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
     measured = {f"{step} (s)": elapsed for step, elapsed in zip(STEPS, times, strict=True)}
-    return measured | {"worker's peak (MB)": peak_memory_mb(), "typesetter's peak (MB)": typesetter}
+    return measured | {"worker's peak (MB)": peak_memory_mb(), "typesetter's peak, at most (MB)": typesetter}

@@ -1,14 +1,18 @@
 from datetime import timedelta
 
 import pytest
+from django.db import transaction
 from django.utils import timezone
 
 from loomworks.briefs.decisions import amend_brief
 from loomworks.errors import Conflict, Invalid
 from loomworks.jobs.runner import run_job
+from loomworks.record.events import ERASED
+from loomworks.record.log import append_event
 from rooms.manifestation import jobs as manifestation_jobs
 from rooms.memory.actions import NewNote
-from rooms.memory.marking import mark_note, mark_source
+from rooms.memory.decisions.marking import mark_note, mark_source
+from rooms.shaping import jobs as drafting_jobs
 from rooms.shaping.actions import page_of, request_shape
 from rooms.shaping.composing.builtin import BUILT_IN
 from rooms.shaping.decisions import declaring, editing
@@ -220,3 +224,17 @@ def test_a_bad_type_is_refused(project, olga, body):
     api = api_as(olga)
     assert api.post(api_path(project, "/shape-types"), body).status_code == 400
     assert api.get(api_path(project, "/shape-types")).json()["count"] == len(BUILT_IN)
+
+
+def test_words_read_before_an_erasure_are_not_written_after_it(project, olga, notes, monkeypatch):
+    gather = drafting_jobs.gather
+
+    def gather_then_erase(shape):
+        gathered = gather(shape)
+        with transaction.atomic():
+            append_event(engagement=project, actor=acting(olga), kind=ERASED, subject_id=notes[0].assertion_id)
+        return gathered
+
+    monkeypatch.setattr(drafting_jobs, "gather", gather_then_erase)
+    shape = draft(project, olga)
+    assert ("erased" in shape.error, shape.blocks.count()) == (True, 0)
