@@ -1,5 +1,7 @@
 """An artifact that carries erased text loses all of its files. Its row stays, marked as erased."""
 
+from uuid import UUID
+
 from loomworks.record.erasure import Erasure
 from loomworks.record.models import ERASED_MARK, Text
 from loomworks.record.replay import events_of
@@ -29,12 +31,12 @@ def erase(erasure: Erasure) -> None:
         letterheads.update(team_name="", logo="")
 
 
-def _shapes_with_the_text(erasure: Erasure) -> set[object]:
+def _shapes_with_the_text(erasure: Erasure) -> set[UUID]:
     """By citation, and by the words themselves where they were copied into a block or a title."""
     rendered = Render.objects.filter(engagement=erasure.engagement, erased=False)
     citations = Citation.objects.filter(shape__in=rendered.values("shape"), block__removed=False)
     cited = citations.values_list("shape_id", "assertion_id").iterator(chunk_size=5000)
-    found: set[object] = {shape_id for shape_id, assertion_id in cited if assertion_id in erasure.assertion_ids}
+    found: set[UUID] = {shape_id for shape_id, assertion_id in cited if assertion_id in erasure.assertion_ids}
     blocks = Block.objects.filter(shape__in=rendered.values("shape"), removed=False)
     for words in (blocks.values_list("shape_id", "text").iterator(), rendered.values_list("shape_id", "shape__title")):
         found.update(shape_id for shape_id, text in words if erasure.appears_in(text))

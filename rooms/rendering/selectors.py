@@ -38,7 +38,8 @@ def renders() -> QuerySet[Render]:
     count = Func("id", function="COUNT", output_field=IntegerField())
     related = ("engagement", "shape__manifestation", "shape__shape_type", "render_type", "job", "composition")
     found = Render.objects.select_related(*related).order_by("-created_at", "-number")
-    return found.annotate(changed_notes=Subquery(changed.values(count=count)), is_newest=~Exists(newer))
+    worked_out = {"changed_notes": Subquery(changed.values(count=count)), "is_newest": ~Exists(newer)}
+    return found.annotate(**worked_out)
 
 
 def renders_of(engagement: Engagement) -> QuerySet[Render]:
