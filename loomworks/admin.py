@@ -1,6 +1,6 @@
 """The admin's base classes. Staff may look; changes to a project go through its rooms."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from django.contrib import admin
 from django.db.models import Model, QuerySet
@@ -23,7 +23,7 @@ class ReadOnlyAdmin(admin.ModelAdmin):
 class ProjectRowAdmin(ReadOnlyAdmin):
     """Leaves out everybody's personal space, so that neither a page nor a search reveals its text."""
 
-    list_select_related: Any = ("engagement",)
+    list_select_related: ClassVar[Any] = ("engagement",)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return super().get_queryset(request).filter(engagement__owner__isnull=True)

@@ -8,6 +8,7 @@ from rooms.memory.models import Assertion, AssertionVersion, Source
 from rooms.memory.selectors import all_versions
 from rooms.memory.uploads.selectors import facts_drawn_from
 
+MOST_REPEATS = 50
 Target = Assertion | Source | Engagement
 
 
@@ -22,6 +23,17 @@ def versions_of(target: Assertion | Source) -> QuerySet[AssertionVersion]:
     """With the shorter facts that a model drew from these notes, which are copies too."""
     ids = {target.id} if isinstance(target, Assertion) else set(target.assertions.values_list("id", flat=True))
     return all_versions().filter(assertion_id__in=ids.union(facts_drawn_from(ids)))
+
+
+def notes_repeating(version: AssertionVersion) -> list[Assertion]:
+    """Other notes with the same words, such as a list's sub-items. Each is a person's own, so none goes unasked."""
+    words = version.content[version.layout.get("lead_in", 0) :].strip(" .:")
+    if version.text.is_erased or not words:
+        return []
+    others = Assertion.objects.filter(engagement_id=version.engagement_id).exclude(id=version.assertion_id)
+    return list(
+        others.filter(versions__text__body__contains=words).distinct().order_by("display_number")[:MOST_REPEATS]
+    )
 
 
 def phrase_for(target: Target) -> str:

@@ -12,7 +12,7 @@ from loomworks.web.pages import actor_of, project_page, valid_data
 from rooms.archive.decisions.erasing import REASON_LIMIT, erase
 from rooms.archive.decisions.importing import import_project
 from rooms.archive.downloads import archive_download, notes_download
-from rooms.archive.selectors import Target, get_source, phrase_for
+from rooms.archive.selectors import Target, get_source, notes_repeating, phrase_for
 from rooms.memory.selectors import current_version, get_assertion
 
 
@@ -55,7 +55,8 @@ def import_page(request: HttpRequest) -> HttpResponse:
 @project_page(Right.MANAGE, "GET", "POST")
 def erase_note(request: HttpRequest, access: Access, assertion_id: UUID) -> HttpResponse:
     note = get_assertion(engagement=access.engagement, assertion_id=assertion_id)
-    return _erase_page(request, access, note, title=f"note {note}", note=current_version(note))
+    shown = current_version(note)
+    return _erase_page(request, access, note, title=f"note {note}", note=shown, repeats=notes_repeating(shown))
 
 
 @project_page(Right.MANAGE, "GET", "POST")

@@ -109,6 +109,12 @@ def test_only_an_operator_erases_and_the_page_does_it_too(project, olga, carl):
     assert current_version(note.assertion).content == ERASED_MARK
 
 
+def test_the_page_points_to_other_notes_with_the_same_words(project, olga):
+    note, repeat, other = save(project, olga, SECRET, f"Carl said: {SECRET}", "The venue is Hall B.")
+    page = signed_in(olga).get(f"/projects/{project.id}/erase/notes/{note.assertion_id}").text
+    assert str(repeat.assertion_id) in page and str(other.assertion_id) not in page
+
+
 def test_a_file_that_could_not_be_removed_at_once_goes_with_the_job(project, olga, monkeypatch):
     file = upload(project, olga, "keys.txt", SECRET)
     with monkeypatch.context() as dying:
