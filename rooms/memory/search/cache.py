@@ -3,11 +3,11 @@
 import json
 import threading
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from functools import lru_cache
-from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 from uuid import UUID
 
 from django.db import connection
@@ -18,12 +18,13 @@ from loomworks.embeddings import Embedder
 from loomworks.record.models import Event
 from rooms.memory.models import Tally, VersionStatus
 from rooms.memory.search.index import STILL_STANDING, Entry, Index
-from rooms.memory.search.models import IndexState, NoteVector
+from rooms.memory.search.models import IndexState, NoteTokens, NoteVector
 
 MOST_NOTES, MOST_PROJECTS = 120_000, 200
-ROWS_AT_ONCE = 10_000
+ROWS_AT_ONCE = 2_000
+SQLITE_LOADING_CACHE_KB = 48_000
 
-# Every search starts with this, and the ORM would spend ten times longer building it than the database running it.
+# Every search runs these two, and the ORM would spend longer building them than the database does running them.
 _HEAD = f"""
     SELECT tally.position, event.hash, state.generation, state.model, state.embedded_through
     FROM {Tally._meta.db_table} tally
@@ -32,6 +33,7 @@ _HEAD = f"""
     LEFT JOIN {IndexState._meta.db_table} state ON state.engagement_id = tally.engagement_id
     WHERE tally.engagement_id = %s
 """
+_TOKENS = f"SELECT position, bits FROM {NoteTokens._meta.db_table} WHERE engagement_id = %s AND position IN"
 
 
 class Head(NamedTuple):
@@ -67,6 +69,16 @@ def current_index(engagement_id: UUID, embedder: Embedder | None) -> Iterator[tu
         yield cached.index, cached.head.position
 
 
+def load_tokens(engagement_id: UUID, keys: Sequence[Hashable]) -> dict[Hashable, bytes]:
+    if not keys:
+        return {}
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"{_TOKENS} ({', '.join(['%s'] * len(keys))})", [_stored_id(engagement_id), *cast(list[int], keys)]
+        )
+        return dict(cursor.fetchall())
+
+
 def forget_indexes() -> None:
     with _cache_lock:
         _cache.clear()
@@ -82,7 +94,7 @@ def _evict() -> None:
 
 def _catch_up(cached: Cached, engagement_id: UUID, embedder: Embedder | None) -> None:
     with connection.cursor() as cursor:
-        cursor.execute(_HEAD, [Tally._meta.pk.get_db_prep_value(engagement_id, connection)])
+        cursor.execute(_HEAD, [_stored_id(engagement_id)])
         head = Head(*(cursor.fetchone() or ()))
     model = embedder.name if embedder else ""
     if (head, model) == (cached.head, cached.model):
@@ -94,7 +106,7 @@ def _catch_up(cached: Cached, engagement_id: UUID, embedder: Embedder | None) ->
     if embedder and head.model == model:
         vectors = NoteVector.objects.filter(engagement_id=engagement_id, model=model)
         vectors = vectors.filter(position__gt=cached.head.embedded_through or 0, position__lte=head.embedded_through)
-        for rows in _batches(vectors.values_list("position", "windows")):
+        for rows in _raw_batches(vectors.values_list("position", "windows")):
             cached.index.add_vectors(rows)
     cached.head, cached.model = head, model
 
@@ -115,23 +127,30 @@ def _load_notes(index: Index, engagement_id: UUID, *, after: int, through: int) 
         for key, end in statuses.filter(ended_position__gt=after).values_list("committed_position", "ended_position"):
             index.end(key, position=end)
     saved = statuses.filter(committed_position__gt=after, committed_position__lte=through, version__text__salt__gt="")
-    # As text, because making 100,000 UUIDs and lists, mostly equal, would double the time of a first search.
-    as_text = (
-        Cast(name, TextField()) for name in ("assertion__heading", "assertion__source", "version__author_person")
+    columns = saved.values_list(
+        "committed_position",
+        "ended_position",
+        "committed_at",
+        "display_number",
+        "assertion__place",
+        "version__text__body",
+        "version__normative_force",
+        Cast("assertion__heading", TextField()),
+        "assertion__source",
+        "version__author_person",
     )
-    plain = ("committed_position", "ended_position", "committed_at", "display_number", "assertion__place")
-    for rows in _batches(saved.values_list(*plain, "version__text__body", "version__normative_force", *as_text)):
+    for rows in _raw_batches(columns):
         index.add(
             Entry(
                 key,
                 number,
                 text,
                 _heading(heading),
-                _id(source),
+                _hex(source),
                 place,
-                _id(author),
+                _hex(author),
                 force,
-                int(at.timestamp()),
+                _seconds(at),
                 key,
                 end or STILL_STANDING,
             )
@@ -139,10 +158,27 @@ def _load_notes(index: Index, engagement_id: UUID, *, after: int, through: int) 
         )
 
 
-def _batches(rows: QuerySet[Any, Any]) -> Iterator[list[Any]]:
-    stream = rows.iterator(chunk_size=2_000)
-    while batch := list(islice(stream, ROWS_AT_ONCE)):
-        yield batch
+def _raw_batches(rows: QuerySet[Any, Any]) -> Iterator[list[Any]]:
+    """As the driver gives them. The ORM's conversions would add a second to the first search of 100,000 notes."""
+    with _room_for_joins(), connection.chunked_cursor() as cursor:
+        cursor.execute(*rows.query.sql_with_params())
+        while batch := cursor.fetchmany(ROWS_AT_ONCE):
+            yield batch
+
+
+@contextmanager
+def _room_for_joins() -> Iterator[None]:
+    """Joins on UUIDs jump all over their indexes, which SQLite's small page cache would read again and again."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    with connection.cursor() as cursor:
+        (usual,) = cursor.execute("PRAGMA cache_size").fetchone()
+        cursor.execute(f"PRAGMA cache_size = -{SQLITE_LOADING_CACHE_KB}")
+        try:
+            yield
+        finally:
+            cursor.execute(f"PRAGMA cache_size = {usual}")
 
 
 @lru_cache(maxsize=64)
@@ -150,5 +186,14 @@ def _heading(stored: str) -> str:
     return " ".join(json.loads(stored))
 
 
-def _id(stored: str | None) -> str | None:
-    return stored and stored.replace("-", "")
+def _stored_id(id: UUID) -> UUID | str:
+    return id if connection.features.has_native_uuid_field else id.hex
+
+
+def _hex(stored: UUID | str | None) -> str | None:
+    return stored.hex if isinstance(stored, UUID) else stored
+
+
+@lru_cache(maxsize=64)
+def _seconds(stored: datetime) -> int:
+    return int(stored.replace(tzinfo=stored.tzinfo or UTC).timestamp())

@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +28,6 @@ _COLUMNS = {
     **dict.fromkeys(("asks", "ends_asking"), np.bool_),
 }
 _YEAR = re.compile(r"(?:19|20)\d\d(?:-\d\d){0,2}")
-_MONTH_BEFORE = re.compile(r"(?:\d\d?\w{0,2} (?:of )?)?[A-Za-z]{3,9}\.?(?: \d\d?\w{0,2})?,? ?$")
 _NOT_SUBJECTS = stop_terms() | set(map(stem, MONTHS))
 
 
@@ -79,10 +78,11 @@ class Index:
             return
         first = len(self)
         keys, numbers, texts, headings, sources, places, authors, forces, saved, since, until = zip(*new, strict=True)
-        notes = [self.vocabulary.read(text.split()) for text in texts]
+        notes = list(map(self.vocabulary.read, texts))
         subjects = list(map(self._subject, notes))
+        read_heading = cache(self.vocabulary.read)
         for note, heading in zip(notes, headings, strict=True):
-            note += self.vocabulary.read(heading.split()) if heading else ()
+            note += read_heading(heading)
         values = {
             "number": numbers,
             "source": self._code(sources),
@@ -166,12 +166,11 @@ class Index:
 
 
 def _written_days(text: str) -> list[tuple[int, int]]:
-    if "20" not in text and "19" not in text:
-        return []
     found = []
     for year in _YEAR.finditer(text):
-        month = _MONTH_BEFORE.search(text, max(year.start() - 20, 0), year.start())
-        found += _days(f"{month[0] if month else ''}{year[0]}")
+        # Only the two words before a year are read, so that most phrases have been seen already.
+        words = text[max(year.start() - 24, 0) : year.end() + 1].replace(" of ", " ").split()
+        found += _days(year[0] if "-" in year[0] else " ".join(words[-3:]))
     return found
 
 

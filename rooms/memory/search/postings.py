@@ -35,8 +35,8 @@ class Vocabulary(dict[str, tuple[int, ...]]):
             self.terms.append(term)
         return self.numbers[term]
 
-    def read(self, words: Sequence[str]) -> list[int]:
-        return list(chain.from_iterable(map(self.__getitem__, words)))
+    def read(self, text: str) -> list[int]:
+        return list(chain.from_iterable(map(self.__getitem__, text.split())))
 
 
 class Postings:

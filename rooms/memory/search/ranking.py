@@ -15,7 +15,7 @@ from rooms.memory.search.query import Meaning, Query
 
 TokenLoader = Callable[[Sequence[Hashable]], Mapping[Hashable, bytes]]
 
-SHORTLIST = 100
+SHORTLIST = 80
 MOST_QUERY_TOKENS = 32
 FILLER_TOKEN_SHARE = 0.2
 UNFAMILIAR_KEYWORD_BOOST = 12

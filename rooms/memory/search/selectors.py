@@ -4,6 +4,7 @@ import re
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from functools import partial
 from typing import cast
 from uuid import UUID
 
@@ -18,18 +19,26 @@ from loomworks.engagements.models import Engagement
 from loomworks.text import clean_text
 from rooms.memory.models import AssertionVersion
 from rooms.memory.search import highlights, relevance
-from rooms.memory.search.cache import current_index
+from rooms.memory.search.cache import current_index, load_tokens
 from rooms.memory.search.encoding import encode_note
 from rooms.memory.search.index import NONE, Index, Mask, View
-from rooms.memory.search.models import NoteTokens, NoteVector
+from rooms.memory.search.models import NoteVector
 from rooms.memory.search.query import Query, read_query
-from rooms.memory.search.ranking import Ranked, rank
+from rooms.memory.search.ranking import rank
 from rooms.memory.search.words import fold, terms
-from rooms.memory.selectors import all_versions
 
 QUERY_LIMIT = 2_000
 MOST_RESULTS = 100
 RELATED_COSINE = 0.45
+# Building model objects is the largest cost of a search, so it leaves out the parts of people that nothing shows.
+_SHOWN = AssertionVersion.objects.select_related(
+    "text", "status", "assertion__source", "author_person", "author_agent"
+).defer(
+    *(
+        f"author_person__{name}"
+        for name in ("password", "email", "last_login", "date_joined", "is_staff", "is_superuser")
+    )
+)
 _UNFINISHED_WORD = re.compile(r"[^\W_]{2,}$")
 
 
@@ -159,14 +168,12 @@ def note_vectors(versions: Sequence[AssertionVersion], *, embedder: Embedder) ->
 def _search(
     engagement: Engagement, query: Query, embedder: Embedder | None, filters: Filters, limit: int
 ) -> tuple[list[Hit], int]:
-    def load_tokens(keys: Sequence[Hashable]) -> dict[Hashable, bytes]:
-        rows = NoteTokens.objects.filter(engagement_id=engagement.id, position__in=keys)
-        return dict(rows.values_list("position", "bits"))
-
     with current_index(engagement.id, embedder) as (index, position):
         view = index.view(_position(filters, position))
         allowed = _allowed(index, view, filters)
-        ranking: list[Ranked] = rank(index, view, query, allowed=allowed, limit=limit, load_tokens=load_tokens)
+        ranking = rank(
+            index, view, query, allowed=allowed, limit=limit, load_tokens=partial(load_tokens, engagement.id)
+        )
         verdicts = relevance.judge(index, view, query, ranking, project_name=engagement.name)
         pending = int(np.count_nonzero(view.standing & (index.columns["row"] == NONE)))
     versions = _versions(engagement, [ranked.key for ranked in ranking])
@@ -183,7 +190,7 @@ def _position(filters: Filters, head: int) -> int:
 
 
 def _versions(engagement: Engagement, keys: Iterable[Hashable]) -> dict[Hashable, AssertionVersion]:
-    found = all_versions().filter(status__engagement=engagement, status__committed_position__in=cast(list[int], keys))
+    found = _SHOWN.filter(status__engagement=engagement, status__committed_position__in=cast(list[int], keys))
     return {version.status.committed_position: version for version in found}
 
 

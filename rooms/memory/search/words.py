@@ -80,6 +80,8 @@ def term_spans(text: str) -> Iterator[tuple[str, int, int]]:
 
 
 def terms(text: str) -> list[str]:
+    if text.isascii() and (word := text.rstrip(".,")).isalnum():  # Indexing asks about one plain word at a time.
+        return [stem(word.lower())]
     return [term for term, _, _ in term_spans(text)]
 
 
