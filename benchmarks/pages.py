@@ -1,12 +1,14 @@
 """Every room's page, the dashboard and the inbox, at two sizes.
 
 Each project has its own member, held notes, a snapshot, a pending handbook and an artifact, and its notes have changed
-since. A page is timed in-process, with the fragments that it loads at once; the two sizes take turns. The search model
-is off, and a note's related notes are left out: they are a search, which has its own benchmark.
+since. A page is timed in-process, with the fragments of its own that load at once; the two sizes take turns. What the
+frame loads beside every page has rows of its own, since it would flatter the ratios. The search model is off, and a
+note's related notes are left out: they are a search, which has its own benchmark.
 """
 
 import argparse
 import html
+import logging
 import re
 from functools import partial
 
@@ -53,6 +55,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     settings.EMBEDDING_MODEL = "off"
     settings.ALLOWED_HOSTS = ["testserver"]
+    logging.getLogger("loomworks.request").setLevel(logging.WARNING)
     visits = []
     for size in args.sizes:
         engagement, person = _project(size, args.artifact)
@@ -77,7 +80,7 @@ def run(args: argparse.Namespace) -> None:
 
 def _open(client: Client, path: str, _round: int) -> None:
     page = _fetch(client, path)
-    for fragment in LOADED_AT_ONCE.findall(page):
+    for fragment in LOADED_AT_ONCE.findall(page.partition("<main")[2].partition("</main>")[0]):
         if not fragment.endswith("/related"):
             _fetch(client, html.unescape(fragment), **{"HX-Request": "true"})
 
@@ -99,6 +102,8 @@ def _pages(engagement: Engagement) -> dict[str, str]:
     return {
         "Dashboard": reverse("inbox:dashboard"),
         "Inbox": reverse("inbox:list"),
+        "The inbox's badge": reverse("inbox:badge"),
+        "The Companion's panel": f"{reverse('companion:panel')}?engagement={engagement.id}",
         "Library": reverse("rendering:library"),
         "Memory": memory,
         **{f"Memory, {tab}": f"{memory}?show={tab}" for tab in ("saved", "corrections", "sources", "changes")},

@@ -1,11 +1,10 @@
 """Memory at another time. A date means a day in the active time zone; every comparison is between positions."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from loomworks.engagements.models import Engagement
@@ -71,27 +70,42 @@ def span_between(engagement: Engagement, since: str, until: str = "") -> tuple[i
     return start, end
 
 
-def changed_versions(engagement: Engagement, start: int, end: int) -> QuerySet[AssertionVersion]:
-    """One version for each note that stands differently at `end` than at `start`: the new one, or the one that went."""
+def count_saved_between(engagement: Engagement, start: int, end: int) -> int:
+    """How many versions were saved after `start` and still stood at `end`. The large count reads only an index."""
     statuses = VersionStatus.objects.filter(engagement=engagement)
-    arrived = statuses.filter(_stands_at(end), committed_position__gt=start, committed_position__lte=end)
-    successor = VersionStatus.objects.filter(_stands_at(end), assertion=OuterRef("assertion"))
-    went = statuses.filter(~Exists(successor), committed_position__lte=start, ended_position__range=(start + 1, end))
-    ids = arrived.values("version_id").union(went.values("version_id"))
-    return (
-        all_versions()
-        .filter(id__in=ids)
-        .select_related("status__rationale", "status__ended_by")
-        .order_by("status__display_number")
-    )
+    ended = statuses.filter(ended_position__range=(start + 1, end)).values_list("committed_position", flat=True)
+    gone_again = sum(position is not None and position > start for position in ended)
+    return statuses.filter(committed_position__range=(start + 1, end)).count() - gone_again
 
 
-def as_changes(versions: Sequence[AssertionVersion], start: int) -> list[Change]:
-    """Pair one page of `changed_versions` with what stood at `start`."""
-    stood = VersionStatus.objects.filter(_stands_at(start), assertion__in=[each.assertion_id for each in versions])
-    before = {each.assertion_id: each for each in all_versions().filter(id__in=stood.values("version_id"))}
-    pairs = [(before.get(each.assertion_id), each) for each in versions]
-    return [Change(old, None if old == new else new, new) for old, new in pairs]
+class Changes:
+    """The notes that stand differently at `end` than at `start`, to be paged: the withdrawn, then the newest first."""
+
+    def __init__(self, engagement: Engagement, start: int, end: int) -> None:
+        self.engagement, self.start, self.end = engagement, start, end
+        statuses = VersionStatus.objects.filter(engagement=engagement)
+        successor = VersionStatus.objects.filter(_stands_at(end), assertion=OuterRef("assertion"))
+        went = statuses.filter(
+            ~Exists(successor), committed_position__lte=start, ended_position__range=(start + 1, end)
+        )
+        arrived = statuses.filter(_stands_at(end), committed_position__gt=start)
+        self.went = list(went.order_by("-ended_position").values_list("version_id", flat=True))
+        self.arrived = arrived.order_by("-committed_position").values_list("version_id", flat=True)
+
+    def __len__(self) -> int:
+        return len(self.went) + count_saved_between(self.engagement, self.start, self.end)
+
+    def __getitem__(self, part: slice) -> list[Change]:
+        first, last = (max(edge - len(self.went), 0) for edge in (part.start, part.stop))
+        ids = [*self.went[part], *self.arrived[first:last]]
+        versions = all_versions().select_related("status__rationale", "status__ended_by")
+        later = versions.in_bulk(ids)
+        stood = VersionStatus.objects.filter(
+            _stands_at(self.start), assertion__in=[each.assertion_id for each in later.values()]
+        )
+        before = {each.assertion_id: each for each in versions.filter(id__in=stood.values("version_id"))}
+        pairs = [(before.get(later[key].assertion_id), later[key]) for key in ids]
+        return [Change(old, None if old == new else new, new) for old, new in pairs]
 
 
 def _stands_at(position: int) -> Q:

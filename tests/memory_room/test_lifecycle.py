@@ -15,6 +15,7 @@ from loomworks.record.actors import Channel, as_companion, as_person
 from loomworks.record.verification import verify_engagement
 from rooms.memory import actions, decisions
 from rooms.memory.models import How
+from rooms.memory.moments import count_saved_between
 from rooms.memory.selectors import all_versions, standing_versions
 from tests.support import acting
 
@@ -133,6 +134,7 @@ class Lifecycle(RuleBasedStateMachine):
             assert verify_engagement(self.project).problem is None
             for position, texts in self.stood.items():
                 assert [each.content for each in standing_versions(self.project, as_of=position)] == texts
+                assert count_saved_between(self.project, 0, position) == len(texts)
         finally:
             transaction.set_rollback(True)
             self.transaction.__exit__(None, None, None)

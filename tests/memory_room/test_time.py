@@ -96,10 +96,12 @@ def test_what_stood_then_and_what_changed_since(project, olga):
         for change in results(olga, project, f"/changes?since={then}")
     ]
     assert changes == [
-        ("revised", "Launch is in March", "Launch is in June"),
         ("retracted", "Supplier is Acme", None),
         ("added", None, "New"),
+        ("revised", "Launch is in March", "Launch is in June"),
     ]
+    second = api_as(olga).get(api_path(project, f"/assertions/changes?since={then}&limit=1&offset=1")).json()
+    assert (second["count"], [change["kind"] for change in second["results"]]) == (3, ["added"])
     page = signed_in(olga).get(reverse("memory:room", args=[project.id]), {"show": "changes", "since": then}).text
     assert "<del>March</del><ins>June</ins>" in page and "<del>Supplier is Acme</del>" in page
 

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db.models import Count, QuerySet
 
 from loomworks.engagements.models import Engagement
-from rooms.memory.models import CORRECTIONS, AssertionVersion, Source, State, Tally, VersionStatus
+from rooms.memory.models import CORRECTIONS, Assertion, AssertionVersion, Source, State, Tally, VersionStatus
 from rooms.memory.selectors import versions_in
 
 # What a list can be asked for -> (the states in it, the tally's columns that count them).
@@ -65,11 +65,17 @@ class CountedSource:
     position: int
 
 
+def sources_of(engagement: Engagement) -> QuerySet[Source]:
+    return Source.objects.filter(engagement=engagement).order_by("-created_at", "id")
+
+
+def notes_by_source(sources: list[Source]) -> dict[UUID, int]:
+    """In any state, which an index alone can count."""
+    return dict(Assertion.objects.filter(source__in=sources).values_list("source_id").annotate(notes=Count("*")))
+
+
 def counted_sources(engagement: Engagement) -> Rows:
-    return Rows(
-        Source.objects.filter(engagement=engagement).order_by("-created_at", "id"),
-        finish=partial(with_counts, engagement),
-    )
+    return Rows(sources_of(engagement), finish=partial(with_counts, engagement))
 
 
 def with_counts(engagement: Engagement, sources: list[Source]) -> list[CountedSource]:

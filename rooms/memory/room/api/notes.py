@@ -79,12 +79,9 @@ def list_note_history(call: Call, assertion_id: UUID) -> list[Step]:
 
 
 @operation("GET", right=Right.READ, query=shapes.NoteSpanSerializer, gives=shapes.NoteChangeSerializer, paged=True)
-def list_note_changes(call: Call) -> Rows:
-    """List the notes that stand differently at one moment than at another."""
-    start, end = moments.span_between(call.engagement, **call.query)
-    return Rows(
-        moments.changed_versions(call.engagement, start, end), finish=lambda page: moments.as_changes(page, start)
-    )
+def list_note_changes(call: Call) -> moments.Changes:
+    """List the notes that stand differently at one moment than at another: the retracted, then the newest first."""
+    return moments.Changes(call.engagement, *moments.span_between(call.engagement, **call.query))
 
 
 @operation("POST", right=Right.ADD, body=shapes.NoteRevisionSerializer, gives=NoteSerializer)

@@ -1,3 +1,4 @@
+from collections.abc import Sized
 from typing import Any, cast
 
 from django.db.models import Q, QuerySet
@@ -5,10 +6,9 @@ from django.http import HttpRequest
 
 from loomworks.web.pages import PAGE_SIZE, Page, paginate
 from rooms.memory.models import AssertionVersion
-from rooms.memory.room.selectors import Rows
 
 
-def page_of_rows(request: HttpRequest, rows: Rows) -> Page[Any]:
+def page_of_rows(request: HttpRequest, rows: Sized) -> Page[Any]:
     return paginate(request, cast(list[Any], rows))
 
 

@@ -22,7 +22,7 @@ from rooms.memory.room import forms
 from rooms.memory.room.cards import Card, cards_for
 from rooms.memory.room.decisions import VERBS
 from rooms.memory.room.diff import word_diff
-from rooms.memory.room.selectors import Rows, counted_sources, held_by_source, listed, tallied
+from rooms.memory.room.selectors import held_by_source, listed, notes_by_source, sources_of, tallied
 from rooms.memory.room.views.cards import card_reply
 from rooms.memory.room.views.paging import page_of_rows, queue_page
 
@@ -68,9 +68,9 @@ def _saved(request: HttpRequest, access: Access, tally: Tally) -> Context:
     if not moment:
         return {"page": paginate(request, listed(access.engagement, "committed").reverse(), count=tally.saved)}
     position = moments.position_at(access.engagement, moment)
-    stood = selectors.standing_versions(access.engagement, as_of=position).reverse()
+    stood = selectors.standing_versions(access.engagement, as_of=position).order_by("-status__committed_position")
     return {
-        "page": page_of_rows(request, Rows(stood)),
+        "page": paginate(request, stood, count=moments.count_saved_between(access.engagement, 0, position)),
         "position": position,
         "then": moments.time_at(access.engagement, position),
     }
@@ -88,16 +88,19 @@ def _due(request: HttpRequest, access: Access, tally: Tally) -> Context:
 
 
 def _sources(request: HttpRequest, access: Access, tally: Tally) -> Context:
-    return {"page": page_of_rows(request, counted_sources(access.engagement))}
+    page = paginate(request, sources_of(access.engagement))
+    held = {row["id"]: row["held"] for row in held_by_source(access.engagement)}
+    notes = notes_by_source(page.rows)
+    return {"page": page, "sources": [(each, held.get(each.id, 0), notes.get(each.id, 0)) for each in page.rows]}
 
 
 def _changes(request: HttpRequest, access: Access, tally: Tally) -> Context:
     since = request.GET.get("since", "").strip() or (timezone.localdate() - timedelta(days=7)).isoformat()
     start, end = moments.span_between(access.engagement, since, request.GET.get("until", ""))
-    page = page_of_rows(request, Rows(moments.changed_versions(access.engagement, start, end).reverse()))
+    page = page_of_rows(request, moments.Changes(access.engagement, start, end))
     changes = [
         (change, word_diff(change.before.content, change.after.content) if change.before and change.after else [])
-        for change in moments.as_changes(page.rows, start)
+        for change in page.rows
     ]
     return {"page": page, "changes": changes, "since": since, "start": start, "end": end}
 
