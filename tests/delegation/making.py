@@ -1,11 +1,17 @@
 """Set-up shared by the delegation tests."""
 
+import re
 from datetime import date
+
+from django.apps import apps
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test.client import MULTIPART_CONTENT
 
 from delegation.agents.decisions import issue_credential
 from delegation.grants.actions import request_capability
 from delegation.grants.decisions import give_grant
 from delegation.grants.terms import Capability
+from loomworks.engagements.models import ProjectRow
 from loomworks.record.verification import verify_engagement
 from rooms.considerations.actions import open_consideration
 from rooms.memory.decisions.marking import set_review_date
@@ -107,3 +113,26 @@ MAKERS = {
     "artifact": artifact,
     "note": lambda project, person: hold(project, person, "Parking is free."),
 }
+
+
+def live_in(project, olga):
+    """Fills the project, and gives for each `<thing>_id` of the URL table the id of such a thing in it."""
+    save(project, olga, "The venue is Hall B.", "Doors open at six.", source="minutes")
+    snapshot(project, olga)
+    for make in MAKERS.values():
+        make(project, olga)
+    ok(api_as(olga).post(api_path(project, "/invitations"), {"designation": "contributor"}))
+    ok(api_as(olga).post(api_path(project, "/uploads"), {"file": SimpleUploadedFile("plan.txt", b"Bring chairs.")}, MULTIPART_CONTENT))
+    run_jobs("read_upload")
+    token_for(project, olga)
+    models = {snake_case(model.__name__): model for model in apps.get_models() if issubclass(model, ProjectRow)}
+    models |= {"group": models["manifestation_group"], "card": models["approval_card"], "item": models["assertion"]}
+    rows = {name: model.objects.filter(engagement=project).first() for name, model in models.items()}
+    rows["job"] = models["job"].objects.filter(engagement=project).exclude(label="").first()
+    return {f"{name}_id": row.id for name, row in rows.items() if row}
+
+
+def snake_case(name):
+    return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
+
+

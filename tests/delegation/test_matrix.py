@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from uuid import uuid4
 
 import pytest
-from django.apps import apps
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Sum
@@ -15,10 +14,10 @@ from django.utils import timezone
 
 from loomworks.engagements.access import Right
 from loomworks.engagements.creation import create_engagement, create_person, start_membership
-from loomworks.engagements.models import Designation, Engagement, Membership, ProjectRow
+from loomworks.engagements.models import Designation, Engagement, Membership
 from loomworks.web.errors import JSON_PREFIXES
-from tests.delegation.making import MAKERS, agent_of, snapshot
-from tests.support import acting, api_as, save, signed_in
+from tests.delegation.making import agent_of, live_in
+from tests.support import acting, api_as, signed_in
 
 # Stated here, and not read from the code under test.
 MEMBER_RIGHTS = {
@@ -78,20 +77,7 @@ ROUTES = [route for route in walk(get_resolver()) if not PUBLIC.fullmatch(route.
 
 @pytest.fixture
 def ids(project, olga, callers):
-    """A lived-in project, and for each `<thing>_id` of the URL table the id of such a thing in it."""
-    save(project, olga, "The venue is Hall B.", "Doors open at six.", source="minutes")
-    snapshot(project, olga)
-    for make in MAKERS.values():
-        make(project, olga)
-    models = {snake_case(model.__name__): model for model in apps.get_models() if issubclass(model, ProjectRow)}
-    models |= {"group": models["manifestation_group"], "card": models["approval_card"], "item": models["assertion"]}
-    rows = {name: model.objects.filter(engagement=project).first() for name, model in models.items()}
-    rows["job"] = models["job"].objects.filter(engagement=project).exclude(label="").first()
-    return {f"{name}_id": row.id for name, row in rows.items() if row}
-
-
-def snake_case(name):
-    return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
+    return live_in(project, olga)
 
 
 @pytest.fixture
