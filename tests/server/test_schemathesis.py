@@ -84,7 +84,9 @@ def test_no_request_crashes_and_every_reply_fits_the_schema(schema, ids, olga):
     for operation in operations:
         for mode in GenerationMode:
             for case in cases_for(operation, mode):
-                case.path_parameters = {name: ids.get(name, given) for name, given in (case.path_parameters or {}).items()}
+                case.path_parameters = {
+                    name: ids.get(name, given) for name, given in (case.path_parameters or {}).items()
+                }
                 if mode == GenerationMode.POSITIVE:
                     case.body, case.query = with_real_ids(case.body, ids), with_real_ids(case.query, ids)
                 with transaction.atomic():
@@ -99,4 +101,3 @@ def test_no_request_crashes_and_every_reply_fits_the_schema(schema, ids, olga):
     assert not faults, "\n\n".join(f"{label}\n{message}" for label, message in faults.items())
     # Refusals all fit the schema, so a run that got nowhere would pass without this.
     assert len(succeeded) > len(operations) * 0.6
-    print(f"{len(succeeded)} of {len(operations)} operations succeeded at least once")
