@@ -86,7 +86,9 @@ class ManifestationGroup(ProjectRow):
 class Placement(ProjectRow):
     """One note version, pinned at its place in a group."""
 
-    manifestation = models.ForeignKey(Manifestation, on_delete=models.CASCADE, related_name="placements", db_index=False)
+    manifestation = models.ForeignKey(
+        Manifestation, on_delete=models.CASCADE, related_name="placements", db_index=False
+    )
     group = models.ForeignKey(ManifestationGroup, on_delete=models.CASCADE, related_name="placements", db_index=False)
     place = models.PositiveIntegerField()
     assertion = models.ForeignKey(Assertion, on_delete=models.PROTECT, related_name="+")

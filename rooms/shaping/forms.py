@@ -92,7 +92,9 @@ class SectionForm(forms.Form):
     title = forms.CharField(max_length=200, required=False)
     takes = forms.ChoiceField(choices=[(key, label) for key, (label, _) in TAKES.items()], required=False)
     words = PhrasesField()
-    form = forms.ChoiceField(choices=[(key, label) for key, (label, _) in FORMS.items()], required=False, label="Set as")
+    form = forms.ChoiceField(
+        choices=[(key, label) for key, (label, _) in FORMS.items()], required=False, label="Set as"
+    )
     limit = forms.IntegerField(min_value=1, max_value=LONGEST_SECTION, required=False, label="At most")
 
 

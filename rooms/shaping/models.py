@@ -57,7 +57,9 @@ class Shaping(ProjectRow):
     title = models.CharField(max_length=200, blank=True)
     instructions = models.TextField(blank=True, help_text="For the model.")
     length = models.CharField(max_length=8, choices=Length, default=Length.USUAL)
-    outside_reader = models.BooleanField(default=False, help_text="Leaves internal notes out even if its type does not.")
+    outside_reader = models.BooleanField(
+        default=False, help_text="Leaves internal notes out even if its type does not."
+    )
     selection = models.JSONField(default=dict, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -109,7 +111,9 @@ class Shape(ProjectRow):
     block_count = models.PositiveIntegerField(default=0, help_text="Removed ones included.")
     gap_count = models.PositiveIntegerField(default=0)
     internal_left_out = models.PositiveIntegerField(default=0)
-    seal = models.ForeignKey(Text, null=True, on_delete=models.PROTECT, related_name="+", help_text="Digest of content.")
+    seal = models.ForeignKey(
+        Text, null=True, on_delete=models.PROTECT, related_name="+", help_text="Digest of content."
+    )
     requested_by = models.ForeignKey(Person, on_delete=models.PROTECT, related_name="+")
     job = models.ForeignKey(Job, null=True, on_delete=models.SET_NULL, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
@@ -189,7 +193,9 @@ class Block(ProjectRow):
     origin = models.CharField(max_length=16, choices=Origin)
     author = models.ForeignKey(Person, null=True, on_delete=models.PROTECT, related_name="+", db_index=False)
     moved = models.BooleanField(default=False)
-    removed = models.BooleanField(default=False, help_text="Kept, so that it can be restored, and stays out of redrafts.")
+    removed = models.BooleanField(
+        default=False, help_text="Kept, so that it can be restored, and stays out of redrafts."
+    )
 
     class Meta:
         indexes = [models.Index(fields=["shape", "place"], name="block_by_place")]

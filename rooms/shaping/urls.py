@@ -50,7 +50,10 @@ urlpatterns = [
     path(f"{BLOCK_API}/remove", route(blocks.remove_block)),
     path(f"{BLOCK_API}/restore", route(blocks.restore_block)),
     path(f"{PROJECT_API}/shape-types", route(recipes_api.list_shape_types, recipes_api.declare_shape_type)),
-    path(f"{PROJECT_API}/shape-types/<uuid:shape_type_id>", route(recipes_api.read_shape_type, recipes_api.change_shape_type)),
+    path(
+        f"{PROJECT_API}/shape-types/<uuid:shape_type_id>",
+        route(recipes_api.read_shape_type, recipes_api.change_shape_type),
+    ),
     path(f"{PROJECT_API}/shapings", route(recipes_api.list_shapings, recipes_api.create_shaping)),
     path(SHAPING_API, route(recipes_api.read_shaping, recipes_api.change_shaping)),
     path(f"{SHAPING_API}/versions", route(recipes_api.list_shaping_versions)),

@@ -72,7 +72,9 @@ def _recipes(engagement: Engagement) -> Iterator[Problem]:
 
     def row(recipe: ShapeType | Shaping) -> dict[str, Any]:
         text = texts.get(definitions.get(str(recipe.id), ""))
-        return vars(recipe) | {"definition": text is not None and (text.is_erased or text.body == definition_of(recipe))}
+        return vars(recipe) | {
+            "definition": text is not None and (text.is_erased or text.body == definition_of(recipe))
+        }
 
     yield from types.compare(row(each) for each in ShapeType.objects.filter(engagement=engagement))
     yield from shapings.compare(row(each) for each in Shaping.objects.filter(engagement=engagement))

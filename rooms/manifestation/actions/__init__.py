@@ -74,7 +74,9 @@ def derive_preview(*, engagement: Engagement, actor: ActorRef, preview_id: UUID,
         if preview.version != version:
             raise Conflict("The preview was rearranged after you saw it. Look at it again.", code="stale_version")
         if not is_current(preview):
-            detail = "Memory has changed since this preview. Refresh it: the arrangement is kept, and new notes are added."
+            detail = (
+                "Memory has changed since this preview. Refresh it: the arrangement is kept, and new notes are added."
+            )
             raise Conflict(detail, code="stale_preview")
         preview.groups.filter(note_count=0).delete()
         preview.group_count = preview.groups.count()
@@ -116,7 +118,12 @@ def record_derived(manifestation: Manifestation, actor: ActorRef) -> None:
         "placements": placements_digest(manifestation),
     }
     append_event(
-        engagement=engagement, actor=actor, kind=events.DERIVED, subject_id=manifestation.id, data=data, texts={"seal": seal}
+        engagement=engagement,
+        actor=actor,
+        kind=events.DERIVED,
+        subject_id=manifestation.id,
+        data=data,
+        texts={"seal": seal},
     )
     manifestation.state, manifestation.seal = Manifestation.State.READY, seal
     manifestation.save()
@@ -145,11 +152,15 @@ def _number(manifestation: Manifestation, actor: ActorRef) -> Event:
     engagement = manifestation.engagement
     manifestation.number = manifestations_of(engagement).aggregate(last=Max("number", default=0))["last"] + 1
     data = {"number": manifestation.number, "position": manifestation.position}
-    return append_event(engagement=engagement, actor=actor, kind=events.REQUESTED, subject_id=manifestation.id, data=data)
+    return append_event(
+        engagement=engagement, actor=actor, kind=events.REQUESTED, subject_id=manifestation.id, data=data
+    )
 
 
 def _queue(manifestation: Manifestation, cause: Event, label: str, arranged_id: UUID | None = None) -> None:
     payload = {"arranged_preview": str(arranged_id)} if arranged_id else {}
     url = page_of(manifestation)
-    manifestation.job = enqueue(kind=JOB, cause=cause, label=label, subject_id=manifestation.id, url=url, payload=payload)
+    manifestation.job = enqueue(
+        kind=JOB, cause=cause, label=label, subject_id=manifestation.id, url=url, payload=payload
+    )
     manifestation.save()

@@ -91,7 +91,9 @@ def _arranging(engagement: Engagement, actor: ActorRef, preview_id: UUID) -> Ite
 
 
 def _fill(group: ManifestationGroup, placements: list[Placement]) -> None:
-    changed = [(place, each) for place, each in enumerate(placements) if (each.group_id, each.place) != (group.id, place)]
+    changed = [
+        (place, each) for place, each in enumerate(placements) if (each.group_id, each.place) != (group.id, place)
+    ]
     for place, placement in changed:
         placement.group, placement.place = group, place
     Placement.objects.bulk_update([placement for _, placement in changed], ["group", "place"], batch_size=200)

@@ -53,7 +53,9 @@ def latest_manifestation(engagement: Engagement) -> Manifestation | None:
 
 
 def deriving_now(engagement: Engagement) -> Manifestation | None:
-    return manifestations_of(engagement).filter(state=Manifestation.State.DERIVING, job__state__in=ACTIVE_STATES).first()
+    return (
+        manifestations_of(engagement).filter(state=Manifestation.State.DERIVING, job__state__in=ACTIVE_STATES).first()
+    )
 
 
 def get_manifestation(*, engagement: Engagement, manifestation_id: UUID) -> Manifestation:

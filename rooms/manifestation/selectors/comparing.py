@@ -37,7 +37,10 @@ class Differences(list[Difference]):
             return some
         wanted = {version for each in some for version in (each.old_version_id, each.new_version_id) if version}
         texts = dict(AssertionVersion.objects.filter(id__in=wanted).values_list("id", "text__body"))
-        return [replace(each, old=texts.get(each.old_version_id, ""), new=texts.get(each.new_version_id, "")) for each in some]
+        return [
+            replace(each, old=texts.get(each.old_version_id, ""), new=texts.get(each.new_version_id, ""))
+            for each in some
+        ]
 
 
 def earlier_than(manifestation: Manifestation, chosen_id: UUID | None) -> Manifestation:
@@ -53,7 +56,9 @@ def earlier_than(manifestation: Manifestation, chosen_id: UUID | None) -> Manife
 
 def differences(old: Manifestation, new: Manifestation) -> Differences:
     before, after = (dict(each.groups.order_by("place").values_list("key", "label")) for each in (old, new))
-    found = [Difference("renamed", label, before[key]) for key, label in after.items() if before.get(key, label) != label]
+    found = [
+        Difference("renamed", label, before[key]) for key, label in after.items() if before.get(key, label) != label
+    ]
     if [key for key in before if key in after] != [key for key in after if key in before]:
         found.append(Difference("reordered", ""))
     columns = ("assertion_id", "assertion__display_number", "version_id", "group__key")

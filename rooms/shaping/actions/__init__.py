@@ -90,7 +90,9 @@ def request_revision(
     with writing(engagement=engagement, actor=actor, right=Right.WORK):
         earlier = get_shape(engagement=engagement, shape_id=shape_id)
         if not earlier.is_drafted:
-            raise Conflict(f"Draft {earlier.address} has not been written, so it cannot be revised.", code="wrong_state")
+            raise Conflict(
+                f"Draft {earlier.address} has not been written, so it cannot be revised.", code="wrong_state"
+            )
         return _request(
             earlier.shaping,
             _manifestation(engagement, actor, None, derive),
@@ -118,7 +120,9 @@ def _shaping(engagement: Engagement, shape_type: str, shaping_id: UUID | None) -
     return of_type.order_by("hidden", "-is_default", "created_at")[0]
 
 
-def _manifestation(engagement: Engagement, actor: ActorRef, manifestation_id: UUID | None, derive: bool) -> Manifestation:
+def _manifestation(
+    engagement: Engagement, actor: ActorRef, manifestation_id: UUID | None, derive: bool
+) -> Manifestation:
     if manifestation_id:
         named = get_manifestation(engagement=engagement, manifestation_id=manifestation_id)
         if not named.number or named.status == FAILED:
@@ -132,7 +136,9 @@ def _manifestation(engagement: Engagement, actor: ActorRef, manifestation_id: UU
     return max(known, key=lambda each: each.number or 0)
 
 
-def _period(engagement: Engagement, actor: ActorRef, since: date | None, last_confirmed: Shape | None) -> dict[str, Any]:
+def _period(
+    engagement: Engagement, actor: ActorRef, since: date | None, last_confirmed: Shape | None
+) -> dict[str, Any]:
     zone = ZoneInfo(actor.responsible.time_zone)
     if since:
         if not date(1900, 1, 1) <= since <= timezone.localdate(timezone=zone):
@@ -162,7 +168,12 @@ def _request(shaping: Shaping, manifestation: Manifestation, actor: ActorRef, **
     )
     if shape.follows and shape.follows.titled_by_id:
         shape.title, shape.titled_by_id = shape.follows.title, shape.follows.titled_by_id
-    data = {"number": shape.number, "type": shape.shape_type_id, "shaping": shaping.id, "manifestation": manifestation.id}
+    data = {
+        "number": shape.number,
+        "type": shape.shape_type_id,
+        "shaping": shaping.id,
+        "manifestation": manifestation.id,
+    }
     cause = append_event(
         engagement=engagement,
         actor=actor,

@@ -29,7 +29,20 @@ class BlockSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Block
-        fields = ("id", "place", "kind", "text", "level", "ordered", "columns", "cells", "origin", "author", "removed", "notes")
+        fields = (
+            "id",
+            "place",
+            "kind",
+            "text",
+            "level",
+            "ordered",
+            "columns",
+            "cells",
+            "origin",
+            "author",
+            "removed",
+            "notes",
+        )
 
 
 class EditedBlockSerializer(serializers.Serializer):

@@ -110,7 +110,11 @@ def read_shape_type(call: Call, shape_type_id: UUID) -> ShapeType:
 def change_shape_type(call: Call, shape_type_id: UUID) -> ShapeType:
     """Change the fields that are given."""
     return declaring.change_shape_type(
-        engagement=call.engagement, actor=call.actor, shape_type_id=shape_type_id, version=call.body["version"], fields=call.body
+        engagement=call.engagement,
+        actor=call.actor,
+        shape_type_id=shape_type_id,
+        version=call.body["version"],
+        fields=call.body,
     )
 
 
@@ -138,7 +142,11 @@ def read_shaping(call: Call, shaping_id: UUID) -> Shaping:
 def change_shaping(call: Call, shaping_id: UUID) -> Shaping:
     """Save a new version of a shaping, with the fields that are given."""
     return declaring.change_shaping(
-        engagement=call.engagement, actor=call.actor, shaping_id=shaping_id, version=call.body["version"], fields=call.body
+        engagement=call.engagement,
+        actor=call.actor,
+        shaping_id=shaping_id,
+        version=call.body["version"],
+        fields=call.body,
     )
 
 
@@ -151,10 +159,14 @@ def list_shaping_versions(call: Call, shaping_id: UUID) -> list[RecipeVersion]:
 @operation("POST", right=Right.DECIDE, gives=ShapingSerializer)
 def hide_shaping(call: Call, shaping_id: UUID) -> Shaping:
     """Stop offering a shaping. Its drafts stay."""
-    return declaring.set_shaping_hidden(engagement=call.engagement, actor=call.actor, shaping_id=shaping_id, hidden=True)
+    return declaring.set_shaping_hidden(
+        engagement=call.engagement, actor=call.actor, shaping_id=shaping_id, hidden=True
+    )
 
 
 @operation("POST", right=Right.DECIDE, gives=ShapingSerializer)
 def restore_shaping(call: Call, shaping_id: UUID) -> Shaping:
     """Offer a hidden shaping again."""
-    return declaring.set_shaping_hidden(engagement=call.engagement, actor=call.actor, shaping_id=shaping_id, hidden=False)
+    return declaring.set_shaping_hidden(
+        engagement=call.engagement, actor=call.actor, shaping_id=shaping_id, hidden=False
+    )

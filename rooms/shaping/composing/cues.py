@@ -30,8 +30,8 @@ PROGRESS = _any(
     (?:is|are) (?:done|complete|finished|live|on track)"""
 )
 RISK = _any(
-    r"""at risk | risks?(?=:|\sis|\sthat|\sof) | blocked | blockers? | delay(?:ed|s)? | overdue | behind schedule |
-    over budget | slipped | a setback | problems? | outage | failing | (?<!have )failed | trouble | shortage |
+    r"""at risk | (?<!taking )risks?(?=:|\sis|\sthat|\sof) | blocked | blockers? | delay(?:ed|s)? | overdue |
+    behind schedule | over budget | slipped | a setback | problems? | outage | failing | (?<!have )failed | trouble | shortage |
     lost (?:his|her|their|our|the|a) | struggl\w+ | injured | injury | (?:worried|concerned|stressed) about |
     (?<!by )(?<!despite )fac(?:es|ing|ed) (?:\w+ )?(?:challenges|difficult\w+|obstacles) | running (?:late|out)"""
 )

@@ -132,7 +132,7 @@ def _asks_nothing_new(question: str, lines: list[Line]) -> bool:
 
 
 def _offered(section: Section) -> list[Note]:
-    """The notes behind the keyless lines first, then as many more of the pool as fit. Tables and code stay as they are."""
+    """The keyless lines' notes first, then as many more of the pool as fit. Tables and code stay as they are."""
     own = [note for line in section.lines for note in line.notes]
     room = COMPLETE_CHARACTERS if section.complete and section.pool is None else PROMPT_CHARACTERS
     offered = []

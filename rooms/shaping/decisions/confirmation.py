@@ -28,7 +28,9 @@ def confirm_shape(
         refuse_unless_pending(shape, "confirmed")
         if numbers := internal_numbers(shape):
             named = ", ".join(f"#{number}" for number in numbers[:20])
-            detail = f"This draft is for an outside reader and uses notes that are now internal: {named}. Draft it again."
+            detail = (
+                f"This draft is for an outside reader and uses notes that are now internal: {named}. Draft it again."
+            )
             raise Conflict(detail, code="internal_notes")
         if shape.gap_count and not rationale:
             raise Invalid("This draft has gaps. Give a reason for confirming it anyway.", code="rationale_required")

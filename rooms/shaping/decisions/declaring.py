@@ -7,12 +7,12 @@ from uuid import UUID
 from django.utils.text import slugify
 
 from loomworks.engagements.access import deciding
-from rooms.manifestation.selectors import require_rooms
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Invalid
 from loomworks.record.actors import ActorRef
 from loomworks.record.log import append_event, new_text
 from loomworks.text import clean_line, clean_text
+from rooms.manifestation.selectors import require_rooms
 from rooms.memory.models import Force
 from rooms.shaping import events
 from rooms.shaping.composing.declared import FORMS, TAKES
@@ -38,18 +38,24 @@ def declare_shape_type(*, engagement: Engagement, actor: ActorRef, fields: Field
         shape_type = ShapeType(engagement=engagement, place=len(keys))
         _define(shape_type, {"name": "", "sections": [], **fields})
         base = slugify(shape_type.name).replace("-", "_")[:50] or "type"
-        shape_type.key = next(key for key in (base, *(f"{base}_{n}" for n in range(2, len(keys) + 3))) if key not in keys)
+        shape_type.key = next(
+            key for key in (base, *(f"{base}_{n}" for n in range(2, len(keys) + 3))) if key not in keys
+        )
         _record(shape_type, actor)
         _record(Shaping(engagement=engagement, shape_type=shape_type, is_default=True, name=shape_type.name), actor)
     return shape_type
 
 
-def change_shape_type(*, engagement: Engagement, actor: ActorRef, shape_type_id: UUID, version: int, fields: Fields) -> ShapeType:
+def change_shape_type(
+    *, engagement: Engagement, actor: ActorRef, shape_type_id: UUID, version: int, fields: Fields
+) -> ShapeType:
     with deciding(engagement=engagement, actor=actor):
         shape_type = get_shape_type_by_id(engagement=engagement, shape_type_id=shape_type_id)
         if shape_type.built_in and fields.get("sections"):
             raise Invalid("A built-in type has its own sections. Declare a new type to choose others.")
-        _change(shape_type, actor, version, {k: v for k, v in fields.items() if k != "sections" or not shape_type.built_in})
+        _change(
+            shape_type, actor, version, {k: v for k, v in fields.items() if k != "sections" or not shape_type.built_in}
+        )
     return shape_type
 
 
@@ -64,7 +70,9 @@ def create_shaping(*, engagement: Engagement, actor: ActorRef, shape_type: str, 
     return shaping
 
 
-def change_shaping(*, engagement: Engagement, actor: ActorRef, shaping_id: UUID, version: int, fields: Fields) -> Shaping:
+def change_shaping(
+    *, engagement: Engagement, actor: ActorRef, shaping_id: UUID, version: int, fields: Fields
+) -> Shaping:
     with deciding(engagement=engagement, actor=actor):
         shaping = get_shaping(engagement=engagement, shaping_id=shaping_id)
         _change(shaping, actor, version, fields)
@@ -126,7 +134,9 @@ def _phrases(values: Sequence[str]) -> list[str]:
 
 def _selection(selection: Fields) -> dict[str, list[str]]:
     cleaned = {name: _phrases(selection.get(name) or []) for name in ("words", "without", "sources")}
-    cleaned["forces"] = [_choice(force, Force.values, "A force") for force in dict.fromkeys(selection.get("forces") or [])]
+    cleaned["forces"] = [
+        _choice(force, Force.values, "A force") for force in dict.fromkeys(selection.get("forces") or [])
+    ]
     return {name: values for name, values in cleaned.items() if values}
 
 

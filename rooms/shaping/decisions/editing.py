@@ -87,7 +87,9 @@ def edit_block(
             if cells is None or len(cells) != len(block.columns):
                 raise Invalid(f"This is a table row. Give its {len(block.columns)} cells.")
             block.cells = [clean_text(cell, name="A cell", limit=NOTE_LIMIT, required=False) for cell in cells]
-            block.text = clean_text(row_text(tuple(block.columns), tuple(block.cells)), name="The row", limit=2 * NOTE_LIMIT)
+            block.text = clean_text(
+                row_text(tuple(block.columns), tuple(block.cells)), name="The row", limit=2 * NOTE_LIMIT
+            )
         elif cells is not None:
             raise Invalid("Only a table row has cells.")
         elif text is not None:
@@ -152,16 +154,24 @@ def _cite(shape: Shape, block: Block, numbers: Sequence[int]) -> None:
     if len(numbers) > MOST_NOTES:
         raise Invalid(f"A block can rest on at most {MOST_NOTES} notes.")
     placed = shape.manifestation.placements.filter(assertion__display_number__in=numbers)
-    pinned = {each.assertion.display_number: each for each in placed.select_related("assertion__source", "version__status")}
+    pinned = {
+        each.assertion.display_number: each for each in placed.select_related("assertion__source", "version__status")
+    }
     for number in dict.fromkeys(numbers):
         if (pin := pinned.get(number)) is None:
             raise Invalid(f"Note #{number} is not in snapshot {shape.manifestation}, which this draft was made from.")
         if pin.version.state != State.COMMITTED:
             raise Invalid(f"Note #{number} has been corrected or withdrawn since snapshot {shape.manifestation}.")
         if shape.outside_reader and pin.assertion.is_internal:
-            raise Invalid(f"Note #{number} is internal, and this draft is for an outside reader.", code="internal_notes")
+            raise Invalid(
+                f"Note #{number} is internal, and this draft is for an outside reader.", code="internal_notes"
+            )
         shape.citations.create(
-            engagement=shape.engagement, block=block, assertion=pin.assertion, version=pin.version, display_number=number
+            engagement=shape.engagement,
+            block=block,
+            assertion=pin.assertion,
+            version=pin.version,
+            display_number=number,
         )
 
 

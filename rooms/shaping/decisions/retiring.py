@@ -12,7 +12,9 @@ from rooms.shaping.models import Shape
 from rooms.shaping.selectors import get_shape
 
 
-def retire_shape(*, engagement: Engagement, actor: ActorRef, shape_id: UUID, version: int, rationale: str = "") -> Shape:
+def retire_shape(
+    *, engagement: Engagement, actor: ActorRef, shape_id: UUID, version: int, rationale: str = ""
+) -> Shape:
     """Decline a draft, give up on a failed one, or retire a specification. Its artifacts are retired separately."""
     rationale = clean_text(rationale, name="The reason", limit=RATIONALE_LIMIT, required=False)
     with deciding(engagement=engagement, actor=actor):

@@ -6,7 +6,9 @@ RATIONALE_LIMIT = 2_000
 
 def refuse_stale(shape: Shape, version: int) -> None:
     if shape.version != version:
-        detail = f"Draft {shape.address} is now at version {shape.version}, and you saw version {version}. Look at it again."
+        detail = (
+            f"Draft {shape.address} is now at version {shape.version}, and you saw version {version}. Look at it again."
+        )
         raise Conflict(detail, code="stale_version")
 
 

@@ -38,7 +38,11 @@ def gather(shape: Shape) -> Gathered:
 
     feedback = _feedback_so_far(shape)
     wishes = read_feedback("\n".join(feedback))
-    for selection in (Selection.of(shape.shape_type.selection), Selection.of(shape.shaping.selection), wishes.selection):
+    for selection in (
+        Selection.of(shape.shape_type.selection),
+        Selection.of(shape.shaping.selection),
+        wishes.selection,
+    ):
         groups = selection.apply(groups)
     selected = {note for group in groups for note in group.notes}
     material = Material(

@@ -45,7 +45,9 @@ def read_parts(shape: Shape, *, limit: int | None = None) -> list[Part]:
     for block in blocks:
         author = block.author.name if block.author else ""
         columns, cells = tuple(block.columns), tuple(block.cells)
-        part = Part(block.id, block.kind, block.text, block.level, block.ordered, author, cited[block.id], columns, cells)
+        part = Part(
+            block.id, block.kind, block.text, block.level, block.ordered, author, cited[block.id], columns, cells
+        )
         if block.kind != Block.Kind.ROW:
             parts.append(part)
         elif parts and parts[-1].kind == "table" and parts[-1].columns == columns:

@@ -59,7 +59,9 @@ def edit(request: HttpRequest, access: Access, shape_id: UUID, block_id: UUID) -
 
 @project_page(Right.DECIDE, "POST")
 def move(request: HttpRequest, access: Access, shape_id: UUID, block_id: UUID) -> HttpResponse:
-    block = editing.move_block(_seen(request, access, shape_id), block_id=block_id, **valid_data(PlaceForm(request.POST)))
+    block = editing.move_block(
+        _seen(request, access, shape_id), block_id=block_id, **valid_data(PlaceForm(request.POST))
+    )
     return _review(request, access, shape_id, block)
 
 

@@ -4,9 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from loomworks.engagements.access import Access, Right
-from rooms.manifestation.selectors import require_rooms
 from loomworks.web.pages import paginate, project_page, valid_data
-from rooms.manifestation.selectors import is_current, latest_manifestation
+from rooms.manifestation.selectors import is_current, latest_manifestation, require_rooms
 from rooms.memory.selectors import tally_of
 from rooms.shaping.actions import page_of, request_shape
 from rooms.shaping.composing.builtin import STATUS_REPORT
