@@ -1,3 +1,4 @@
+import grimp
 import pytest
 
 from loomworks.errors import Forbidden
@@ -80,6 +81,14 @@ def test_only_a_person_with_the_right_confirms_the_version_that_they_saw(project
             confirm_and_render(engagement=project, actor=actor, shape_id=shape.id, version=shape.version)
     assert fresh(shape).is_pending
     assert not Render.objects.exists()
+
+
+def test_no_chain_of_imports_leads_from_chat_an_agent_or_a_job_to_confirming(settings):
+    graph = grimp.build_graph("companion", "delegation", "rooms", "loomworks", cache_dir=None)
+    reaching = graph.find_downstream_modules("rooms.shaping.decisions.confirmation")
+    handlers = {path.rpartition(".")[0] for _, path in settings.JOB_HANDLERS.values()}
+    assert "rooms.rendering.confirmation" in reaching
+    assert not {name for name in reaching if name.startswith(("companion", "delegation.agents")) or name in handlers}
 
 
 def test_an_unconfirmed_draft_cannot_be_rendered(project, olga):

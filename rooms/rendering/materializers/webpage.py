@@ -11,6 +11,7 @@ from rooms.rendering.materializers.text import GAP_LABEL, credit, note_ranges, o
 
 # Written into the file, so that it also holds when the file is opened from a disk or a mail.
 CONTENT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'"
+SHORT_CELL = 18  # characters
 STYLESHEET = Path(__file__).with_name("webpage.css")
 
 
@@ -102,11 +103,14 @@ def _list(items: layout.ItemList) -> str:
 
 def _table(table: Block) -> str:
     head = "".join(f'<th scope="col">{_plain(name)}</th>' for name in table.columns)
+    # A column of references or dates would otherwise be squeezed until it breaks at every hyphen.
+    short = (max(map(len, cells)) <= SHORT_CELL for cells in zip(*(row.cells for row in table.rows), strict=True))
+    openings = ['<td dir="auto" class="short">' if each else '<td dir="auto">' for each in short]
     rows = []
     for row in table.rows:
         cells = [_prose(cell) for cell in row.cells]
         cells[-1] += _mark(row)
-        rows.append("<tr>" + "".join(f'<td dir="auto">{cell}</td>' for cell in cells) + "</tr>\n")
+        rows.append("<tr>" + "".join(f"{td}{cell}</td>" for td, cell in zip(openings, cells, strict=True)) + "</tr>\n")
     return f'<div class="table"><table>\n<thead><tr>{head}</tr></thead>\n<tbody>\n{"".join(rows)}</tbody></table></div>'
 
 

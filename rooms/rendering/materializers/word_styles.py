@@ -61,7 +61,7 @@ PARAGRAPH_STYLES = {
     "End Heading": Look(11, ACCENT, 12, 3, True, keep_with_next=True, frame=_borders("top", "single", 4, 8, RULE)),
     "Source": Look(9, MUTED, 3, 2, keep_with_next=True),
     "Source Note": Look(9, after=4),
-    "Lineage": Look(9, after=1, frame='<w:tabs><w:tab w:val="left" w:pos="1200"/></w:tabs>'),
+    "Lineage": Look(9, after=1, keep_with_next=True, frame='<w:tabs><w:tab w:val="left" w:pos="1200"/></w:tabs>'),
     "Footer": Look(8.5, MUTED, after=0, frame=RIGHT_TAB),
 }
 CHARACTER_STYLES = {
@@ -86,7 +86,7 @@ def styled_file() -> tuple[WordFile, dict[str, str]]:
     section = file.sections[0]
     section.page_width, section.page_height = PAGE_WIDTH, PAGE_HEIGHT
     section.left_margin = section.right_margin = MARGIN
-    section.top_margin = section.bottom_margin = Mm(22)
+    section.top_margin = section.bottom_margin = Mm(21)
     for style in list(file.styles):
         if style.name not in ("Normal", "Default Paragraph Font", "Normal Table", "No List"):
             style.delete()
@@ -114,7 +114,7 @@ def _paragraph_style(file: WordFile, name: str, look: Look) -> str:
     font, paragraph = style.font, style.paragraph_format
     font.name, font.size, font.color.rgb = look.font, Pt(look.size), RGBColor.from_string(look.colour)
     font.bold, font.italic = look.bold or None, look.italic or None
-    paragraph.space_before, paragraph.space_after, paragraph.line_spacing = Pt(look.before), Pt(look.after), 1.1
+    paragraph.space_before, paragraph.space_after, paragraph.line_spacing = Pt(look.before), Pt(look.after), 1.05
     paragraph.keep_with_next, paragraph.widow_control = look.keep_with_next or None, True
     if look.indent:
         paragraph.left_indent = paragraph.right_indent = Pt(look.indent)
