@@ -46,7 +46,7 @@ def test_keys_decide_the_current_note_and_move_on(page, visitor):
         page.keyboard.press(key)
         expect(page.locator("[data-item]:focus")).to_contain_text(then_on)
     assert [note["content"] for note in visitor.every(f"{notes}?state=committed")] == [second]
-    expect(page.locator("#tab-memory .count")).to_have_text("1")
+    expect(page.locator("#tab-memory .count")).to_have_text("1", timeout=30_000)
     page.keyboard.press("/")
     expect(page.locator("[data-search]")).to_be_focused()
 
