@@ -31,9 +31,10 @@ PROGRESS = _any(
 )
 RISK = _any(
     r"""at risk | (?<!taking )risks?(?=:|\sis|\sthat|\sof) | blocked | blockers? | delay(?:ed|s)? | overdue |
-    behind schedule | over budget | slipped | a setback | problems? | outage | failing | (?<!have )failed | trouble | shortage |
-    lost (?:his|her|their|our|the|a) | struggl\w+ | injured | injury | (?:worried|concerned|stressed) about |
-    (?<!by )(?<!despite )fac(?:es|ing|ed) (?:\w+ )?(?:challenges|difficult\w+|obstacles) | running (?:late|out)"""
+    behind schedule | over budget | slipped | a setback | problems? | outage | failing | (?<!have )failed | trouble |
+    shortage | lost (?:his|her|their|our|the|a) | struggl\w+ | injured | injury |
+    (?:worried|concerned|stressed) about | running (?:late|out) |
+    (?<!by )(?<!despite )fac(?:es|ing|ed) (?:\w+ )?(?:challenges|difficult\w+|obstacles)"""
 )
 PLAN = _any(
     rf"""plans? (?:to|on) | planning | intends? to | (?:is|are) going to | aims? to | upcoming | tomorrow |
