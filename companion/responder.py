@@ -42,11 +42,11 @@ def respond(context: Context, classification: Classification) -> Outcome:
     if classification.label == OUT_OF_REACH and not classification.unsure:
         return Outcome(Say.OUT_OF_REACH, buttons=_ways_on(context)[:1])
     if guards.touches_a_decision(context.message):
-        approvals = [] if context.is_agent else pending_cards(person=context.person).filter(engagement=context.project)
+        approvals = pending_cards(person=context.person).filter(engagement=context.project)
         return Outcome(
             Say.VAGUE,
             notes=cards_in_question(context),
-            approval_ids=[card.id for card in approvals[:3]],
+            approval_ids=[] if context.is_agent else [card.id for card in approvals[:3]],
             buttons=_ways_on(context) if classification.unsure else (),
         )
     if classification.unsure:

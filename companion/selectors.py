@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Subquery
 
 from companion.models import Conversation, Turn
 from loomworks.accounts.models import Person
@@ -22,7 +22,7 @@ def readable_turns(*, person: Person) -> QuerySet[Turn]:
     """Newest first. Turns quote notes, so those in a project that the person has left are no longer shown."""
     mine = engagements_of(person).values("id")
     turns = Turn.objects.filter(
-        conversation__in=Conversation.objects.filter(person=person, agent=None).values("id")[:1]
+        conversation=Subquery(Conversation.objects.filter(person=person, agent=None).values("id"))
     )
     readable = [Q(**{field: None}) | Q(**{f"{field}__in": mine}) for field in ("engagement", "subject")]
     return turns.filter(*readable).select_related("engagement").order_by("-created_at")

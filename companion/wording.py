@@ -65,7 +65,7 @@ class Say(Enum):
     ALREADY_SAYS = READ, "Note #{number} already says that."
     HOW_TO_CHANGE = AMBIGUOUS, "I did nothing. Name one note and its new words, as in “change #{number} to say …”."
     WITHDRAW_ON_PAGE = DENIED, "I cannot withdraw a project’s note. You can, with a reason, on its page."
-    CHANGE_PROPOSED = PROPOSED, "Note #{number} says “{old}”. Shall I change it to “{new}”?"
+    CHANGE_PROPOSED = PROPOSED, "Shall I change note #{number}?\nFrom: {old}\nTo: {new}"
     NOTE_CHANGED = WROTE, "Changed note #{number} to “{text}” and saved it."
     PROPOSAL_DECLINED = READ, "All right, I have left it as it is."
     PROPOSAL_LAPSED = NOT_FOUND, "That offer is no longer open, so I did nothing. Ask me again if you still want it."
@@ -177,7 +177,7 @@ WORDS_REMOVED = "Some of the model’s words were left out, because they claimed
 NOTHING_CHANGED = "Nothing was changed."
 MODELS_WORDS = "The model’s words. Nothing was changed."
 RECEIPTS = {
-    Status.HELD: "Held, until a person confirms it.",
+    Status.HELD: "A note was held.",
     Status.NEEDS_APPROVAL: "An approval card was made.",
-    Status.DONE: "Changed.",
+    Status.DONE: "A change was made.",
 }

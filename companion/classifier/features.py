@@ -87,10 +87,12 @@ def _words(message: str) -> list[str]:
 
 def _mood(words: list[str]) -> str:
     opens_a_question = words[0] in _QUESTION_WORDS | _AUXILIARIES and words[1:2] != ["not"]
-    # "When the alarm sounds, …" and "What they want is …" open like questions, but their subject comes first.
-    opens_a_clause = words[0] in _QUESTION_WORDS and not _SUBJECTS.isdisjoint(words[1:2])
+    # "When the alarm sounds, …" and "What they want is …" open like questions, but go on as statements.
+    opens_a_clause = words[0] in _QUESTION_WORDS and ("," in words or not _SUBJECTS.isdisjoint(words[1:2]))
     if words[-1] == "?" or (opens_a_question and not opens_a_clause):
         return "question"
+    if opens_a_clause:
+        return "statement"
     if _stems(words[:1])[0] in _ACTS or words[0] in {"tell", "remind", "let", "lets"}:
         return "other"
     return "statement" if _AUXILIARIES.intersection(words[1:]) or words[0] in {"the", "our", "we"} else "other"

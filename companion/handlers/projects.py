@@ -91,7 +91,10 @@ def review_project_draft(context: Context) -> Outcome:
 
 
 def commit_project_draft(context: Context) -> Outcome:
-    project = context.new_project or context.project
+    # A project that was started by chat is the focus, even while another project's page is showing.
+    focus = next((each for each in context.projects if each.id == context.conversation.focus_id), None)
+    unfinished = (each for each in (context.project, focus) if each and each.state == Engagement.State.CANDIDATE)
+    project = context.new_project or next(unfinished, context.project)
     if project is None:
         return Outcome(Say.NO_PROJECT, buttons=project_buttons(context.projects, Intent.COMMIT_PROJECT_DRAFT))
     facts = {"name": project.name}

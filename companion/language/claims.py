@@ -43,10 +43,11 @@ CLAIMS = [
         r"\b(?:all set|taken care of|on (?:its|their|the) way|in progress"
         r"|under way|good to go|went (?:out|through|off))\b",
         r"\b(?:on|in|into|to|part of) (?:the |your |their |his |her )?"
-        r"(?:record|memory|inbox|queue|file|space|calendar)\b",
+        r"(?:record|memory|inbox|queue|file|space|calendar|system|notes|hands)\b",
         r"\b(?:consider (?:it|that|this|the)|you(?:'ll| will| should) (?:now )?(?:find|see|get|receive|have))\b",
         r"\b(?:now (?:has|have|contains?|shows?|says?|reads?|includes?)|got it|will do"
         r"|success(?:ful(?:ly)?)?)\b|[✓✔✅☑]",
+        r"(?:\bwill|'ll) (?:go|arrive|reach|land|appear)\b|\b(?:goes|going) (?:out|off)\b|\b(?:is|are|be) with\b",
         rf"^\W*{_ADVERBS}{_PAST}\b",
     )
 ]

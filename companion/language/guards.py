@@ -61,7 +61,8 @@ NO = pattern(r"(?:no|nope|n|cancel|don't|never\s*mind|leave it|keep it)(?:,? (?:
 DECISION_TALK = pattern(
     r"\b(?:confirm|commit|discard|dismiss|approve|finali[sz]e|save (?:it|that|this|them|all|everything)"
     r"|(?:sort|handle|fix|do|deal with|take care of) (?:it|that|this|them|whatever)|go ahead|make it so"
-    r"|(?:looks|sounds) (?:good|fine|right|great))\b|#\d"
+    r"|make it happen|go for it|get on with|carry on|proceed|you decide|up to you|fine by me|that works|lgtm"
+    r"|(?:wrap|clean|tidy) (?:it |that |this )?up|(?:looks|sounds) (?:good|fine|right|great))\b|#\d"
 )
 
 

@@ -31,6 +31,7 @@ def say(page, box, message):
 def test_a_personal_note_is_saved_or_dismissed_on_its_card(page, visitor, box):
     parked = say(page, box, "park the car on level 8")
     expect(parked).to_contain_text("Got it — park the car on level 8, held.")
+    expect(parked).to_contain_text("In Your space")
     expect(box).to_have_value("")
     expect(page.locator(".chat-status .badge")).to_have_text("1 personal")
     parked.get_by_role("button", name="Confirm").click()

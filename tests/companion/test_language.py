@@ -125,6 +125,7 @@ def test_a_change_touches_only_the_words_that_it_names(message, after):
         "Done!",
         "Consider the report filed.",
         "The report is on its way.",
+        "The report goes out tonight.",
         "We faxed the report.",
         "That's now part of the record.",
         "The report went out this morning.",

@@ -199,6 +199,7 @@ CASES = {
     "commit_project_draft": [
         ("candidate", "Waive the rest and finalise the brief", Say.PROJECT_FINALISED),
         ("candidate", "Finalise the brief", Say.FINDINGS_OPEN),
+        ("interviewing", "Finalise anyway", Say.PROJECT_FINALISED),
         ("candidate", "looks good", Say.FINALISE_PLAINLY),
         ("candidate undeciding", "Finalise anyway", Say.REFUSED),
         ("", "Finalise the brief", Say.ALREADY_FINAL),
