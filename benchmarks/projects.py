@@ -14,7 +14,7 @@ from loomworks.record.actors import ActorRef, Channel, as_person
 from rooms.memory.actions import NewNote, add_notes
 from rooms.memory.decisions import commit_notes
 from rooms.memory.models import How
-from rooms.memory.search.actions import awaiting_vectors, embed_batch, locked
+from rooms.memory.search.actions import embed_batch, locked, refresh_pack, saved_after
 from rooms.memory.search.models import NoteVector
 from rooms.memory.selectors import tally_of
 
@@ -54,8 +54,9 @@ def fill_project(engagement: Engagement, actor: ActorRef, *, up_to: int, embed: 
             commit_notes(engagement=engagement, actor=actor, items=[(each.assertion_id, each.number) for each in held])
             bar.update(len(notes))
     if embed:
+        refresh_pack(engagement, storing=partial(locked, engagement))
         embedder = the_embedder()
-        due = awaiting_vectors(engagement, after=0).count() - NoteVector.objects.filter(engagement=engagement).count()
+        due = saved_after(engagement, position=0).count() - NoteVector.objects.filter(engagement=engagement).count()
         with _bar("Embedding", due) as bar:
             while (stored := embed_batch(engagement, embedder, storing=partial(locked, engagement))) is not None:
                 bar.update(stored)

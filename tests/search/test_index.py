@@ -12,7 +12,7 @@ from loomworks.record.models import Text
 from rooms.memory.decisions import retract_note
 from rooms.memory.search import actions, cache, jobs
 from rooms.memory.search.erase import erase
-from rooms.memory.search.models import IndexState, NoteTokens, NoteVector
+from rooms.memory.search.models import IndexPack, IndexState, NoteTokens, NoteVector
 from rooms.memory.search.selectors import search_notes
 from tests.support import acting, run_jobs, save
 
@@ -28,7 +28,9 @@ def erase_note(project, version):
     erase(Erasure(engagement=project, assertion_ids=frozenset({version.assertion_id})))
 
 
-def test_an_index_that_caught_up_ranks_like_one_built_afresh(project, olga, embedder):
+@pytest.mark.parametrize("pack_after", [70, 5_000])
+def test_an_index_that_caught_up_ranks_like_one_built_afresh(project, olga, embedder, monkeypatch, pack_after):
+    monkeypatch.setattr(actions, "UNPACKED_NOTES", pack_after)
     for start in range(0, 120, 20):
         saved = save(project, olga, *(note.content for note in NOTES[start : start + 20]), source=f"s{start % 40}")
         ranking(project, "anything")
@@ -39,6 +41,7 @@ def test_an_index_that_caught_up_ranks_like_one_built_afresh(project, olga, embe
     caught_up = [ranking(project, note.question) for note in NOTES[::10]]
     cache.forget_indexes()
     assert all(caught_up)
+    assert IndexPack.objects.exists() == (pack_after == 70)
     assert [ranking(project, note.question) for note in NOTES[::10]] == caught_up
 
 
@@ -121,11 +124,14 @@ def test_reindex_restores_lost_vectors(project, olga, embedder):
         call_command("reindex", "E9999")
 
 
-def test_erasure_takes_the_vectors_and_the_cached_words(project, olga, embedder):
+def test_erasure_takes_the_vectors_and_the_cached_words(project, olga, embedder, monkeypatch):
+    monkeypatch.setattr(actions, "UNPACKED_NOTES", 1)
     secret, other = save(project, olga, "The password is swordfish", "Lunch is at noon")
     run_jobs("embed_notes")
     assert ranking(project, "swordfish")
+    assert b"swordfish" in bytes(IndexPack.objects.get().packed)
     erase_note(project, secret)
+    assert not IndexPack.objects.exists()
     assert ranking(project, "swordfish") == ranking(project, "erased") == []
     assert "swordfish" not in cache._cache[project.id].index.vocabulary.terms
     assert NoteVector.objects.get().position == NoteTokens.objects.get().position == other.status.committed_position
@@ -143,3 +149,17 @@ def test_a_note_erased_while_it_is_being_embedded_gets_no_vector(project, olga, 
     while actions.embed_batch(project, embedder, storing=partial(actions.locked, project)) is not None:
         pass
     assert not NoteVector.objects.exists()
+
+
+def test_a_note_erased_while_the_index_is_being_packed_is_not_stored(project, olga, monkeypatch):
+    (secret,) = save(project, olga, "The password is swordfish")
+    pack = actions.packing.pack
+
+    def erasing(index):
+        erase_note(project, secret)
+        return pack(index)
+
+    monkeypatch.setattr(actions, "UNPACKED_NOTES", 1)
+    monkeypatch.setattr(actions.packing, "pack", erasing)
+    actions.refresh_pack(project, storing=partial(actions.locked, project))
+    assert not IndexPack.objects.exists()

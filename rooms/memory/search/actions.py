@@ -11,11 +11,15 @@ from loomworks.embeddings import Embedder
 from loomworks.engagements.models import Engagement
 from loomworks.record.log import lock_engagement
 from rooms.memory.models import VersionStatus
+from rooms.memory.search import packing
+from rooms.memory.search.cache import build_index
 from rooms.memory.search.encoding import encode_note
-from rooms.memory.search.models import IndexState, NoteTokens, NoteVector
+from rooms.memory.search.models import IndexPack, IndexState, NoteTokens, NoteVector
 from rooms.memory.selectors import memory_position
 
 NOTES_PER_BATCH = 100
+UNPACKED_NOTES = 5_000
+Storing = Callable[[], AbstractContextManager[None]]
 
 
 @contextmanager
@@ -25,9 +29,9 @@ def locked(engagement: Engagement) -> Iterator[None]:
         yield
 
 
-def awaiting_vectors(engagement: Engagement, *, after: int) -> QuerySet[VersionStatus]:
+def saved_after(engagement: Engagement, *, position: int) -> QuerySet[VersionStatus]:
     """Versions that no longer stand are embedded too, for searches of the past."""
-    return VersionStatus.objects.filter(engagement=engagement, committed_position__gt=after)
+    return VersionStatus.objects.filter(engagement=engagement, committed_position__gt=position)
 
 
 def drop_vectors(engagement: Engagement, *, model: str) -> IndexState:
@@ -38,9 +42,29 @@ def drop_vectors(engagement: Engagement, *, model: str) -> IndexState:
     return IndexState.objects.update_or_create(engagement=engagement, defaults=fresh)[0]
 
 
-def embed_batch(
-    engagement: Engagement, embedder: Embedder, *, storing: Callable[[], AbstractContextManager[None]]
-) -> int | None:
+def retire_indexes(engagement: Engagement) -> None:
+    """For a change that no position tells of: an erasure, or notes moved within a source. The caller holds the lock."""
+    IndexPack.objects.filter(engagement=engagement).delete()
+    IndexState.objects.update_or_create(engagement=engagement, defaults={"generation": uuid4()})
+
+
+def refresh_pack(engagement: Engagement, *, storing: Storing) -> None:
+    """Pack the keyword index again once enough notes have been saved to slow a first search."""
+    packs = IndexPack.objects.filter(engagement=engagement, format=packing.FORMAT)
+    packed_at = packs.values_list("position", flat=True).first() or 0
+    if not saved_after(engagement, position=packed_at)[UNPACKED_NOTES - 1 :].exists():
+        return
+    generations = IndexState.objects.filter(engagement=engagement).values_list("generation", flat=True)
+    generation, position = generations.first(), memory_position(engagement)
+    index = build_index(engagement.id, through=position)
+    fresh = {"format": packing.FORMAT, "position": position, "packed": packing.pack(index)} if len(index) else None
+    with storing():
+        if fresh and generations.first() == generation:  # Otherwise it may hold words that have just been erased.
+            IndexPack.objects.filter(engagement=engagement).delete()
+            IndexPack.objects.create(engagement=engagement, **fresh)
+
+
+def embed_batch(engagement: Engagement, embedder: Embedder, *, storing: Storing) -> int | None:
     """Embed the next notes, outside any transaction. Gives how many were stored, or None when there are no more."""
     states = IndexState.objects.filter(engagement=engagement, model=embedder.name)
     if (state := states.first()) is None:
@@ -49,7 +73,7 @@ def embed_batch(
     head = memory_position(engagement)
     if state.embedded_through >= head:
         return None
-    due = awaiting_vectors(engagement, after=state.embedded_through).filter(committed_position__lte=head)
+    due = saved_after(engagement, position=state.embedded_through).filter(committed_position__lte=head)
     columns = ("committed_position", "version__text__body", "assertion__heading", "version__text__salt")
     rows = list(due.order_by("committed_position").values_list(*columns)[:NOTES_PER_BATCH])
     encoded = {key: encode_note(embedder, text=text, heading=heading) for key, text, heading, salt in rows if salt}

@@ -17,8 +17,9 @@ from django.db.models.functions import Cast
 from loomworks.embeddings import Embedder
 from loomworks.record.models import Event
 from rooms.memory.models import Tally, VersionStatus
+from rooms.memory.search import packing
 from rooms.memory.search.index import STILL_STANDING, Entry, Index
-from rooms.memory.search.models import IndexState, NoteTokens, NoteVector
+from rooms.memory.search.models import IndexPack, IndexState, NoteTokens, NoteVector
 
 MOST_NOTES, MOST_PROJECTS = 120_000, 200
 ROWS_AT_ONCE = 2_000
@@ -58,7 +59,8 @@ _cache_lock = threading.Lock()
 def current_index(engagement_id: UUID, embedder: Embedder | None) -> Iterator[tuple[Index, int]]:
     """The project's index, and the position that it has reached. It is this thread's until the block ends."""
     with _cache_lock:
-        cached = _cache[engagement_id] = _cache.pop(engagement_id, None) or Cached()
+        cached = _cache.setdefault(engagement_id, Cached())
+        _cache.move_to_end(engagement_id)
     with cached.lock:
         try:
             _catch_up(cached, engagement_id, embedder)
@@ -67,6 +69,16 @@ def current_index(engagement_id: UUID, embedder: Embedder | None) -> Iterator[tu
             raise
         _evict()
         yield cached.index, cached.head.position
+
+
+def build_index(engagement_id: UUID, *, through: int, dimensions: int = 0) -> Index:
+    """Without vectors: from the stored pack, if there is one, and then from the notes saved since."""
+    packs = IndexPack.objects.filter(engagement_id=engagement_id, format=packing.FORMAT, position__lte=through)
+    position, packed = packs.values_list("position", "packed").first() or (0, b"")
+    index = packing.unpack(bytes(packed), dimensions=dimensions) if packed else Index(dimensions=dimensions)
+    if through > position:
+        _load_notes(index, engagement_id, after=position, through=through)
+    return index
 
 
 def load_tokens(engagement_id: UUID, keys: Sequence[Hashable]) -> dict[Hashable, bytes]:
@@ -100,8 +112,12 @@ def _catch_up(cached: Cached, engagement_id: UUID, embedder: Embedder | None) ->
     if (head, model) == (cached.head, cached.model):
         return
     if not len(cached.index) or model != cached.model or not _continues(engagement_id, cached.head, head):
-        cached.index, cached.head = Index(dimensions=embedder.dimensions if embedder else 0), Head()
-    if head.position > cached.head.position:
+        cached.index = Index()  # Let go of the old one first, so that two are never in memory.
+        cached.index = build_index(
+            engagement_id, through=head.position, dimensions=embedder.dimensions if embedder else 0
+        )
+        cached.head = Head(head.position)
+    elif head.position > cached.head.position:
         _load_notes(cached.index, engagement_id, after=cached.head.position, through=head.position)
     if embedder and head.model == model:
         vectors = NoteVector.objects.filter(engagement_id=engagement_id, model=model)
@@ -125,7 +141,7 @@ def _load_notes(index: Index, engagement_id: UUID, *, after: int, through: int) 
     if after:
         # Only the end is filtered here: a bound on the commit too would tempt the planner to read every older note.
         for key, end in statuses.filter(ended_position__gt=after).values_list("committed_position", "ended_position"):
-            index.end(key, position=end)
+            index.end(key, position=cast(int, end))
     saved = statuses.filter(committed_position__gt=after, committed_position__lte=through, version__text__salt__gt="")
     columns = saved.values_list(
         "committed_position",

@@ -11,7 +11,7 @@ from loomworks.jobs.models import ACTIVE_STATES, Job
 from loomworks.jobs.run import JobRun
 from loomworks.record.models import Event
 from rooms.memory.models import Tally
-from rooms.memory.search.actions import embed_batch
+from rooms.memory.search.actions import embed_batch, refresh_pack
 from rooms.memory.search.models import IndexState
 
 KIND = "embed_notes"
@@ -20,13 +20,13 @@ PAUSE_AFTER_FAILURE = timedelta(minutes=1)
 
 
 def embed_notes(run: JobRun) -> None:
-    """With no model there is nothing to do: the sweep queues the work again once it has arrived."""
+    """With no model there is nothing to embed: the sweep queues the work again once it has arrived."""
     if model_status().state == "waiting":
         fetch_model()
-    if (embedder := current_embedder()) is None:
-        return
+    embedder = current_embedder()
+    refresh_pack(run.engagement, storing=run.storing)
     deadline = time.monotonic() + SECONDS_PER_TURN
-    while embed_batch(run.engagement, embedder, storing=run.storing) is not None:
+    while embedder and embed_batch(run.engagement, embedder, storing=run.storing) is not None:
         if time.monotonic() > deadline:  # To the back of the queue, so that one large import holds up nobody else.
             with run.finishing():
                 enqueue_upkeep(kind=KIND, cause=run.job.authorised_by)

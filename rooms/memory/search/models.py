@@ -42,3 +42,14 @@ class NoteTokens(ProjectRow):
     class Meta:
         verbose_name_plural = "note tokens"
         constraints = [models.UniqueConstraint(fields=["engagement", "position"], name="one_token_set_per_commit")]
+
+
+class IndexPack(ProjectRow):
+    """A large project's keyword index, from which a new process catches up. It holds the notes' words."""
+
+    exported = False
+
+    engagement = models.OneToOneField(Engagement, on_delete=models.PROTECT, related_name="+")
+    format = models.PositiveSmallIntegerField()
+    position = models.PositiveBigIntegerField()
+    packed = models.BinaryField()

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from rooms.memory.search.words import terms
 
 Slots = NDArray[np.intp]
+Segment = tuple[NDArray[np.int64], NDArray[np.uint8]]
 REMEMBERED_WORDS = 200_000
 
 
@@ -42,7 +43,7 @@ class Vocabulary(dict[str, tuple[int, ...]]):
 class Postings:
     def __init__(self) -> None:
         # Each segment holds sorted keys (the term above the slot) and their counts.
-        self._segments: list[tuple[NDArray[np.int64], NDArray[np.uint8]]] = []
+        self.segments: list[Segment] = []
 
     def add(self, *, first_slot: int, notes: Sequence[Sequence[int]]) -> None:
         slots = np.repeat(np.arange(first_slot, first_slot + len(notes)), [len(note) for note in notes])
@@ -50,17 +51,23 @@ class Postings:
         keys, repeats = np.unique(numbers << 32 | slots, return_counts=True)
         counts = np.minimum(repeats, 255).astype(np.uint8)
         # Merging only segments of like size keeps their number logarithmic, and one more note cheap.
-        while self._segments and len(self._segments[-1][0]) <= 2 * len(keys):
-            older_keys, older_counts = self._segments.pop()
-            keys, counts = np.concatenate([older_keys, keys]), np.concatenate([older_counts, counts])
-            order = np.argsort(keys, kind="stable")
-            keys, counts = keys[order], counts[order]
-        self._segments.append((keys, counts))
+        while self.segments and len(self.segments[-1][0]) <= 2 * len(keys):
+            keys, counts = _merge([self.segments.pop(), (keys, counts)])
+        self.segments.append((keys, counts))
+
+    def merged(self) -> Segment:
+        return _merge(self.segments)
 
     def find(self, number: int) -> tuple[Slots, NDArray[np.uint8]]:
         """The slots that hold a term, and how often."""
         found = [(np.empty(0, np.int64), np.empty(0, np.uint8))]
-        for keys, counts in self._segments:
+        for keys, counts in self.segments:
             start, end = keys.searchsorted((number << 32, number + 1 << 32))
             found.append((keys[start:end], counts[start:end]))
         return np.concatenate([keys for keys, _ in found]) & 0xFFFFFFFF, np.concatenate([counts for _, counts in found])
+
+
+def _merge(segments: Sequence[Segment]) -> Segment:
+    keys, counts = (np.concatenate(arrays) for arrays in zip(*segments, strict=True))
+    order = np.argsort(keys, kind="stable")
+    return keys[order], counts[order]

@@ -104,7 +104,7 @@ def shortlist(
         return None
     keywords = signals.match_keywords(index, view, query)
     bm25 = keywords.bm25 * np.float32(1 + UNFAMILIAR_KEYWORD_BOOST * query.unfamiliar)
-    cheap = {
+    cheap: dict[str, Vectors | Mask] = {
         "subject": signals.shares_subject(index, query),
         "date": signals.date_nearness(index, query),
         "time": signals.speaks_of_time(index, view, query),
@@ -115,7 +115,7 @@ def shortlist(
         cosine = index.vectors.scan(unit(query.meaning.vector + unit(weights @ tokens)), slots=len(index))
     embedded = (index.columns["row"] != NONE) & (tokens is not None)
     assumed = np.where(embedded, cosine, UNRELATED_MATCH + (SAME_WORD_MATCH - UNRELATED_MATCH) * keywords.coverage)
-    own = FIRST_PASS["cosine"] * assumed + FIRST_PASS["bm25"] * bm25
+    own = np.asarray(FIRST_PASS["cosine"] * assumed + FIRST_PASS["bm25"] * bm25, np.float32)
     slots = _best(index, _in_context(index, view, own, cheap), allowed, size)
 
     if tokens is None:

@@ -16,6 +16,7 @@ from rooms.memory.search.words import terms
 SATURATION, LENGTH_EFFECT = 1.2, 0.4
 DAYS_TO_FADE = 7
 SAVED_DATE_SHARE = 0.5
+MOST_YEARS = 10
 _EPOCH = date(1970, 1, 1).toordinal()
 _TIME_TERMS = terms(
     """yesterday today tomorrow tonight ago last next week weekend month year recently since deadline
@@ -70,8 +71,8 @@ def date_nearness(index: Index, query: Query) -> Vectors:
     slots, firsts, lasts = index.dates.T
     saved = index.columns["saved_at"] // 86_400 + _EPOCH
     # A date with no year may be in any year that the notes speak of.
-    middles = np.flatnonzero(np.bincount(firsts // 128)) * 128 + 64 if any(not d.year for d in query.dates) else []
-    years = sorted({date.fromordinal(int(day) + shift).year for day in middles for shift in (-64, 64)})[-10:]
+    days = np.unique(firsts).tolist() if any(not named.year for named in query.dates) else []
+    years = sorted({date.fromordinal(day).year for day in days})[-MOST_YEARS:]
     named = {d.days(default_year=year) for d in query.dates for year in (*years, query.today.year)}
     for first, last in ((a.toordinal(), b.toordinal()) for a, b in (*named, *query.periods)):
         gap = np.maximum(np.maximum(firsts - last, first - lasts), 0).astype(np.float32)

@@ -8,6 +8,7 @@ from loomworks.errors import Conflict, Invalid
 from loomworks.jobs.run import JobFailed, JobRun
 from rooms.memory.actions import NewNote, add_notes, revise_note
 from rooms.memory.models import Assertion, AssertionVersion, How, State
+from rooms.memory.search.actions import retire_indexes
 from rooms.memory.selectors import history, version_in
 from rooms.memory.uploads.matching import edited_passages, same_passages
 from rooms.memory.uploads.models import Change, Upload, UploadPassage
@@ -125,6 +126,8 @@ def _store(run: JobRun, upload: Upload, batch: list[Step]) -> None:
                 note.place, note.locator = step.place, step.passage.locator
                 moved.append(note)
     Assertion.objects.bulk_update(moved, ["place", "locator"])
+    if moved:
+        retire_indexes(run.engagement)
     if fresh := [step for step in batch if step.change == Change.NEW]:
         notes = [_as_note(step) for step in fresh]
         held = add_notes(

@@ -6,7 +6,7 @@ from tqdm import tqdm
 
 from loomworks.embeddings import current_embedder, fetch_model, model_status
 from loomworks.engagements.models import Engagement
-from rooms.memory.search.actions import awaiting_vectors, drop_vectors, embed_batch, locked
+from rooms.memory.search.actions import drop_vectors, embed_batch, locked, refresh_pack, retire_indexes, saved_after
 
 
 class Command(BaseCommand):
@@ -23,11 +23,13 @@ class Command(BaseCommand):
                 raise CommandError(f"There is no project {', '.join(sorted(unknown))}.")
         if not fetch_model() or (embedder := current_embedder()) is None:
             raise CommandError(f"{model_status().message} Nothing was changed.")
-        total = sum(awaiting_vectors(each, after=0).count() for each in engagements)
+        total = sum(saved_after(each, position=0).count() for each in engagements)
         with tqdm(total=total, unit="note", disable=not options["verbosity"]) as bar:
             for engagement in engagements:
                 with locked(engagement):
+                    retire_indexes(engagement)
                     drop_vectors(engagement, model=embedder.name)
+                refresh_pack(engagement, storing=partial(locked, engagement))
                 while (stored := embed_batch(engagement, embedder, storing=partial(locked, engagement))) is not None:
                     bar.update(stored)
         self.stdout.write(f"Indexed {total:,} saved versions with {embedder.name}.")
