@@ -114,7 +114,7 @@ def test_imported_people_are_placeholders_whatever_their_name(foreign, olga, ott
     assert not namesake.is_active and verify_engagement(imported).is_whole
     assert [each.person for each in Membership.objects.filter(engagement=imported, ended_at=None)] == [otto]
     assert api_as(olga).get(api_path(imported, "/assertions")).status_code == 404
-    assert api_as(otto).get(api_path(imported, "/search?q=venue")).json()["results"][0]["committed_by"]
+    assert api_as(otto).get(api_path(imported, "/assertions?state=committed")).json()["results"][0]["author"] == "Olga"
 
 
 def swap(members, name, old, new):

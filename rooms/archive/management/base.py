@@ -13,6 +13,8 @@ from loomworks.errors import Refusal
 class FileCommand(BaseCommand):
     """A command whose refusals and file errors end in one plain line."""
 
+    requires_system_checks = ()
+
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
             return super().execute(*args, **options)

@@ -9,6 +9,7 @@ from loomworks.errors import Refusal
 
 class Command(BaseCommand):
     help = "Make a person. `resetpassword` then gives a link with which they choose a password."
+    requires_system_checks = ()
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name")

@@ -9,6 +9,7 @@ from loomworks.record.verification import verify_engagement
 
 class Command(BaseCommand):
     help = "Check that the record is whole, and print each project's head hash to keep elsewhere."
+    requires_system_checks = ()
 
     def handle(self, **options: Any) -> None:
         faults = []
