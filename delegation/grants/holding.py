@@ -60,7 +60,7 @@ def hold_grants_from_message(
                 "mode": mode,
                 "scope_id": scope.id if scope else None,
                 "expires_at": words.expires_at,
-                "shape_type": "" if capability == Capability.DERIVE_MANIFESTATION else words.shape_type,
+                "shape_type": words.shape_types[capability],
                 "max_uses": words.max_uses,
             }
             same = (grant for grant in grants_of(person=person).filter(**terms) if grant.state in ("held", "in_force"))

@@ -7,7 +7,7 @@ never widen a grant: they are returned as `unread`, and such a grant always asks
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Literal
 
 from delegation.grants.expiry import COUNT, cut_expiry, read_count
@@ -31,10 +31,11 @@ PERMISSION = _pattern(
     r"|(?:you(?:'re| are)|the companion is) (?:now |hereby )?"
     r"(?:allowed|authori[sz]ed|permitted|free|welcome|cleared|ok(?:ay)?) to"
     r"|i(?:'m| am)? (?:hereby |now )?(?:authori[sz](?:e|ing)|allow(?:ing)?|permit(?:ting)?|trust|empower"
-    r"|(?P<pre>pre-?authori[sz]e)) you to"
+    r"|(?P<pre>pre-?authori[sz]e)) (?:you|the companion) to"
     r"|i(?:'m| am)? (?:hereby |now )?(?:giv(?:e|ing)|grant(?:ing)?) you (?:the |my )?(?:permission|authority|right) to"
     r"|(?:i'm|i am|it's|it is) (?:fine|ok(?:ay)?|happy|alright) (?:for you to|with you|if you)"
-    r"|i(?:'ll| will)? let you|permission (?:is )?granted to|go ahead and|feel free to"
+    r"|i(?:'ll| will)? let you|permission (?:is )?granted(?: to|:)|go ahead and|feel free to"
+    r"|(?P<no_need>you (?:don't|no longer) (?:need|have) to ask(?: me)? (?:before|to))"
     r") (?:(?:now|also|go ahead and) )*(?P<how>(?:always|automatically) )?"
 )
 
@@ -70,6 +71,8 @@ ABILITIES = {
         rf"(?:{MAKE}|draft(?:ing)?|writ(?:e|ing)(?: up)?|draw up) {SOME}{DRAFTS}\b|draft{ALONE}"
     ),
 }
+# Without one of these, words left over mark a fact about the world: "you can edit documents in the shared drive".
+OUR_WORDS = _pattern(r"draft|revis|render|deriv|snapshot|manifestation|spec|art[ie]fact")
 AND = _pattern(r"\s*(?:,\s*(?:(?:and|or) )?|(?:and|or) )(?:also )?(?:to )?")
 
 ASK_FIRST = _pattern(
@@ -119,13 +122,13 @@ class GrantWords:
     scope: Literal["here", "all", "named"] | None
     project: str | None
     expires_at: datetime | None
-    shape_type: str
+    shape_types: dict[Capability, str]  # Empty text for any kind of document.
     max_uses: int | None
     unread: str
 
 
 def is_grant(message: str) -> bool:
-    return _split(message) is not None
+    return recognise_grant(message, now=datetime.now(UTC)) is not None
 
 
 def recognise_grant(message: str, *, now: datetime, project_names: Sequence[str] = ()) -> GrantWords | None:
@@ -141,8 +144,9 @@ def recognise_grant(message: str, *, now: datetime, project_names: Sequence[str]
     for term in (NO_ASKING, ASK_FIRST, EVERYWHERE, HERE, USES):
         found[term], rest = term.search(rest), term.sub(" ", rest)
     unread = " ".join(rest.split()).strip(" ,.;:!-—") if re.search(r"\w", _without_filler(rest)) else ""
-    unasked = (found[NO_ASKING] or permission["pre"]) and not found[ASK_FIRST] and not unread
-    named_types = [key for key, name in SHAPE_TYPES.items() if _pattern(name).search(" ".join(abilities.values()))]
+    if unread and not OUR_WORDS.search(" ".join(abilities.values())):
+        return None
+    unasked = (found[NO_ASKING] or permission["pre"] or permission["no_need"]) and not found[ASK_FIRST] and not unread
     return GrantWords(
         text=text,
         capabilities=tuple(abilities),
@@ -150,7 +154,7 @@ def recognise_grant(message: str, *, now: datetime, project_names: Sequence[str]
         scope="named" if project else "here" if found[HERE] else "all" if found[EVERYWHERE] else None,
         project=project,
         expires_at=expires_at,
-        shape_type=named_types[0] if len(named_types) == 1 else "",
+        shape_types=_read_shape_types(abilities),
         max_uses=_read_uses(found[USES]),
         unread=unread,
     )
@@ -186,6 +190,16 @@ def _cut_project(text: str, names: Sequence[str]) -> tuple[str | None, str]:
         if found := re.search(mention, text, re.I):
             return name, f"{text[: found.start()]} {text[found.end() :]}"
     return None, text
+
+
+def _read_shape_types(abilities: dict[Capability, str]) -> dict[Capability, str]:
+    """In "draft and render FAQs", the last verb's object is also the first's."""
+    own = {
+        capability: next((key for key, name in SHAPE_TYPES.items() if _pattern(name).search(words)), "")
+        for capability, words in abilities.items()
+    }
+    shared = list(own.values())[-1]
+    return {each: "" if each == Capability.DERIVE_MANIFESTATION else own[each] or shared for each in own}
 
 
 def _without_filler(text: str) -> str:

@@ -20,6 +20,7 @@ def read(message):
         ("You can draft specifications", [DRAFT]),
         ("you may revise drafts.", [REVISE]),
         ("Go ahead and take snapshots", [DERIVE]),
+        ("I allow the Companion to make reports", [DRAFT]),
         ("Feel free to organise the notes", [DERIVE]),
         ("I authorise you to render PDFs", [RENDER]),
         ("OK, you’re allowed to write up status reports", [DRAFT]),
@@ -44,6 +45,8 @@ def test_a_permission_followed_by_an_ability_is_a_grant_that_asks_first(message,
         "You can park behind the shed",
         "You can render the wall with lime",
         "You may organise the picnic",
+        "You can edit documents in the shared drive",
+        "You can create files on the scratch disk",
         "You can't draft specifications",
         "You can not draft specifications",
         "You may no longer draft specifications",
@@ -57,6 +60,10 @@ def test_a_permission_followed_by_an_ability_is_a_grant_that_asks_first(message,
 )
 def test_other_sentences_are_not_grants(message):
     assert read(message) is None
+
+
+def test_no_need_to_ask_is_a_grant_given_in_advance():
+    assert read("You don't need to ask before taking snapshots").mode == Mode.PRE_AUTHORIZED
 
 
 def test_the_text_is_cut_from_the_raw_message():
@@ -102,7 +109,9 @@ def test_scope_and_constraints():
     assert read("You can draft specs in this project").scope == "here"
     assert read("In every project, you can draft specs").scope == "all"
     words = read("You can draft FAQs for the spring fair project, up to 3 times")
-    assert (words.project, words.shape_type, words.max_uses, words.unread) == ("Spring Fair", "faq", 3, "")
+    assert (words.project, words.shape_types[DRAFT], words.max_uses, words.unread) == ("Spring Fair", "faq", 3, "")
+    assert read("You can draft and render FAQs").shape_types == {DRAFT: "faq", RENDER: "faq"}
+    assert read("You can draft handbooks and revise FAQs").shape_types == {DRAFT: "handbook", REVISE: "faq"}
     assert read("You can draft specs until 31 February").unread == "until 31 February"
 
 
