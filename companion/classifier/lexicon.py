@@ -3,8 +3,8 @@
 ACTS = {
     "show": "show list display view see read preview recap summarise summarize describe review check",
     "make": "make create generate produce build prepare write compose compile start begin initiate",
-    "edit": "change edit update correct revise reword amend fix rewrite replace alter modify rework tweak polish improve "
-    "shorten expand simplify tighten reorder redraft swap adjust trim condense",
+    "edit": "change edit update correct revise reword amend fix rewrite replace alter modify rework tweak polish "
+    "improve shorten expand simplify tighten reorder redraft swap adjust trim condense",
     "keep": "save confirm commit accept keep lock",
     "approve": "approve authorise authorize sign",
     "finish": "finalise finalize activate finish complete wrap",
@@ -37,8 +37,8 @@ THINGS = {
     "evidence": "source evidence citation cite prove proof invent guess hallucinate quote reference based",
     "setting": "timezone zone reply answer response dictation silence pause yourself verbose wordy concise",
     "private": "personal private myself self mine",
-    "own life": "car bike keys mum mom dad wife husband partner son daughter kids sister brother birthday dentist doctor "
-    "gym passport allergic favourite favorite prefer",
+    "own life": "car bike keys mum mom dad wife husband partner son daughter kids sister brother birthday "
+    "dentist doctor gym passport allergic favourite favorite prefer",
 }
 GRAMMAR = """
 a an the this that these those it its there here i me my mine myself we us our you your yours yourself he she they them

@@ -9,10 +9,12 @@ from companion.language.phrasing import command_in, pattern, unquoted, without_o
 _PLACE = r"(?:my (?:own |personal |private )?(?:notes|space|memory)|(?:the |this )?(?:project|record|notes|memory))"
 _BREAK = r"(?:\s*[:,—–]\s*| -+ |[.!]?$)"
 LEAD_IN = pattern(
-    r"(?:(?:ok(?:ay)?|also|and|oh|hey|btw|please|just|companion),? ){0,3}(?P<asked>(?:can|could|would) you (?:please )?)?"
+    r"(?:(?:ok(?:ay)?|also|and|oh|hey|btw|please|just|companion),? ){0,3}"
+    r"(?P<asked>(?:can|could|would) you (?:please )?)?"
     r"(?:"
     # These open ordinary sentences too ("Record sales were…"), so they need a "that" or a break after them.
-    r"(?:note(?: down)?|record|log|capture|hold|add|save|(?:make|take|add|hold|save) a (?:personal |private |quick )?note"
+    r"(?:note(?: down)?|record|log|capture|hold|add|save"
+    r"|(?:make|take|add|hold|save) a (?:personal |private |quick )?note"
     rf"|(?:new|personal|private|quick) note|remind me|you should know|(?:add|put|save)(?: this)? (?:to|in) {_PLACE})"
     rf"(?: this(?: down)?)?(?: (?:to|in|for) {_PLACE})?(?:{_BREAK}| (?:that|saying)\b\s*)"
     r"|(?:remember|(?:jot|write)(?: this)? down|(?:keep|bear) in mind|don't forget|fyi|for the record|just so you know"
