@@ -3,8 +3,8 @@
 from rooms.memory.actions import NewNote
 from rooms.memory.models import Force
 
-NAME = "Example: Harbour Festival"
-SOURCE = "Planning meeting (example)"
+NAME = "Harbour Festival (example)"
+SOURCE = "Planning meeting"
 BRIEF = {
     "purpose": "Run a two-day music festival on the quay, and keep what the committee decides in one place.",
     "audience": "Volunteers who join in the last month and know nothing yet.",
@@ -52,9 +52,9 @@ SAVED = [
     for text, force in notes
 ]
 
-# Left for the person to decide. The last contradicts a saved note.
+# Left for the person to decide. The first contradicts a saved note.
 HELD = [
+    NewNote("The quay holds 1,500 people at a time."),
     NewNote("The last ferry to the mainland leaves at 23:15."),
     NewNote("Food stalls should use compostable plates.", Force.RECOMMENDED),
-    NewNote("The quay holds 1,500 people at a time."),
 ]

@@ -1,4 +1,5 @@
-// j and k move over [data-item]; any other key presses the matching [data-key]; / searches; . talks to the Companion.
+// j and k move over [data-item], 1 to 4 open the rooms, / searches and . talks to the Companion.
+// Any other key presses the matching [data-key].
 (() => {
   "use strict";
 
@@ -39,10 +40,17 @@
     return true;
   }
 
+  function openRoom(number) {
+    const tab = document.querySelectorAll(".rooms a")[number - 1];
+    tab?.click();
+    return Boolean(tab);
+  }
+
   const COMMANDS = {
     j: (from) => move(from, 1),
     k: (from) => move(from, -1),
     "/": search,
+    ...Object.fromEntries([1, 2, 3, 4].map((number) => [number, () => openRoom(number)])),
     ".": () => (window.loomworks.openPanel("companion"), true),
   };
 

@@ -49,6 +49,9 @@ def test_keys_decide_the_current_note_and_move_on(page, visitor):
     expect(page.locator("#tab-memory .count")).to_have_text("1", timeout=30_000)
     page.keyboard.press("/")
     expect(page.locator("[data-search]")).to_be_focused()
+    page.keyboard.press("Escape")
+    page.keyboard.press("3")
+    page.wait_for_url("**/shaping")
 
 
 def test_on_a_phone_the_menu_and_the_companion_are_drawers(page, visitor):
