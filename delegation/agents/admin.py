@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.contrib import admin
 
 from delegation.agents.models import Credential, CredentialSecret
@@ -9,7 +7,7 @@ from loomworks.admin import ProjectRowAdmin
 @admin.register(Credential)
 class CredentialAdmin(ProjectRowAdmin):
     list_display = ["agent", "engagement", "issued_by", "expires_at", "revoked_at"]
-    list_select_related: Any = ("engagement", "agent", "issued_by")
+    list_select_related = ("engagement", "agent", "issued_by")
 
 
 @admin.register(CredentialSecret)

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.contrib import admin
 
 from delegation.grants.models import ApprovalCard, Grant
@@ -18,5 +16,5 @@ class GrantAdmin(ReadOnlyAdmin):
 @admin.register(ApprovalCard)
 class ApprovalCardAdmin(ProjectRowAdmin):
     list_display = ["created_at", "engagement", "person", "capability", "state"]
-    list_select_related: Any = ("engagement", "person")
+    list_select_related = ("engagement", "person")
     list_filter = ["capability", "state"]

@@ -122,7 +122,8 @@ def live_in(project, olga):
     for make in MAKERS.values():
         make(project, olga)
     ok(api_as(olga).post(api_path(project, "/invitations"), {"designation": "contributor"}))
-    ok(api_as(olga).post(api_path(project, "/uploads"), {"file": SimpleUploadedFile("plan.txt", b"Bring chairs.")}, MULTIPART_CONTENT))
+    plan = SimpleUploadedFile("plan.txt", b"Bring chairs.")
+    ok(api_as(olga).post(api_path(project, "/uploads"), {"file": plan}, MULTIPART_CONTENT))
     run_jobs("read_upload")
     token_for(project, olga)
     models = {snake_case(model.__name__): model for model in apps.get_models() if issubclass(model, ProjectRow)}
@@ -134,5 +135,3 @@ def live_in(project, olga):
 
 def snake_case(name):
     return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
-
-

@@ -6,15 +6,15 @@ from typing import Annotated, Any, Literal
 
 from django.db.models import QuerySet
 from pydantic import Field
-from rooms.memory.answers.actions import answer_question
-from rooms.memory.search.selectors import MOST_RESULTS, search_notes
 
 from delegation.agents import proposals
 from delegation.agents.mcp import results
 from loomworks.engagements.access import Access
 from loomworks.errors import NotFound
 from rooms.manifestation.selectors import all_placements, is_current, latest_manifestation
+from rooms.memory.answers.actions import answer_question
 from rooms.memory.models import Assertion, State
+from rooms.memory.search.selectors import MOST_RESULTS, search_notes
 from rooms.memory.selectors import NO_SUCH_NOTE, current_version, history
 from rooms.rendering.selectors import live_renders
 
