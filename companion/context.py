@@ -27,6 +27,7 @@ class Context:
     previous: Turn | None
     message: str
     spoken: bool = False
+    position: int = 0  # Of the open engagement's record, when the turn began.
 
     @property
     def person(self) -> Person:

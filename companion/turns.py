@@ -24,7 +24,9 @@ from loomworks.engagements.models import Engagement
 from loomworks.errors import Forbidden, NotFound
 from loomworks.ratelimits import check_rate
 from loomworks.record.actors import ActorKind, ActorRef, Channel
-from loomworks.record.models import AgentIdentity
+from loomworks.record.events import ERASED
+from loomworks.record.log import lock_engagement
+from loomworks.record.models import AgentIdentity, Event
 from loomworks.text import clean_text
 
 MESSAGE_LIMIT = 20_000
@@ -79,8 +81,8 @@ def _context(actor: ActorRef, message: str, engagement_id: UUID | None, spoken: 
     message = _checked(actor, message)
     agent_id = actor.id if actor.kind == ActorKind.AGENT else None
     conversation, _ = Conversation.objects.get_or_create(person=actor.responsible, agent_id=agent_id)
-    speaker = replace(actor, channel=Channel.CHAT)
-    return Context(speaker, conversation, engagement, last_turn(conversation), message, spoken)
+    speaker, position = replace(actor, channel=Channel.CHAT), engagement.position if engagement else 0
+    return Context(speaker, conversation, engagement, last_turn(conversation), message, spoken, position)
 
 
 def _checked(actor: ActorRef, message: str) -> str:
@@ -102,11 +104,24 @@ def _names(projects: list[Engagement]) -> list[str]:
 
 def _settle(context: Context, proposed: Turn, accepted: bool) -> Turn:
     outcome = attempt(partial(settle, proposed=proposed, accepted=accepted), context, atomic=True)
+    if outcome.notes and outcome.notes[0].engagement != context.engagement:
+        outcome = replace(outcome, subject=outcome.notes[0].engagement)
     return _store(context, Classification(proposed.intent, 1.0, "context"), outcome)
+
+
+def _unless_erased_meanwhile(context: Context, outcome: Outcome) -> Outcome:
+    """Words that were read before an erasure must not be stored after it. Call in the transaction that stores."""
+    if context.engagement is None or outcome.say.changed or not (outcome.sources or outcome.notes):
+        return outcome
+    lock_engagement(context.engagement)
+    if Event.objects.filter(engagement=context.engagement, kind=ERASED.name, position__gt=context.position).exists():
+        return Outcome(Say.NOT_POSSIBLE, {"reason": "Something was erased here meanwhile. Ask again."})
+    return outcome
 
 
 @transaction.atomic
 def _store(context: Context, classification: Classification, outcome: Outcome) -> Turn:
+    outcome = _unless_erased_meanwhile(context, outcome)
     asides = [outcome.aside or aside_for(classification.failure)]
     if outcome.asks is None and context.open_question and not outcome.go_to:
         outcome = replace(outcome, asks=context.open_question, subject=context.new_project)

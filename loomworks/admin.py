@@ -7,7 +7,15 @@ from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 
 
-class ReadOnlyAdmin(admin.ModelAdmin):
+class FilteredAdmin(admin.ModelAdmin):
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """Only the listed filters. Django allows any of a row's own columns, which spells out the hidden ones."""
+        listed = (each[0] if isinstance(each, tuple) else each for each in self.list_filter)
+        is_listed = any(f"{lookup}__".startswith(f"{name}__") for name in listed)
+        return is_listed and super().lookup_allowed(lookup, value, request)
+
+
+class ReadOnlyAdmin(FilteredAdmin):
     show_full_result_count = False
 
     def has_add_permission(self, request: HttpRequest) -> bool:

@@ -1,9 +1,11 @@
 """What an Operator's erasure hands to each app's eraser."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from uuid import UUID
 
 from loomworks.engagements.models import Engagement
+from loomworks.record.phrases import Phrases, could_be_a_secret, is_telling
 
 
 @dataclass
@@ -24,4 +26,9 @@ class Erasure:
     files: set[str] = field(default_factory=set)
 
     def appears_in(self, text: str) -> bool:
-        return any(passage in text for passage in self.passages)
+        return self._sought.appear_in(text)
+
+    @cached_property
+    def _sought(self) -> Phrases:
+        """An Operator who picks one note means those very words. A file also has lines such as "Summary"."""
+        return Phrases(filter(is_telling if self.source_id else could_be_a_secret, self.passages))

@@ -40,7 +40,7 @@ def verify_engagement(engagement: Engagement) -> Verdict:
 
 
 def _chain_problems(engagement: Engagement) -> Iterator[Problem]:
-    position, previous = 0, ""
+    position, previous, closed = 0, "", False
     digests: dict[str, tuple[str, int]] = {}
     erased: set[str] = set()
     sessions = {
@@ -58,12 +58,15 @@ def _chain_problems(engagement: Engagement) -> Iterator[Problem]:
         previous = event.hash
         if event.kind == ERASED.name:
             erased.update(digests if event.data["everything"] else event.data["texts"])
+            closed |= event.data["everything"]
         for text in event.content["texts"].values():
             digests.setdefault(text["id"], (text["digest"], position))
     if position < engagement.position:
         yield Problem(position + 1, "it is missing")
     elif (position, previous) != (engagement.position, engagement.head_hash):
         yield Problem(position, "it is not the head that the project records")
+    if closed != bool(engagement.erased_at):
+        yield Problem(None, "whether the project was erased differs from the record")
     yield from _text_problems(engagement, digests, erased)
 
 

@@ -10,8 +10,7 @@ from loomworks.record.models import Event
 from rooms.archive.decisions.erasing import erase
 from rooms.archive.decisions.importing import import_project
 from rooms.archive.downloads import archive_download, notes_download
-from rooms.archive.selectors import get_source
-from rooms.memory.selectors import get_assertion
+from rooms.memory.selectors import get_assertion, get_source
 
 
 class EraseSerializer(serializers.Serializer):

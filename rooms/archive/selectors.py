@@ -1,22 +1,15 @@
-from uuid import UUID
-
 from django.db.models import QuerySet
 
 from loomworks.engagements.models import Engagement
-from loomworks.errors import Invalid, NotFound
-from rooms.memory.models import Assertion, AssertionVersion, Source
+from loomworks.errors import Invalid
+from loomworks.record.models import Event
+from rooms.memory.events import MOVED
+from rooms.memory.models import Assertion, AssertionVersion, How, Source
 from rooms.memory.selectors import all_versions
 from rooms.memory.uploads.selectors import facts_drawn_from
 
 MOST_REPEATS = 50
 Target = Assertion | Source | Engagement
-
-
-def get_source(*, engagement: Engagement, source_id: UUID) -> Source:
-    source = Source.objects.filter(engagement=engagement, id=source_id).first()
-    if source is None:
-        raise NotFound("There is no such source in this project.")
-    return source
 
 
 def versions_of(target: Assertion | Source) -> QuerySet[AssertionVersion]:
@@ -34,6 +27,18 @@ def notes_repeating(version: AssertionVersion) -> list[Assertion]:
     return list(
         others.filter(versions__text__body__contains=words).distinct().order_by("display_number")[:MOST_REPEATS]
     )
+
+
+def moved_copies(note: Assertion) -> list[Assertion]:
+    """The same note in the place that it was moved from or to, where this project's erasure has no force."""
+    moves = Event.objects.filter(kind=MOVED.name)
+    ids = [event.data["as"] for event in moves.filter(subject_id=note.id)]
+    if note.versions.filter(how=How.MOVED).exists():
+        ids += (
+            moves.filter(body__contains=str(note.id)).exclude(subject_id=note.id).values_list("subject_id", flat=True)
+        )
+    unerased = Assertion.objects.filter(id__in=ids, versions__text__salt__gt="")
+    return list(unerased.select_related("engagement").distinct())
 
 
 def phrase_for(target: Target) -> str:

@@ -7,13 +7,13 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
-from loomworks.engagements.access import Access, Right
+from loomworks.engagements.access import Access, Right, engagements_of
 from loomworks.web.pages import actor_of, project_page, valid_data
 from rooms.archive.decisions.erasing import REASON_LIMIT, erase
 from rooms.archive.decisions.importing import import_project
 from rooms.archive.downloads import archive_download, notes_download
-from rooms.archive.selectors import Target, get_source, notes_repeating, phrase_for
-from rooms.memory.selectors import current_version, get_assertion
+from rooms.archive.selectors import Target, moved_copies, notes_repeating, phrase_for
+from rooms.memory.selectors import current_version, get_assertion, get_source
 
 
 class EraseForm(forms.Form):
@@ -56,7 +56,10 @@ def import_page(request: HttpRequest) -> HttpResponse:
 def erase_note(request: HttpRequest, access: Access, assertion_id: UUID) -> HttpResponse:
     note = get_assertion(engagement=access.engagement, assertion_id=assertion_id)
     shown = current_version(note)
-    return _erase_page(request, access, note, title=f"note {note}", note=shown, repeats=notes_repeating(shown))
+    managed = engagements_of(access.actor.responsible, right=Right.MANAGE)
+    moved = [each if managed.contains(each.engagement) else None for each in moved_copies(note)]
+    about = {"note": shown, "repeats": notes_repeating(shown), "moved": moved}
+    return _erase_page(request, access, note, title=f"note {note}", **about)
 
 
 @project_page(Right.MANAGE, "GET", "POST")

@@ -1,4 +1,3 @@
-import json
 import re
 from uuid import UUID, uuid4
 
@@ -18,6 +17,7 @@ WITH_TEXTS = (
 )
 # The types whose headings are made from the notes' own words.
 HEADED_BY_NOTES = ("handbook", "faq")
+JSON_ESCAPE = re.compile(r'\\(?:(["\\])|[nrt])')
 BLANK = {"text": ERASED_MARK, "columns": [], "cells": []}
 
 
@@ -107,8 +107,7 @@ def _blank_recipe(recipe: ShapeType | Shaping) -> None:
 
 
 def _quotes(erasure: Erasure, text: str) -> bool:
-    in_json = (json.dumps(passage, ensure_ascii=False)[1:-1] for passage in erasure.passages)
-    return erasure.appears_in(text) or any(passage in text for passage in in_json)
+    return erasure.appears_in(text) or erasure.appears_in(JSON_ESCAPE.sub(lambda found: found[1] or " ", text))
 
 
 def _texts(erasure: Erasure, changed: set[UUID], blanked: set[str]) -> None:

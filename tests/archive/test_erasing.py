@@ -37,7 +37,8 @@ def readable(content):
 def places_holding(word):
     """Every table and every file of the installation, SQLite's own files among them, byte by byte."""
     places = {model._meta.label for model in apps.get_models() if word in str(list(model.objects.values())).lower()}
-    for file in (*settings.DATA_DIR.rglob("*"), *Path(settings.MEDIA_ROOT).rglob("*")):
+    of_other_tests = set((settings.DATA_DIR / "files").rglob("*"))
+    for file in {*settings.DATA_DIR.rglob("*"), *Path(settings.MEDIA_ROOT).rglob("*")} - of_other_tests:
         if file.is_file() and word.encode() in readable(file.read_bytes()).lower():
             places.add(file.name)
     return places

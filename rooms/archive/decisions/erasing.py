@@ -1,5 +1,8 @@
 """The one way in which text leaves the record. It needs an Operator, a typed phrase and a reason."""
 
+from collections.abc import Iterator
+from uuid import UUID
+
 from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -16,14 +19,16 @@ from loomworks.record.erasure import Erasure
 from loomworks.record.events import ERASED
 from loomworks.record.log import Entry, append_event, append_events, new_text
 from loomworks.record.models import ERASED_MARK, Event, Text
+from loomworks.record.replay import events_of
 from loomworks.text import clean_text
 from rooms.archive import tables
 from rooms.archive.jobs import purge
 from rooms.archive.selectors import Target, phrase_for, versions_of
 from rooms.memory import events as memory_events
 from rooms.memory import transitions
-from rooms.memory.models import AssertionVersion, Source, State
+from rooms.memory.models import AssertionVersion, Source, State, VersionStatus
 from rooms.memory.selectors import tally_of
+from rooms.memory.uploads.selectors import uploads_in
 
 REASON_LIMIT = 2_000
 ENDINGS = (
@@ -44,7 +49,8 @@ def erase(*, engagement: Engagement, actor: ActorRef, target: Target, confirmati
         if erasure.appears_in(reason):
             raise Invalid("The reason is kept, so it must not repeat what is being erased.")
         _end(engagement, actor, versions)
-        _scrub_labels(erasure, target)
+        _scrub_labels(erasure)
+        erasure.text_ids.update(_reasons_quoting(erasure))
         for path in settings.ERASERS:
             import_string(path)(erasure)
         if erasure.everything:
@@ -82,17 +88,27 @@ def _end(engagement: Engagement, actor: ActorRef, versions: list[AssertionVersio
     tally.save()
 
 
-def _scrub_labels(erasure: Erasure, target: Target) -> None:
+def _scrub_labels(erasure: Erasure) -> None:
     jobs = Job.objects.filter(engagement=erasure.engagement).exclude(label="")
-    notifications = Notification.objects.filter(engagement=erasure.engagement)
-    if isinstance(target, Source):
-        jobs = jobs.filter(Q(label__contains=target.name) | Q(error__contains=target.name))
-        notifications.filter(message__contains=target.name).delete()
-    elif not erasure.everything:
-        jobs = jobs.filter(id__in=[job.id for job in jobs if erasure.appears_in(job.label + job.error)])
-    notifications.filter(id__in=[each.id for each in notifications if erasure.appears_in(each.message)]).delete()
+    if not erasure.everything:
+        # Each version of a file may have come under another name.
+        uploads = list(uploads_in(erasure.engagement).filter(source=erasure.source_id))
+        reading, pages = {each.job_id for each in uploads}, {each.get_absolute_url() for each in uploads}
+        quoting = [job.id for job in jobs if job.id in reading or erasure.appears_in(f"{job.label} {job.error}")]
+        jobs = jobs.filter(id__in=quoting)
+        notifications = Notification.objects.filter(engagement=erasure.engagement)
+        quoting = [each.id for each in notifications if each.url in pages or erasure.appears_in(each.message)]
+        notifications.filter(id__in=quoting).delete()
     jobs.filter(state__in=ACTIVE_STATES).update(state=Job.State.FAILED, lease=None)
     jobs.update(label=ERASED_MARK, error="", payload={})
+
+
+def _reasons_quoting(erasure: Erasure) -> Iterator[UUID]:
+    """The reasons that were given for withdrawing other notes, and for earlier erasures."""
+    withdrawals = VersionStatus.objects.filter(engagement=erasure.engagement, rationale__isnull=False)
+    erasures = [event.text_ids["reason"] for event in events_of(erasure.engagement, ERASED)]
+    reasons = Text.objects.filter(Q(id__in=withdrawals.values("rationale")) | Q(id__in=erasures))
+    return (text.id for text in reasons if erasure.appears_in(text.body))
 
 
 def _close_project(erasure: Erasure) -> None:

@@ -60,7 +60,8 @@ def _take_over(engagement: Engagement, actor: ActorRef) -> None:
     Job.objects.filter(engagement=engagement, state__in=ACTIVE_STATES).update(
         state=Job.State.FAILED, lease=None, error="It was unfinished when the project was exported."
     )
-    enqueue_upkeep(kind="embed_notes", cause=imported)
+    for kind in ("embed_notes", "check_conflicts"):  # Neither vectors nor flags travel.
+        enqueue_upkeep(kind=kind, cause=imported)
 
 
 def _store(bundle: ZipFile, files: set[str], engagement: Engagement) -> None:
