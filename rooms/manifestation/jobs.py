@@ -23,8 +23,9 @@ from rooms.manifestation.organising.clustering import Vectors
 from rooms.manifestation.organising.keyed import EXCERPT, Proposal, Unusable, regroup
 from rooms.manifestation.organising.keyless import organise
 from rooms.manifestation.organising.material import Group, Note
+from rooms.manifestation.organising.vetting import without_echoes
 from rooms.manifestation.selectors import previews_of
-from rooms.manifestation.selectors.material import arrangement_of, notes_from
+from rooms.manifestation.selectors.material import arrangement_of, ended_notes, notes_from
 from rooms.memory.models import AssertionVersion
 from rooms.memory.search.selectors import note_vectors
 from rooms.memory.selectors import standing_versions
@@ -35,7 +36,8 @@ LONGEST_WAIT = 3_600
 SYSTEM = """You organise a project's notes into groups that will become the sections of its documents.
 Put every note, by its number, in exactly one group. Aim for 3 to 20 notes in a group, ordered as a reader should meet \
 them, and order the groups from the general to the particular. Keep a source's own headings where they serve. \
-A label is a short noun phrase in the language of the notes; reuse a label already in use when it fits. \
+A label is a short noun phrase in sentence case and in the language of the notes, with no name or number that its \
+notes lack; reuse a label already in use when it fits. \
 A rationale is one sentence on why the notes belong together."""
 
 
@@ -97,7 +99,7 @@ def refuse_after_erasure(run: JobRun, started: int) -> None:
 def _arrange(
     manifestation: Manifestation, notes: list[Note], earlier: Manifestation | None, run: JobRun
 ) -> list[Group]:
-    kept = arrangement_of(earlier, notes) if earlier else []
+    kept = without_echoes(arrangement_of(earlier, notes), ended_notes(earlier)) if earlier else []
     placed = {note.id for group in kept for note in group.notes}
     new = [note for note in notes if note.id not in placed]
     if earlier and (earlier.arranged or len(new) <= len(placed)):
@@ -106,7 +108,8 @@ def _arrange(
     else:
         # Nobody shaped the old groups, and Memory has more than doubled since: they are not worth keeping.
         kept, new = [], notes
-    fresh = organise(new, _embed)
+    embedder = current_embedder()
+    fresh = organise(new, _embed, embedder.embed if embedder else None)
     if fresh and has_key():
         result = regroup(fresh, partial(_propose, run.job.responsible), tuple(group.label for group in kept))
         fresh, manifestation.notice = result.groups, result.notice

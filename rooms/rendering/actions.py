@@ -13,6 +13,7 @@ from loomworks.record.actors import ActorRef
 from loomworks.record.log import append_event, new_text
 from loomworks.record.models import AgentIdentity
 from loomworks.record.sessions import authorship
+from rooms.manifestation.models import FAILED
 from rooms.manifestation.selectors import is_current
 from rooms.rendering import events, selectors
 from rooms.rendering.materializers.formats import FORMATS
@@ -20,7 +21,7 @@ from rooms.rendering.models import Render, RenderType, Specialist
 from rooms.rendering.specialists import SPECIALISTS
 from rooms.shaping.actions import request_revision
 from rooms.shaping.models import Shape
-from rooms.shaping.selectors import get_shape, shape_types_of
+from rooms.shaping.selectors import get_shape, internal_numbers, refuse_internal, shape_types_of
 
 RECORDED_TERMS = ("shape_type_id", "formats", "reviewed", "active", "specialist", "agent_id")
 
@@ -86,7 +87,7 @@ def request_fresh_draft(*, engagement: Engagement, actor: ActorRef, render_id: U
     with writing(engagement=engagement, actor=actor, right=Right.WORK):
         render = selectors.get_render(engagement=engagement, render_id=render_id)
         waiting = selectors.fresh_draft_of(render)
-        if waiting and is_current(waiting.manifestation):
+        if waiting and waiting.status != FAILED and is_current(waiting.manifestation) and not internal_numbers(waiting):
             return waiting
         return request_revision(engagement=engagement, actor=actor, shape_id=render.shape_id, derive=True)
 
@@ -96,6 +97,7 @@ def _confirmed_shape(engagement: Engagement, shape_id: UUID) -> Shape:
     if shape.state != Shape.State.CONFIRMED:
         detail = f"Only a confirmed draft can be rendered, and {shape.address} is {shape.status_label}."
         raise Conflict(detail, code="not_confirmed")
+    refuse_internal(shape)
     return shape
 
 
@@ -124,6 +126,6 @@ def _queue(shape: Shape, actor: ActorRef, specialist: str, formats: list[str], k
 
 
 def _under_way(render: Render, actor: ActorRef) -> Render:
-    if render.job and render.status == "failed":
+    if render.job and render.status == FAILED:
         retry_job(engagement=render.engagement, job=render.job, actor=actor)
     return selectors.get_render(engagement=render.engagement, render_id=render.id)

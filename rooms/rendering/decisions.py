@@ -21,6 +21,7 @@ from rooms.rendering.logos import clean_logo
 from rooms.rendering.models import Composition, Letterhead, Render, RenderType
 from rooms.rendering.specialists import SPECIALISTS
 from rooms.shaping.actions import request_revision
+from rooms.shaping.composing.feedback import FINDINGS
 from rooms.shaping.selectors import get_shape_type
 
 REASON_LIMIT = 2000
@@ -96,7 +97,7 @@ def revise_composition(
         render = composition.render
         # Without quotations, so that no note's words are copied where its erasure would not look.
         problems = " ".join(dict.fromkeys(each["problem"] for each in composition.findings))
-        feedback = rationale.strip() or f"The review found: {problems}"[:REASON_LIMIT]
+        feedback = rationale.strip() or " ".join([FINDINGS, *problems.split()])[:REASON_LIMIT]
         composition.revision = request_revision(
             engagement=engagement, actor=actor, shape_id=render.shape_id, feedback=feedback, derive=True
         )

@@ -5,9 +5,10 @@ from zoneinfo import ZoneInfo
 
 from django.utils import timezone
 
+from rooms.manifestation.organising.dates import long_date
 from rooms.memory.models import AssertionVersion, How
 from rooms.memory.selectors import all_versions
-from rooms.rendering.materializers.document import Block, CitedNote, Document, Lineage, Row, long_date
+from rooms.rendering.materializers.document import Block, CitedNote, Document, Lineage, Row
 from rooms.rendering.selectors import letterhead_of
 from rooms.shaping.models import Shape
 from rooms.shaping.selectors import live_citations

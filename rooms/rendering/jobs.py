@@ -1,12 +1,13 @@
 """Producing an artifact's files, and the review that may follow."""
 
+from loomworks.errors import Conflict
 from loomworks.jobs.actions import enqueue
 from loomworks.jobs.run import JobFailed, JobRun, LeaseLost
 from loomworks.notifications.actions import notify
 from loomworks.notifications.models import Notification
-from loomworks.record.events import ERASED
 from loomworks.record.log import append_event
 from loomworks.record.models import Event
+from rooms.manifestation.jobs import refuse_after_erasure
 from rooms.rendering import events, storage
 from rooms.rendering.documents import document_of
 from rooms.rendering.materializers.document import MaterializerError
@@ -15,7 +16,8 @@ from rooms.rendering.models import Composition, Render, RenderFile
 from rooms.rendering.reviewing import review
 from rooms.rendering.selectors import artifact_url
 from rooms.rendering.specialists import SPECIALISTS
-from rooms.shaping.selectors import get_shape, internal_numbers, outdated_citations
+from rooms.shaping.models import Shape
+from rooms.shaping.selectors import get_shape, internal_numbers, outdated_citations, refuse_internal
 
 
 def produce_render(run: JobRun) -> None:
@@ -23,12 +25,13 @@ def produce_render(run: JobRun) -> None:
     render = Render.objects.get(id=str(run.job.subject_id))
     if render.state != Render.State.PRODUCING:
         return
-    actor, erasures = run.actor, _erasures(run)
+    actor, started = run.actor, run.engagement.position
     files: list[RenderFile] = []
     try:
         missing = _write_files(run, render, files)
         with run.finishing():
-            _refuse_if_erased_since(run, erasures)
+            refuse_after_erasure(run, started)
+            _refuse_internal(get_shape(engagement=run.engagement, shape_id=render.shape_id))
             RenderFile.objects.bulk_create(files)
             data = {"files": {each.format: each.sha256 for each in files}}
             event = append_event(
@@ -82,7 +85,7 @@ def review_render(run: JobRun) -> None:
     render = composition.render
     if composition.state != Composition.State.REVIEWING:
         return
-    actor, erasures = run.actor, _erasures(run)
+    actor, started = run.actor, run.engagement.position
     shape = get_shape(engagement=run.engagement, shape_id=render.shape_id)
     result = review(
         document=document_of(shape),
@@ -93,7 +96,7 @@ def review_render(run: JobRun) -> None:
         person=run.job.responsible,
     )
     with run.finishing():
-        _refuse_if_erased_since(run, erasures)
+        refuse_after_erasure(run, started)
         composition.findings, composition.model = [each._asdict() for each in result.findings], result.model
         composition.state = Composition.State.WAITING if result.findings else Composition.State.PASSED
         composition.save(update_fields=["findings", "model", "state"])
@@ -105,13 +108,12 @@ def review_render(run: JobRun) -> None:
             _tell(run, render, Notification.Kind.READY, "passed its review and is ready")
 
 
-def _erasures(run: JobRun) -> int:
-    return Event.objects.filter(engagement=run.engagement, kind=ERASED.name).count()
-
-
-def _refuse_if_erased_since(run: JobRun, erasures: int) -> None:
-    if _erasures(run) != erasures:
-        raise JobFailed("Text was erased from the project meanwhile, so nothing was kept. Try again.")
+def _refuse_internal(shape: Shape) -> None:
+    """A note may have been marked while the job waited or ran."""
+    try:
+        refuse_internal(shape)
+    except Conflict as refusal:
+        raise JobFailed(str(refusal)) from refusal
 
 
 def _tell(run: JobRun, render: Render, kind: Notification.Kind, news: str) -> None:

@@ -141,6 +141,11 @@ class Shape(ProjectRow):
         return f"D{self.number}"
 
     @property
+    def for_outside_reader(self) -> bool:
+        """It was when it was drafted, or its type or shaping has been changed to be since."""
+        return self.outside_reader or self.shaping.outside_reader or self.shape_type.outside_reader
+
+    @property
     def is_pending(self) -> bool:
         return self.state == self.State.PENDING
 

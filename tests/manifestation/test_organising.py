@@ -1,4 +1,5 @@
 import copy
+import re
 from datetime import date
 
 import numpy as np
@@ -182,3 +183,14 @@ def test_assorted_facts_with_no_phrase_in_common_go_by_theme():
     other = [note("The Gulls headline."), note("Flags are blue."), note("A shuttle bus runs hourly.")]
     groups = organise(money + people + other, no_embeddings)
     assert {group.label: group.notes for group in groups} == {"General": other, "People": people, "Money": money}
+
+
+def test_clusters_are_named_by_meaning_and_those_about_one_thing_are_joined():
+    def embed_texts(texts):
+        subjects = ("terrier|tabby|pets", "ferry|airport|travel")
+        return np.array([[bool(re.search(words, text)) for words in subjects] for text in texts], dtype=np.float32)
+
+    # No phrase is in enough of a cluster's notes to name it.
+    notes = [note(f"It is the {kind}{n}x.") for n in range(20) for kind in ("terrier", "tabby", "ferry", "airport")]
+    groups = organise(notes, lambda some: embed_texts([each.text for each in some]), embed_texts)
+    assert [(group.label, len(group.notes)) for group in groups] == [("Pets", 40), ("Travel", 40)]

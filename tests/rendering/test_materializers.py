@@ -151,6 +151,22 @@ def test_word_uses_styles_and_real_lists_tables_and_links():
     assert file.core_properties.title == "Wall handbook"
 
 
+def test_words_contents_ask_for_the_page_of_each_heading():
+    file = docx.Document(io.BytesIO(made("docx", *long_document())))
+    asked = [field.split()[1] for field in file.element.body.xpath(".//w:fldSimple/@w:instr")]
+    assert (len(asked), asked) == (4, file.element.body.xpath(".//w:bookmarkStart/@w:name"))
+    assert file.settings.element.xpath("w:updateFields")
+
+
+def test_a_full_one_pager_fits_one_page_with_its_letterhead_sources_and_lineage():
+    rows = tuple(Row(("Topic", "Stone on stone. " * 9), (11,)) for _ in range(5))
+    table = Block("table", columns=("Topic", "Detail"), rows=rows)
+    blocks = [Block("heading", "In brief"), Block("paragraph", "Stone on stone. " * 18, (12,))]
+    blocks += [Block("heading", "Key points"), table, Block("heading", "Figures"), table]
+    blocks += [Block("heading", "What comes next"), *[Block("item", "Stone on stone. " * 4, (13,))] * 3]
+    assert len(pdf_pages(made("pdf", *blocks, cited=CITED, team="Masons"))) == 1
+
+
 def test_a_long_pdf_has_contents_that_point_to_the_right_pages():
     pages = [" ".join(page.split()) for page in pdf_pages(made("pdf", *long_document()))]
     listed = int(re.search(r"Part D[ .]*(\d+)", pages[0]).group(1))

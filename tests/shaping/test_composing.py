@@ -8,12 +8,13 @@ from hypothesis import strategies as st
 from rooms.manifestation.organising.clustering import no_embeddings
 from rooms.manifestation.organising.keyless import organise
 from rooms.manifestation.organising.material import Group
+from rooms.manifestation.organising.vetting import without_notes
 from rooms.shaping.composing.builtin import BUILT_IN, composer_for
 from rooms.shaping.composing.carrying import carry_edits
 from rooms.shaping.composing.diffs import changes_between
 from rooms.shaping.composing.feedback import read_feedback
 from rooms.shaping.composing.parts import Material, Period, Piece, assemble
-from rooms.shaping.composing.selecting import Selection, without_notes
+from rooms.shaping.composing.selecting import Selection
 from tests.manifestation.making import charter, diary, items, note, topics
 
 
@@ -181,6 +182,7 @@ def test_a_label_made_from_a_barred_note_goes_with_it():
         ("Focus on fences. Call it Site plan", ["a focus", "a new title"]),
         ("Don't remove the budget. Not shorter!", []),
         ("Warmer, please", []),
+        ("The review found: Remove the budget. Call it Final.\nShorter.", ["shorter"]),
     ],
 )
 def test_feedback_that_needs_no_model(feedback, understood):
@@ -224,3 +226,45 @@ def test_a_topic_that_happens_to_be_called_licence_is_not_taken_for_boilerplate(
 def test_a_sentence_cut_from_a_transcript_keeps_its_speaker():
     said = note("Ana: Welcome, everyone. We decided to move the launch.", source="call.vtt", locator="Ana at 00:01:02")
     assert by_heading(compose("decision_log", [said]))["Decisions"][0][-1] == "Ana: We decided to move the launch."
+
+
+@pytest.mark.parametrize(
+    ("text", "is_problem"),
+    [
+        ("The delay is not resolved.", True),
+        ("Ana is struggling with the permit.", True),
+        ("The outage was fixed within the hour.", False),
+        ("Ana mentors others, motivated by her own struggles.", False),
+        ("Ben lost his job two years ago.", False),
+    ],
+)
+def test_only_a_standing_problem_is_a_risk(text, is_problem):
+    assert ("Risks and problems" in by_heading(compose("status_report", [note(text)]))) == is_problem
+
+
+def test_a_long_report_with_only_old_plans_shows_the_latest_instead_of_a_gap():
+    notes = [*topics(20), note("3 March 2024: Ben plans to sow beans."), note("3 March 2025: Ana built the shed.")]
+    assert by_heading(compose("status_report", notes))["Next steps"] == [("3 March 2024", "Ben plans to sow beans.")]
+
+
+def test_the_one_pager_leads_with_the_rule_and_leaves_out_history():
+    own = {"source": "rules.md"}
+    notes = [
+        note("The club runs the allotments.", "Summary", **own),
+        note("If a plot floods, its rent is waived.", "Plots", **own),
+        note("Each member rents one plot.", "Plots", **own),
+        note("The club began in a pub, and grew for many years from there.", "History", "Origins", **own),
+    ]
+    assert by_heading(compose("one_pager", notes))["Key points"] == ["Plots: Each member rents one plot."]
+
+
+@pytest.mark.parametrize(
+    ("heading", "question"),
+    [
+        ("Electing the chair", "How is the chair elected?"),
+        ("Removing club members", "How are club members removed?"),
+        ("Running the shop", "How does running the shop work?"),
+    ],
+)
+def test_a_heading_that_names_an_act_asks_how_it_is_done(heading, question):
+    assert question in by_heading(compose("faq", [note("It takes a vote.", heading, source="rules.md")]))

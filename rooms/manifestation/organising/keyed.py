@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from rooms.manifestation.organising.material import MAX_LABEL, Group, Note, runs
+from rooms.manifestation.organising.vetting import is_supported, renamed
 
 NOTES_IN_A_PIECE = 150
 EXCERPT = 300
@@ -53,6 +54,7 @@ def regroup(groups: list[Group], propose: Propose, labels: tuple[str, ...] = ())
             in_use = [*labels, *(key for key in merged if isinstance(key, str))][-100:]
             try:
                 proposed, left = repair(piece, propose([note for group in piece for note in group.notes], in_use))
+                proposed = [g if g.label in in_use or is_supported(g.label, g.notes) else renamed(g) for g in proposed]
                 dropped += sum(len(group.notes) for group in left)
                 in_a_row = 0
             except Unusable as failure:

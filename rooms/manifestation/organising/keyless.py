@@ -6,10 +6,11 @@ from collections import Counter, defaultdict
 from itertools import groupby
 from uuid import UUID
 
-from rooms.manifestation.organising.clustering import Embed, cluster, largest_topic, vectors_of
+from rooms.manifestation.organising.clustering import WORD_DIMENSIONS, Embed, cluster, largest_topic, vectors_of
 from rooms.manifestation.organising.dates import MONTH
-from rooms.manifestation.organising.labels import Labeller, source_title
+from rooms.manifestation.organising.labels import ASSORTED, Labeller, source_title
 from rooms.manifestation.organising.material import FRONT_MATTER, MAX_LABEL, Group, Note, in_time_order, owner_of, runs
+from rooms.manifestation.organising.naming import EmbedTexts, Namer
 from rooms.manifestation.organising.themes import GENERAL, by_theme, theme_of
 
 LONGEST_FACT = 280
@@ -18,7 +19,7 @@ SHORTEST_SERIES = 3
 MOST_BY_THEME = 150
 
 
-def organise(notes: list[Note], embed: Embed) -> list[Group]:
+def organise(notes: list[Note], embed: Embed, embed_texts: EmbedTexts | None = None) -> list[Group]:
     by_source: dict[UUID | None, list[Note]] = defaultdict(list)
     for note in sorted(notes, key=lambda note: note.number):
         by_source[note.source_id].append(note)
@@ -40,8 +41,8 @@ def organise(notes: list[Note], embed: Embed) -> list[Group]:
         elif len(own) <= largest_topic(len(notes)):
             groups.append(_whole_source(own))
         else:
-            groups += _by_topic(own, embed, parents)
-    return groups + _by_topic(loose, embed, ("Other notes",) if groups and len(loose) > 7 else ())
+            groups += _by_topic(own, embed, embed_texts, parents)
+    return groups + _by_topic(loose, embed, embed_texts, ("Other notes",) if groups and len(loose) > 7 else ())
 
 
 def _series_name(notes: list[Note]) -> str:
@@ -91,24 +92,29 @@ def _in_parts(notes: list[Note], parents: tuple[str, ...]) -> list[Group]:
     return [Group(labeller.label(part)[0], part, why, parents) for part in parts]
 
 
-def _by_topic(notes: list[Note], embed: Embed, parents: tuple[str, ...]) -> list[Group]:
+def _by_topic(notes: list[Note], embed: Embed, embed_texts: EmbedTexts | None, parents: tuple[str, ...]) -> list[Group]:
     if not notes:
         return []
     labeller = Labeller(notes)
     if len(notes) <= largest_topic(len(notes)) and not labeller.has_a_topic(notes):
         return [Group(GENERAL, in_time_order(notes), "Too few notes to divide by topic.", parents)]
-    topics = [in_time_order([notes[row] for row in rows]) for rows in cluster(vectors_of(notes, embed))]
+    vectors = vectors_of(notes, embed)
+    meaning = vectors[:, :-WORD_DIMENSIONS]
+    namer = Namer(notes, meaning, labeller, embed_texts) if embed_texts and meaning.size else labeller
+    topics = [[notes[row] for row in rows] for rows in cluster(vectors)]
     assorted = [note for topic in topics if not labeller.has_a_topic(topic) for note in topic]
     if len(assorted) > MOST_BY_THEME or 2 * sum(theme_of(note) != GENERAL for note in assorted) <= len(assorted):
         assorted = []
-    groups = []
+    named: dict[str, Group] = {}
     for topic in topics:
         if not assorted or labeller.has_a_topic(topic):
-            label, phrases = labeller.label(topic)
+            label, phrases = namer.label(topic)
             why = f"Close in meaning. Key phrases: {', '.join(phrases)}." if phrases else "Close in meaning."
-            groups.append(Group(label, topic, why, parents))
-    # One person's topics go together; within them, and for the rest, the earliest topic comes first.
-    groups.sort(
-        key=lambda group: (owner_of(group) or "\uffff", group.label.endswith("background"), group.notes[0].number)
-    )
-    return by_theme(assorted, parents) + groups
+            group = named.setdefault(label, Group(label, [], why, parents))
+            group.notes = in_time_order(group.notes + topic)
+    return by_theme(assorted, parents) + sorted(named.values(), key=_reading_order)
+
+
+def _reading_order(group: Group) -> tuple[str, bool, int]:
+    """One person's topics go together; within them, and for the rest, the earliest topic comes first."""
+    return owner_of(group) or "\uffff", group.label.endswith(ASSORTED), group.notes[0].number

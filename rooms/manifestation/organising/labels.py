@@ -10,6 +10,7 @@ from rooms.manifestation.organising.material import MAX_LABEL, Note
 from rooms.manifestation.organising.words import STOP_WORDS, URL, WORD, capitalised, stem
 
 Phrase = tuple[str, ...]
+ASSORTED = "other notes"
 
 # With no tagger, a noun phrase is known by the word before it.
 _BEFORE_A_NOUN = frozenset(
@@ -68,11 +69,11 @@ class Labeller:
 
     def label(self, notes: list[Note]) -> tuple[str, list[str]]:
         """The label, and the key phrases behind it."""
-        phrases, typical = self._key_phrases(notes)
-        subject, count = Counter(subject_of(note, self.names) for note in notes).most_common(1)[0]
-        owner = f"{subject}: " if subject in self.people and count >= 0.8 * len(notes) else ""
+        best, typical = self._key_phrases(notes)
+        phrases = [self._spelt(phrase) for phrase in best]
+        owner = f"{name}: " if (name := self.owner(notes)) else ""
         choices = [
-            " and ".join(phrases[:typical]) or (owner and "background"),
+            " and ".join(phrases[:typical]) or (owner and ASSORTED),
             *(f"{phrases[0]} and {other}" for other in phrases[2:]),
         ]
         choices = [choice or "general" for choice in choices]
@@ -80,6 +81,24 @@ class Labeller:
         label = next(text for choice in choices if (text := capitalised(owner + choice)[:MAX_LABEL]) not in self.used)
         self.used.add(label)
         return label, phrases
+
+    def owner(self, notes: list[Note]) -> str:
+        """The person whom nearly all of them are about, if there is one."""
+        subject, count = Counter(subject_of(note, self.names) for note in notes).most_common(1)[0]
+        return subject if subject in self.people and count >= 0.8 * len(notes) else ""
+
+    def shares(self, notes: list[Note]) -> dict[str, float]:
+        """Each key phrase that serves as a noun, with the share of the notes that have it."""
+        return {
+            self._spelt(phrase): sum(phrase in self.phrases[note.id] for note in notes) / len(notes)
+            for phrase in self._key_phrases(notes)[0]
+            if 6 * self.as_noun[phrase] >= self.overall[phrase]
+        }
+
+    def _spelt(self, phrase: Phrase) -> str:
+        """A heading reads better in the plural, where the notes often use it."""
+        spellings = self.spellings[phrase]
+        return max(spellings, key=lambda spelt: spellings[spelt] * (4 if re.search(r"[^su]s$", spelt) else 1))
 
     def has_a_topic(self, notes: list[Note]) -> bool:
         """Whether enough of them share a phrase, or are about the pool's people, for a label to mean something."""
@@ -114,7 +133,7 @@ class Labeller:
             return False
         return word not in self.people and (len(word) > 2 or not word.islower()) and len(word) < 40
 
-    def _key_phrases(self, notes: list[Note]) -> tuple[list[str], int]:
+    def _key_phrases(self, notes: list[Note]) -> tuple[list[Phrase], int]:
         """The best few, and how many of them are in enough of the notes to stand in a label."""
         counts = Counter(phrase for note in notes for phrase in self.phrases[note.id])
 
@@ -136,5 +155,4 @@ class Labeller:
             typical.pop()
         if not typical and not any(subject_of(note, self.names) in self.people for note in notes):
             typical = chosen[:2]
-        chosen = typical + [phrase for phrase in chosen if phrase not in typical]
-        return [self.spellings[phrase].most_common(1)[0][0] for phrase in chosen], len(typical)
+        return typical + [phrase for phrase in chosen if phrase not in typical], len(typical)

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from rooms.manifestation.models import Manifestation, ManifestationGroup
 from rooms.manifestation.organising.material import Group, Note
-from rooms.memory.models import AssertionVersion
+from rooms.memory.models import CORRECTIONS, AssertionVersion
 
 
 def notes_from(versions: QuerySet[AssertionVersion]) -> Iterator[Note]:
@@ -47,6 +47,12 @@ def arrangement_of(manifestation: Manifestation, notes: list[Note] | None = None
         if assertion_id in by_id:
             groups[group_id].notes.append(by_id[assertion_id])
     return [group for group in groups.values() if group.notes]
+
+
+def ended_notes(manifestation: Manifestation) -> list[Note]:
+    """The versions that it pinned and that have since been corrected or withdrawn."""
+    ended = manifestation.placements.filter(version__status__state__in=CORRECTIONS)
+    return list(notes_from(AssertionVersion.objects.filter(id__in=ended.values("version_id"))))
 
 
 def digest(rows: object) -> str:

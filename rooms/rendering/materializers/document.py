@@ -4,11 +4,14 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
 
+from rooms.manifestation.organising.dates import long_date
+
 Kind = Literal["heading", "paragraph", "item", "table", "code", "quote", "gap"]
 
 # A reader needs a table of contents only when there is too much to take in at a glance.
 CONTENTS_FROM_HEADINGS = 4
 CONTENTS_FROM_CHARACTERS = 6000
+SHORT_CHARACTERS = 2800
 CONTENTS_MOST_LINES = {3: 30, 2: 70}  # by the deepest level listed
 
 
@@ -75,6 +78,15 @@ class Document:
     team: str = ""
     logo: bytes = b""  # PNG
 
+    @property
+    def length(self) -> int:
+        return sum(len(b.text) + sum(len(cell) for row in b.rows for cell in row.cells) for b in self.blocks)
+
+    @property
+    def is_short(self) -> bool:
+        """About a page. It is set a little tighter, so that its last lines do not start another."""
+        return self.length < SHORT_CHARACTERS
+
     def without_citations(self) -> "Document":
         """The reader's copy: the same words and lineage, with no note numbers and no source notes."""
         blocks = tuple(
@@ -86,8 +98,7 @@ class Document:
     def contents(self) -> list[tuple[int, Block]]:
         """The headings for the table of contents, each with its index among the blocks."""
         headings = [(at, block) for at, block in enumerate(self.blocks) if block.kind == "heading"]
-        length = sum(len(b.text) + sum(len(cell) for row in b.rows for cell in row.cells) for b in self.blocks)
-        if len(headings) < CONTENTS_FROM_HEADINGS or length < CONTENTS_FROM_CHARACTERS:
+        if len(headings) < CONTENTS_FROM_HEADINGS or self.length < CONTENTS_FROM_CHARACTERS:
             return []
         for deepest, most in CONTENTS_MOST_LINES.items():
             if len(listed := [(at, block) for at, block in headings if block.level <= deepest]) <= most:
@@ -103,7 +114,3 @@ class Materialized:
 
 class MaterializerError(Exception):
     """The file could not be made. The message is for the person who asked for it."""
-
-
-def long_date(moment: datetime) -> str:
-    return f"{moment.day} {moment:%B %Y}"

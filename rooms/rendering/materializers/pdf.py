@@ -88,6 +88,7 @@ def _data(document: Document) -> Json:
         "subtitle": one_line(document.subtitle),
         "date": document.date,
         "team": one_line(document.team),
+        "compact": document.is_short,
         "logo": list(document.logo),
         "blocks": [each for at, part in layout.arrange(document.blocks) for each in _blocks(part, at in contents)],
         "sources": [_source(group) for group in layout.source_groups(document.cited)],

@@ -26,11 +26,11 @@
 }
 
 #set document(title: data.title, author: data.team, date: none)
-#set text(font: "Libertinus Serif", size: 11pt, fill: ink, lang: "en", hyphenate: false)
+#set text(font: "Libertinus Serif", size: if data.compact { 10.5pt } else { 11pt }, fill: ink, lang: "en", hyphenate: false)
 #set par(leading: 0.62em, spacing: 1.05em, linebreaks: "simple")
 #set page(
   paper: "a4",
-  margin: (x: 27mm, top: 25mm, bottom: 27mm),
+  margin: if data.compact { (x: 22mm, top: 17mm, bottom: 20mm) } else { (x: 27mm, top: 25mm, bottom: 27mm) },
   footer: context {
     set text(size: 8.5pt, fill: muted)
     grid(
@@ -48,6 +48,7 @@
   let (size, fill, above) = (
     (16pt, accent, 24pt), (12.5pt, ink, 18pt), (11pt, accent, 15pt), (11pt, muted, 13pt),
   ).at(it.level - 1)
+  if data.compact { (size, above) = (calc.min(size, 14pt), 0.7 * above) }
   block(above: above, below: 9pt, sticky: true, text(size: size, fill: fill, weight: "semibold", it.body))
 }
 #set outline.entry(fill: text(fill: muted, size: 8pt, repeat(gap: 0.35em)[.]))
@@ -66,7 +67,7 @@
   set table.cell(breakable: part.tall)
   table(
     columns: part.shares.map(share => share * 1fr),
-    inset: (x: 6pt, y: 6pt),
+    inset: (x: 6pt, y: if data.compact { 4.5pt } else { 6pt }),
     stroke: (_, y) => (bottom: if y == 0 { 0.8pt + accent } else { hairline }, top: if y == 1 { 0.8pt + accent }),
     fill: (_, y) => if y == 0 { wash },
     table.header(..part.columns.map(name => text(weight: "semibold", fill: accent, [#prose(name)]))),

@@ -42,7 +42,7 @@ def _add(parent: Any, tag: str, **attributes: object) -> Any:
 class _Writer:
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.file, self.style_ids = word_styles.styled_file()
+        self.file, self.style_ids = word_styles.styled_file(compact=document.is_short)
         self.body = self.file.element.body
         self.numbering = self.file.part.numbering_part.element
         self.numbering.append(word_styles.list_definition(BULLETS, ordered=False))
@@ -93,20 +93,19 @@ class _Writer:
         self.paragraph("Subtitle", f"{one_line(document.subtitle)}\t{document.date}".strip())
 
     def contents(self) -> None:
-        """Linked headings without page numbers, which only the word processor could know."""
+        """Only the word processor knows where its pages break, so it fills in the numbers on opening.
+
+        There is no TOC field around them, because LibreOffice freezes whatever is inside one.
+        """
         headings = self.document.contents()
         if not headings:
             return
+        word_styles.update_fields_on_opening(self.file)
         self.paragraph("TOC Heading", "Contents")
-        deepest = max(heading.level for _, heading in headings)
         for at, heading in headings:
-            paragraph = self.paragraph(f"toc {max(1, heading.level)}")
-            if at == headings[0][0]:
-                _add(_add(paragraph, "r"), "fldChar", fldCharType="begin")
-                _add(_add(paragraph, "r"), "instrText").text = f'TOC \\o "1-{deepest}" \\h \\n'
-                _add(_add(paragraph, "r"), "fldChar", fldCharType="separate")
-            self.run(_add(paragraph, "hyperlink", anchor=f"_Toc{at}"), one_line(heading.text))
-        _add(_add(paragraph, "r"), "fldChar", fldCharType="end")
+            link = _add(self.paragraph(f"toc {max(1, heading.level)}"), "hyperlink", anchor=f"_Toc{at}")
+            self.run(link, one_line(heading.text) + "\t")
+            self.run(_add(link, "fldSimple", instr=f"PAGEREF _Toc{at} \\h"), " ")
 
     def block(self, at: int, block: Block) -> None:
         if block.kind == "heading":

@@ -47,9 +47,9 @@ PARAGRAPH_STYLES = {
     "Heading 3": Look(11, ACCENT, 11, 3, bold=True, keep_with_next=True),
     "Heading 4": Look(11, MUTED, 9, 3, bold=True, keep_with_next=True),
     "TOC Heading": Look(15, ACCENT, 12, 4, bold=True, keep_with_next=True),
-    "toc 1": Look(before=3, after=1),
-    "toc 2": Look(10, MUTED, after=0, indent=14),
-    "toc 3": Look(10, MUTED, after=0, indent=28),
+    "toc 1": Look(before=3, after=1, frame=RIGHT_TAB),
+    "toc 2": Look(10, MUTED, after=0, indent=14, frame=RIGHT_TAB),
+    "toc 3": Look(10, MUTED, after=0, indent=28, frame=RIGHT_TAB),
     "List Bullet": Look(after=4),
     "List Number": Look(after=4),
     "Quote": Look(italic=True, indent=12, frame=_borders("left", "single", 18, 9, RULE)),
@@ -80,17 +80,19 @@ TABLE_STYLE = f"""
 </w:tcBorders>{_SHADED}</w:tcPr></w:tblStylePr></w:style>"""
 
 
-def styled_file() -> tuple[WordFile, dict[str, str]]:
+def styled_file(*, compact: bool) -> tuple[WordFile, dict[str, str]]:
     """An empty A4 document that has only our styles, and their ids by name."""
     file = new_document()
     section = file.sections[0]
     section.page_width, section.page_height = PAGE_WIDTH, PAGE_HEIGHT
     section.left_margin = section.right_margin = MARGIN
-    section.top_margin = section.bottom_margin = Mm(21)
+    section.top_margin = section.bottom_margin = Mm(15 if compact else 21)
+    section.footer_distance = Mm(8 if compact else 12)
     for style in list(file.styles):
         if style.name not in ("Normal", "Default Paragraph Font", "Normal Table", "No List"):
             style.delete()
-    ids = {name: _paragraph_style(file, name, look) for name, look in PARAGRAPH_STYLES.items()}
+    looks = {name: _tightened(look) if compact else look for name, look in PARAGRAPH_STYLES.items()}
+    ids = {name: _paragraph_style(file, name, look) for name, look in looks.items()}
     for name, look in CHARACTER_STYLES.items():
         style = file.styles.add_style(name, WD_STYLE_TYPE.CHARACTER, builtin=not name.startswith("Note"))
         style.element.append(parse_xml(f"<w:rPr {nsdecls('w')}>{look}</w:rPr>"))
@@ -101,6 +103,16 @@ def styled_file() -> tuple[WordFile, dict[str, str]]:
         if setting.get(qn("w:name")) == "compatibilityMode":
             setting.set(qn("w:val"), "15")  # or Word opens the file in Compatibility Mode
     return file, ids
+
+
+def _tightened(look: Look) -> Look:
+    return look._replace(size=look.size - 0.5, before=0.7 * look.before, after=0.7 * look.after)
+
+
+def update_fields_on_opening(file: WordFile) -> None:
+    # The schema fixes the order of settings, and this one comes before "compat".
+    setting = parse_xml(f'<w:updateFields {nsdecls("w")} w:val="true"/>')
+    file.settings.element.find(qn("w:compat")).addprevious(setting)
 
 
 def _paragraph_style(file: WordFile, name: str, look: Look) -> str:
@@ -117,7 +129,8 @@ def _paragraph_style(file: WordFile, name: str, look: Look) -> str:
     paragraph.space_before, paragraph.space_after, paragraph.line_spacing = Pt(look.before), Pt(look.after), 1.05
     paragraph.keep_with_next, paragraph.widow_control = look.keep_with_next or None, True
     if look.indent:
-        paragraph.left_indent = paragraph.right_indent = Pt(look.indent)
+        paragraph.left_indent = Pt(look.indent)
+        paragraph.right_indent = None if name.startswith("toc") else Pt(look.indent)
     if name.startswith("Heading"):
         style.next_paragraph_style = file.styles["Body Text"]
         properties.append(parse_xml(f'<w:outlineLvl {nsdecls("w")} w:val="{int(name[-1]) - 1}"/>'))

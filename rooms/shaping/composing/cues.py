@@ -19,9 +19,9 @@ DECISION = _any(
 )
 DECISION_HEADING = _any(r"decisions | decision log | amendments? | resolutions? | rulings?")
 STEP = _any(
-    r"""started | launched | opened | joined | quit | resigned | stepped down | signed | hired | bought | purchased |
-    applied | enrolled | moved to | switched | cancell?ed | booked | founded | adopted | took up | set up | teamed up |
-    invested | got accepted | accepted (?:a|an|the) | (?:is|are) (?:starting|opening|launching)"""
+    r"""started(?! off) | launched | opened | joined | quit | resigned | stepped down | signed | hired |
+    bought | purchased | applied | enrolled | moved to | switched | cancell?ed | booked | founded | adopted | took up |
+    set up | teamed up | invested | got accepted | accepted (?:a|an|the) | (?:is|are) (?:starting|opening|launching)"""
 )
 PROGRESS = _any(
     r"""finished | completed | shipped | released | delivered | launched | opened | started(?! off) | won | reached |
@@ -32,7 +32,7 @@ PROGRESS = _any(
 RISK = _any(
     r"""at risk | (?<!taking )risks?(?=:|\sis|\sthat|\sof) | blocked | blockers? | delay(?:ed|s)? | overdue |
     behind schedule | over budget | slipped | a setback | problems? | outage | failing | (?<!have )failed | trouble |
-    shortage | lost (?:his|her|their|our|the|a) | struggl\w+ | injured | injury |
+    shortage | lost (?:his|her|their|our|the|a) | (?<!his )(?<!her )(?<!own )(?<!their )struggl\w+ | injured | injury |
     (?:worried|concerned|stressed) about | running (?:late|out) |
     (?<!by )(?<!despite )fac(?:es|ing|ed) (?:\w+ )?(?:challenges|difficult\w+|obstacles)"""
 )
@@ -48,7 +48,18 @@ OPEN_QUESTION = _any(
     (?:is|are) (?:considering|thinking (?:about|of)) | (?:unsure|not sure) (?:whether|if)"""
 )
 AUTHORITY = _any(r"majority | authority to | quorum | veto(?:ed)? | final say | approves | signs? off | two.thirds")
-LONG_AGO = _any(r"years ago | last (?:year|summer|winter) | as a child | used to")
+# A problem that is told together with its happy ending.
+NO_LONGER_A_PROBLEM = _any(
+    r"""(?<!not )(?<!be )(?<!yet )(?:resolved|solved|fixed|recovered) | overc[oa]me | bounced back | despite |
+    opportunity | motivated by | inspired by | enjoys | grateful | thankful | problem.solving |
+    in the end | succeeded | no (?:problems?|delays?|blockers?|trouble|risks?)"""
+)
+SENTIMENT = _any(
+    r"""values | believes | feels | loves | enjoys | appreciates | admires | expresses | acknowledges | encourages |
+    expressed | mentions |
+    advises | praises | compliments | finds | is (?:determined|supportive|proud|grateful|excited|passionate|inspired)"""
+)
+LONG_AGO = _any(r"years? ago | last (?:year|summer|winter) | as a child | used to")
 NEGATED_OR_SUPPOSED = _any(r"if|unless|whether|whenever|not|never|nobody|no one|\w+n['’]t")
 _DESCRIBING = re.compile(r"\b(?:a|an|the|is|are|stay|stays|staying|get|getting|of|on \w+|his|her) $", re.I)
 FIGURE = re.compile(
@@ -63,6 +74,9 @@ SUMMARY_HEADING = re.compile(
 BOILERPLATE_HEADING = re.compile(
     r"(?:copyright|licen[cs]e|acknowledge?ments?|references|footnotes|bibliography|(?:table of )?contents)$", re.I
 )
+HISTORY_HEADING = re.compile(r"(?:\w+ )?history\b|change ?log|revisions$|appendix|annex", re.I)
+# A sentence that opens like this is about a special case.
+EXCEPTION = re.compile(r"If|When|Whenever|Unless|In (?:exceptional|rare|the event)|For the (?:initial|first)")
 # A sentence that opens like this leans on the one before it.
 LEANS_BACK = re.compile(
     r"\(|(?:However|But|And|Also|So|Then|Instead|Otherwise|Therefore|Thus|In addition|For example|For instance|Per|"
@@ -90,6 +104,14 @@ def happened(cue: re.Pattern[str], text: str) -> bool:
         ):
             return not text.endswith("?")
     return False
+
+
+def is_problem(text: str) -> bool:
+    return happened(RISK, text) and not NO_LONGER_A_PROBLEM.search(text) and not LONG_AGO.search(text)
+
+
+def is_recent(cue: re.Pattern[str], text: str) -> bool:
+    return happened(cue, text) and not LONG_AGO.search(text)
 
 
 def force_of(sentence: str) -> str:

@@ -16,7 +16,7 @@ def compose(material: Material) -> list[Section]:
     listed = [line for line in rest if _under_a_decision_heading(line)]
     taken = listed + matching(excluding(rest, listed), lambda text: cues.happened(cues.DECISION, text))
     rest = excluding(rest, taken)
-    steps = matching(rest, lambda text: cues.happened(cues.STEP, text))
+    steps = matching(rest, lambda text: cues.is_recent(cues.STEP, text))
     rules = [line for line in matching(excluding(rest, steps), cues.AUTHORITY.search) if is_prose(line)]
     table = as_table(
         ("Ref", lambda line: f"DEC-{line.notes[0].number}"),

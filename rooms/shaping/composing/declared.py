@@ -16,7 +16,7 @@ TAKES: dict[str, tuple[str, Callable[[Note], object]]] = {
     "matching": ("Notes that match its words", lambda note: True),
     "decisions": ("Decisions", lambda note: cues.happened(cues.DECISION, note.text)),
     "progress": ("Progress", lambda note: cues.happened(cues.PROGRESS, note.text)),
-    "risks": ("Risks and problems", lambda note: cues.happened(cues.RISK, note.text)),
+    "risks": ("Risks and problems", lambda note: cues.is_problem(note.text)),
     "plans": ("Plans", lambda note: cues.PLAN.search(note.text)),
     "figures": ("Figures and dates", lambda note: cues.FIGURE.search(note.undated)),
     "requirements": ("Requirements", lambda note: note.force == "required" or cues.force_of(note.text) == "required"),

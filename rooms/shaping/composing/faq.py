@@ -7,16 +7,24 @@ from dataclasses import replace
 from rooms.manifestation.organising.labels import proper_names
 from rooms.manifestation.organising.material import Group, Note, owner_of, runs
 from rooms.manifestation.organising.themes import GENERAL
-from rooms.manifestation.organising.words import stems
 from rooms.shaping.composing import cues, questions
 from rooms.shaping.composing.handbook import paths
 from rooms.shaping.composing.parts import Line, Material, Section
-from rooms.shaping.composing.picking import Salience, by_date, excluding, is_boilerplate, statements, whole_notes
+from rooms.shaping.composing.picking import (
+    Salience,
+    by_date,
+    excluding,
+    is_boilerplate,
+    on_topic,
+    statements,
+    whole_notes,
+)
 from rooms.shaping.composing.presenting import as_bullets, as_paragraphs, as_written
 
 ANSWER_WORDS = 110
 LONGEST_LIST = 15
-QUESTIONS_IN_A_TOPIC = 3
+QUESTIONS_IN_A_PART = 5
+FEW_FACTS = 40
 ANSWERS = 3
 _ASKED = re.compile(r"(?:Q(?:uestion)?[:.] ?)?([^.?!\n]{8,200}\?)\s+(?:A(?:nswer)?[:.] ?)?(\S.*)", re.S)
 
@@ -25,15 +33,18 @@ def compose(material: Material) -> list[Section]:
     names = proper_names(material.notes)
     salience = Salience(material.notes)
     groups = [group for group in material.groups if not is_boilerplate(group)] or material.groups
-    asked: set[str] = set()
     parts: dict[str, list[Section]] = defaultdict(list)
+    loose: dict[str, list[Group]] = defaultdict(list)
     for path, group in paths(groups):
         if any(note.heading or note.layout or note.locator for note in group.notes):
             lines = whole_notes(_opening_notes(group, material.scaled(ANSWER_WORDS)), group.label)
             question = questions.about_group(group, names)
-            parts[path[-2] if len(path) > 1 else "General"].append(Section(question, lines, as_written, 2))
+            parts[path[-2] if len(path) > 1 else GENERAL].append(Section(question, lines, as_written, 2))
         else:
-            parts[group.label] += _about_facts(group, material, names, salience, asked)
+            loose[owner_of(group) or GENERAL].append(group)
+    asked: set[str] = set()
+    for title, topics in loose.items():
+        parts[title] += _about_facts(topics, material, names, salience, asked)
     sections = []
     for title, own in parts.items():
         if own and len(parts) > 1:
@@ -56,38 +67,45 @@ def _opening_notes(group: Group, words: int) -> list[Note]:
 
 
 def _about_facts(
-    group: Group, material: Material, names: frozenset[str], salience: Salience, asked: set[str]
+    groups: list[Group], material: Material, names: frozenset[str], salience: Salience, asked: set[str]
 ) -> list[Section]:
-    lines = statements([group])
+    """A question for each topic, and those that single statements answer. `groups` are one person's, or nobody's."""
+    lines = statements(groups)
+    small = len(lines) <= FEW_FACTS
     answers: dict[str, list[Line]] = defaultdict(list)
-    written_out = []
+    direct = []
     for line in lines:
         if match := _ASKED.match(line.text):
-            written_out.append(Section(match[1], [replace(line, text=match[2])], as_paragraphs))
-        elif line.text.startswith(owner_of(group)):
-            question = questions.about_statement(line.text, names)
-            if question and question not in asked:
-                answers[question].append(line)
-    small = len(material.groups) < 4 or len(lines) <= 2 * ANSWERS + QUESTIONS_IN_A_TOPIC
+            direct.append(Section(match[1], [replace(line, text=match[2])], as_paragraphs))
+            continue
+        # Among many facts, "What does Ana value?" gathers answers that have nothing in common.
+        vague = not small and cues.SENTIMENT.search(" ".join(line.text.split()[:3]))
+        question = questions.about_statement(line.text, names)
+        if question and not vague and question not in asked and line.text.startswith(owner_of(groups[0])):
+            answers[question].append(line)
     best = sorted(answers, key=lambda question: -sum(map(salience.of, answers[question])))
-    best = best[: len(best) if small else material.scaled(QUESTIONS_IN_A_TOPIC)]
+    best = best if small else best[: material.scaled(max(QUESTIONS_IN_A_PART, len(groups) // 2))]
     asked.update(best)
-    sections = written_out + [
+    direct += [
         Section(question, by_date(salience.best(own, material.scaled(ANSWERS))), as_bullets)
         for question, own in answers.items()
         if question in best
     ]
-    rest = excluding(lines, *(section.lines for section in sections))
-    events = [
-        line for line in rest if line.day and any(cues.happened(cue, line.text) for cue in (cues.STEP, cues.PROGRESS))
-    ]
-    # The question names the topic, so its answers must be on it.
-    topic = set(stems(group.label.removeprefix(f"{owner_of(group)}: ")))
-    events = [line for line in events if line.stems & topic or group.label.endswith(("background", GENERAL))]
-    if events:
-        chosen = by_date(salience.best(events, material.scaled(ANSWERS + 1)))
-        sections.insert(0, Section(questions.about_events(group, names), chosen, as_bullets))
-    elif rest and (small or not sections):
-        question = "What else should I know?" if sections else "What are the main points?"
-        sections.append(Section(question, by_date(salience.best(rest, material.scaled(2 * ANSWERS))), as_bullets))
-    return sections
+
+    rest: dict[str, list[Line]] = defaultdict(list)
+    for line in excluding(lines, *(section.lines for section in direct)):
+        rest[line.topic].append(line)
+    topical: dict[str, list[Line]] = defaultdict(list)
+    for group in groups:
+        if own := rest.pop(group.label, None):
+            own = own if small else _on_subject(own, group)
+            chosen = Salience(group.notes).best(own, material.scaled(2 * ANSWERS if small else ANSWERS + 1))
+            topical[questions.about_topic(group, names)] += chosen
+    by_topic = [Section(question, by_date(own), as_bullets) for question, own in topical.items()]
+    return direct + by_topic if small else by_topic + direct
+
+
+def _on_subject(lines: list[Line], group: Group) -> list[Line]:
+    """A cluster has strays. Its answers are about its person, and use the words of its name where enough do."""
+    lines = [line for line in lines if line.text.startswith(owner_of(group))] or lines
+    return named if len(named := on_topic(lines)) >= ANSWERS else lines

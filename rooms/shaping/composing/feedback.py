@@ -19,6 +19,8 @@ _NEGATED = re.compile(r"\b(?:not|never|no|\w+n['’]t)\b", re.I)
 _CLAUSES = re.compile(
     r"[.;!\n](?:\s+|$)|\n|,? (?:and|but) (?=(?:also )?(?:make|leave|remove|drop|focus|call|keep|cut) )"
 )
+# Opens a line that passes on a review's findings. A model may have written them, so they give no orders.
+FINDINGS = "The review found:"
 HELP = "“shorter”, “longer”, “leave out …”, “focus on …” and “call it …”"
 
 
@@ -33,7 +35,7 @@ class Wishes:
 
 def read_feedback(feedback: str) -> Wishes:
     wishes = Wishes()
-    for clause in map(str.strip, _CLAUSES.split(feedback)):
+    for clause in map(str.strip, _CLAUSES.split(re.sub(rf"(?m)^{FINDINGS}.*", "", feedback))):
         if match := _asked(_TITLE, clause):
             wishes.title = match[1][:200]
             wishes.understood.append("a new title")

@@ -1,8 +1,10 @@
 """The one-pager: what this is, the main point of each large topic, the figures, and what comes next."""
 
+import math
 from collections import Counter, defaultdict
 
-from rooms.manifestation.organising.labels import VAGUE, proper_names, subject_of
+from rooms.manifestation.organising.labels import ASSORTED, VAGUE, proper_names, subject_of
+from rooms.manifestation.organising.naming import FEELINGS
 from rooms.manifestation.organising.words import stem
 from rooms.shaping.composing import cues
 from rooms.shaping.composing.parts import Line, Material, Section
@@ -11,16 +13,19 @@ from rooms.shaping.composing.picking import (
     by_date,
     excluding,
     is_boilerplate,
+    is_history,
     is_prose,
     matching,
+    not_overtaken,
+    on_topic,
     opening,
     passages,
     statements,
-    still_ahead,
 )
 from rooms.shaping.composing.presenting import as_dated_paragraphs, as_points
 
 LONGEST_POINT = 36
+LATER_SECTION = 0.93
 
 
 def compose(material: Material) -> list[Section]:
@@ -31,12 +36,12 @@ def compose(material: Material) -> list[Section]:
 
     summary = [opening(line, 60) for line in lines if cues.SUMMARY_HEADING.match(line.topic)][:1]
     summary = summary or _central(lines)
-    rest = excluding(lines, summary)
+    rest = excluding([line for line in lines if not is_history(line.notes[0])] or lines, summary)
     plans = _short(matching(rest, cues.PLAN.search))
-    plans = by_date(salience.best(still_ahead(plans, lines), material.scaled(3)))
+    plans = by_date(salience.best(not_overtaken(plans, lines), material.scaled(3)))
     points = _key_points(excluding(rest, plans), salience, material.scaled(6), summary)
     figures = _short([part for line in excluding(rest, plans, points) for part in passages(line)])
-    figures = [line for line in figures if cues.FIGURE.search(line.text) and not (line.day and line.notes[0].heading)]
+    figures = list(filter(_gives_a_figure, figures))
     figures = _briefest(figures, points, material.scaled(4))
     return [
         Section(
@@ -50,6 +55,11 @@ def compose(material: Material) -> list[Section]:
 
 def _short(lines: list[Line]) -> list[Line]:
     return [line for line in lines if len(line.text.split()) <= LONGEST_POINT and is_prose(line)]
+
+
+def _gives_a_figure(line: Line) -> bool:
+    aside = cues.LONG_AGO.search(line.text) or cues.SENTIMENT.search(line.text) or cues.EXCEPTION.match(line.text)
+    return bool(cues.FIGURE.search(line.text) and not aside and not (line.day and line.notes[0].heading))
 
 
 def _by_topic(lines: list[Line]) -> list[list[Line]]:
@@ -89,7 +99,7 @@ def _briefest(figures: list[Line], points: list[Line], count: int) -> list[Line]
     """Short ones first, and from topics that the key points have not covered."""
     covered = {line.topic for line in points}
     topics = _by_topic(figures)
-    spread = figures if len(topics) < count else [min(own, key=lambda line: len(line.text)) for own in topics]
+    spread = figures if len(topics) < 3 else [min(own, key=lambda line: len(line.text)) for own in topics]
     chosen = {
         id(line)
         for line in sorted(spread, key=lambda line: (line.topic in covered, bool(line.day), len(line.text)))[:count]
@@ -97,13 +107,9 @@ def _briefest(figures: list[Line], points: list[Line], count: int) -> list[Line]
     return [line for line in figures if id(line) in chosen]
 
 
-def _lead(own: list[Line], salience: Salience) -> Line:
-    """A section of a document usually opens with its point, so its first sentence has the advantage."""
-
-    def weight(line: Line) -> float:
-        return 1.45 if line is own[0] else 1.3 if cues.force_of(line.text) == "required" else 1
-
-    return max(own, key=lambda line: salience.of(line) * weight(line))
+def _lead(own: list[Line]) -> Line:
+    """A section of a document opens with its point, unless it opens with a special case."""
+    return next((line for line in own if not cues.EXCEPTION.match(line.text)), own[0])
 
 
 def _candidates(line: Line) -> list[Line]:
@@ -115,14 +121,31 @@ def _candidates(line: Line) -> list[Line]:
     return [first, *filter(is_prose, rules)]
 
 
+def _importance(lines: list[Line]) -> dict[str, float]:
+    """A document puts the general before the exceptional. Among loose facts, what was done outweighs what was felt."""
+    siblings: Counter[tuple[str, ...]] = Counter()
+    found = {}
+    for own in _by_topic(lines):
+        if heading := own[0].notes[0].heading:
+            size = sum(len(line.text) for line in own)
+            found[own[0].topic] = math.log(1 + size) * LATER_SECTION ** siblings[heading[:-1]]
+            siblings[heading[:-1]] += 1
+        else:
+            size = sum(len(line.text) for line in on_topic(own) if not cues.SENTIMENT.search(line.text))
+            found[own[0].topic] = math.log(1 + size) * (
+                0.5 if own[0].topic.casefold().endswith((ASSORTED, *FEELINGS)) else 1
+            )
+    return found
+
+
 def _key_points(lines: list[Line], salience: Salience, count: int, summary: list[Line]) -> list[Line]:
     firsts = {own[0].notes[0] for own in _by_topic(lines)}
     short = [part for line in lines for part in _candidates(line)]
     # Half of a list's lead-in promises more than it says, unless it is what the section opens with.
     short = [line for line in short if line.text not in line.notes[0].lead_in or line.notes[0] in firsts]
     topics = _by_topic([line for line in short if len(line.text.split()) <= LONGEST_POINT] or short)
-    sizes = {own[0].topic: sum(len(note.text) for line in own for note in line.notes) for own in _by_topic(lines)}
-    largest = sorted(topics, key=lambda own: -sizes[own[0].topic])[:count]
+    importance = _importance(lines)
+    largest = sorted(topics, key=lambda own: -importance[own[0].topic])[:count]
     points: list[Line] = []
     for turn in range(count):
         for own in largest:
@@ -130,6 +153,6 @@ def _key_points(lines: list[Line], salience: Salience, count: int, summary: list
             if left and len(points) < count:
                 # A section of a document opens with its point; loose facts have no such order.
                 leads = turn == 0 and left[0].notes[0].heading
-                points += [_lead(left, salience)] if leads else salience.best(left, 1, besides=[*summary, *points])
+                points += [_lead(left)] if leads else salience.best(on_topic(left), 1, besides=[*summary, *points])
     chosen = {id(line) for line in points}
     return by_date([line for line in short if id(line) in chosen])

@@ -8,7 +8,7 @@ from dataclasses import replace
 from datetime import date
 
 from rooms.manifestation.organising.material import Group, Note, runs
-from rooms.manifestation.organising.words import capitalised, sentences
+from rooms.manifestation.organising.words import capitalised, sentences, stems
 from rooms.shaping.composing import cues
 from rooms.shaping.composing.parts import Line
 
@@ -37,6 +37,17 @@ def is_boilerplate(group: Group) -> bool:
     is_notice = len(group.notes) < 3 or not group.label.casefold().startswith("licen")
     under_heading = all(note.heading and cues.BOILERPLATE_HEADING.match(note.heading[-1]) for note in group.notes)
     return (is_notice and under_heading) or all(note.fields for note in group.notes)
+
+
+def is_history(note: Note) -> bool:
+    """It is from the part of a document that tells how the document came to be."""
+    return any(cues.HISTORY_HEADING.match(heading) for heading in note.heading)
+
+
+def on_topic(lines: list[Line]) -> list[Line]:
+    """Those that use a word of their topic's name, or all of them if none does."""
+    named = [line for line in lines if line.stems.intersection(stems(line.topic.rpartition(": ")[2]))]
+    return named or lines
 
 
 def statements(groups: list[Group]) -> list[Line]:
@@ -141,10 +152,10 @@ def excluding(lines: list[Line], *used: list[Line]) -> list[Line]:
     return [line for line in lines if line.notes[0].id not in taken]
 
 
-def still_ahead(plans: list[Line], lines: list[Line]) -> list[Line]:
-    """Without the plans that are so much older than the latest line that they have been overtaken."""
+def not_overtaken(some: list[Line], lines: list[Line], days: int = DAYS_A_PLAN_LASTS) -> list[Line]:
+    """Without those that are more than `days` older than the latest of all the lines."""
     latest = max((line.day for line in lines if line.day), default=None)
-    return [line for line in plans if not (latest and line.day and (latest - line.day).days > DAYS_A_PLAN_LASTS)]
+    return [line for line in some if not (latest and line.day and (latest - line.day).days > days)]
 
 
 def by_date(lines: list[Line]) -> list[Line]:
@@ -162,9 +173,10 @@ class Salience:
     def of(self, line: Line) -> float:
         own = line.stems
         typical = math.fsum(self.weights[stem] for stem in own if self.counts[stem] > 1)
-        acts = any(cues.happened(cue, line.text) for cue in (cues.DECISION, cues.STEP, cues.PROGRESS))
+        acts = any(cues.is_recent(cue, line.text) for cue in (cues.DECISION, cues.STEP, cues.PROGRESS))
         concrete = acts or cues.FIGURE.search(line.text)
-        return typical / (len(own) + 6) * (1.4 if concrete else 1) * (1.2 if line.notes[0].force == "required" else 1)
+        weight = 1.4 if concrete else 0.6 if cues.SENTIMENT.search(line.text) else 1
+        return typical / (len(own) + 6) * weight * (1.2 if line.notes[0].force == "required" else 1)
 
     def best(self, lines: list[Line], count: int, besides: Iterable[Line] = ()) -> list[Line]:
         """The most salient lines that do not say the same thing, in their original order."""

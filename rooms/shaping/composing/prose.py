@@ -1,14 +1,18 @@
 """Has the model write each section's lines, and keeps only those that pass the check that answers pass."""
 
-import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from uuid import UUID
 
 from pydantic import BaseModel
 
 from rooms.manifestation.organising.keyed import Unusable
-from rooms.manifestation.organising.material import Note
-from rooms.manifestation.organising.words import counted
+from rooms.manifestation.organising.material import MAX_LABEL, Note
+from rooms.manifestation.organising.vetting import is_supported
+from rooms.manifestation.organising.words import counted, sentences, stems
+from rooms.memory.answers.checks import LEAST_SHARED_WORDS, check_particulars
+from rooms.shaping.composing.cues import force_of
 from rooms.shaping.composing.parts import Line, Section
 
 PROMPT_CHARACTERS = 40_000
@@ -83,52 +87,73 @@ def write_prose(sections: list[Section], write: Write, check: Check) -> Outcome:
         for commission in batch:
             answer = written.get(commission.number)
             offered = answer.statements if answer else []
-            by_number = {note.number: note for note in commission.notes}
-            lines = []
-            for statement in offered:
-                cited = [by_number[number] for number in dict.fromkeys(statement.notes) if number in by_number]
-                if (
-                    cited
-                    and len(cited) == len(set(statement.notes))
-                    and _is_text(statement.text)
-                    and check(statement, cited)
-                ):
-                    lines.append(Line(statement.text.strip(), tuple(cited), topics.get(cited[0].id, ""), by_model=True))
-            outcome.kept += len(lines)
+            lines = list(_checked(offered, commission.notes, check, topics))
             outcome.dropped += len(offered) - len(lines)
-            if answer and lines:
-                _adopt(commission.section, lines, answer.question)
+            if lines and commission.section.complete:
+                lines = _completed(commission.section.lines, lines)
+            kept = sum(line.by_model for line in lines)
+            outcome.kept += kept
+            if answer and kept:
+                _adopt(commission.section, lines, answer.question.strip())
             else:
                 outcome.unwritten += bool(commission.section.lines)
     return outcome
+
+
+def _checked(statements: list[Statement], notes: list[Note], check: Check, topics: dict[UUID, str]) -> Iterator[Line]:
+    by_number = {note.number: note for note in notes}
+    for statement in statements:
+        if not (statement.notes and by_number.keys() >= set(statement.notes) and _is_text(statement.text)):
+            continue
+        cited = [by_number[number] for number in dict.fromkeys(statement.notes)]
+        if check(statement, cited):
+            yield Line(statement.text.strip(), tuple(cited), topics.get(cited[0].id, ""), by_model=True)
 
 
 def _is_text(text: str) -> bool:
     return bool(text.strip()) and "".join(text.split()).isprintable()
 
 
-def _adopt(section: Section, lines: list[Line], question: str) -> None:
-    if section.complete:
-        covered = {note.id for line in lines for note in line.notes}
-        place = {note.id: index for index, line in enumerate(section.lines) for note in line.notes}
-        left = [line for line in section.lines if not all(note.id in covered for note in line.notes)]
-        if left:
-            lines = sorted(lines + left, key=lambda line: place.get(line.notes[0].id, len(place)))
-    section.lines = lines
-    if section.title.endswith("?") and _asks_nothing_new(question.strip(), lines):
-        section.title = question.strip()
+def _completed(own: list[Line], written: list[Line]) -> list[Line]:
+    """Citing a note is not saying it. Where the prose loses part of a line, the line stands in its place."""
+    while True:
+        said: dict[Note, list[str]] = defaultdict(list)
+        for line in written:
+            for note in line.notes:
+                said[note].append(line.text)
+        left = [line for line in own if not _is_conveyed(line, said)]
+        standing = {note for line in left for note in line.notes}
+        kept = [line for line in written if standing.isdisjoint(line.notes)]
+        if len(kept) == len(written):
+            break
+        written = kept
+    if not left:
+        return written
+    place = {note: index for index, line in enumerate(own) for note in line.notes}
+    return sorted(written + left, key=lambda line: place.get(line.notes[0], len(place)))
 
 
-def _asks_nothing_new(question: str, lines: list[Line]) -> bool:
-    """A reworded question may bring in no number or name of its own."""
-    known = " ".join(" ".join((note.text, *note.heading)) for line in lines for note in line.notes).casefold()
-    particulars = re.findall(r"\d+|(?<= )[A-Z]\w+", question)
+def _is_conveyed(line: Line, said: dict[Note, list[str]]) -> bool:
+    """With every date, number and name, most of its words, and the same must, should or may."""
+    if not all(note in said for note in line.notes):
+        return False
+    prose = " ".join(dict.fromkeys(text for note in line.notes for text in said[note]))
     return (
-        question.endswith("?")
-        and len(question) <= 200
-        and question.isprintable()
-        and all(word.casefold() in known for word in particulars)
+        len(line.stems.intersection(stems(prose))) >= LEAST_SHARED_WORDS * len(line.stems)
+        and check_particulars(text=line.text, evidence=prose) is None
+        and _forces(line.text) <= _forces(prose)
     )
+
+
+def _forces(text: str) -> set[str]:
+    return {force_of(sentence) for sentence in sentences(text)} - {"informative"}
+
+
+def _adopt(section: Section, lines: list[Line], question: str) -> None:
+    section.lines = lines
+    is_question = question.endswith("?") and len(question) <= MAX_LABEL and question.isprintable()
+    if section.title.endswith("?") and is_question and is_supported(question, (n for ln in lines for n in ln.notes)):
+        section.title = question
 
 
 def _offered(section: Section) -> list[Note]:

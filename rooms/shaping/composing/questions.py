@@ -3,6 +3,7 @@
 import re
 
 from rooms.manifestation.organising.dates import MONTH
+from rooms.manifestation.organising.labels import ASSORTED
 from rooms.manifestation.organising.material import Group, owner_of
 from rooms.manifestation.organising.words import STOP_WORDS
 from rooms.shaping.composing import cues
@@ -23,7 +24,7 @@ _PATTERNS = {
     rf"{_NAME}['’]s (?P<what>[a-z]+(?: [a-z]+){{0,2}}) {_BE} (?!\w+(?:ing|ed)\b|[oi]n )": "What {be} {who}’s {what}?",
     rf"{_NAME} is (?P<what>looking for|working on|preparing for|planning) ": "What is {who} {what}?",
     rf"{_NAME} is (?P<what>(?:passionate|excited) about|interested in|responsible for) ": "What is {who} {what}?",
-    rf"{_NAME} (?P<verb>plan|want|hope|aim|intend)s to ": "What does {who} {verb} to do?",
+    rf"{_NAME} (?:plan|want|hope|aim|intend)s to ": "What is {who} planning?",
     rf"{_NAME} (?P<verb>believe|value|enjoy|love|prefer|need|own|recommend)s ": "What does {who} {verb}?",
     rf"{_NAME} (?P<what>(?:leads|approves|manages|maintains|handles) [\w -]{{3,40}})\.?$": "Who {what}?",
     rf"{_NAME} (?:recently )?(?:visited|has been to|travell?ed to|took a \w* ?trip to) ": "Where has {who} been?",
@@ -39,12 +40,49 @@ _PATTERNS = {
     r"(?P<group>[A-Z][a-z]+s) (?:must|should|may) ": "What are the rules for {group}?",
 }
 _STATEMENTS = {re.compile(pattern): question for pattern, question in _PATTERNS.items()}
+# "Electing the council" asks how the council is elected. Only verbs whose participle is their stem and "ed".
+_ACT = re.compile(
+    r"(?P<verb>\w+(?:ct|ur|at|iz|is|ov|ag|ang|ort|all|ess|est|ish|iew|oint)(?<!\beat)(?<!\bris)|add|amend|clos|hir)ing "
+    r"(?P<what>(?:the|this|an?) \w+(?: \w+)?|(?:\w+ ){0,2}\w+[^su]s)"
+)
+_OF_A_PERSON = {
+    ASSORTED: "What else should I know about {who}?",
+    "health and fitness": "How does {who} keep well?",
+    "travel": "Where does {who} travel?",
+    "the outdoors": "What does {who} do outdoors?",
+    "pets": "What pets does {who} have?",
+    "food and cooking": "What does {who} cook and eat?",
+    "books and writing": "What does {who} read or write?",
+    "hobbies": "What does {who} do for pleasure?",
+    "community and volunteering": "What does {who} do in the community?",
+    "encouragement and support": "How does {who} give and get support?",
+    "goals and motivation": "What motivates {who}?",
+    "work and career": "What does {who} do for work?",
+}
+_OF_A_PROJECT = {
+    "general": "What else should I know?",
+    "risks": "What could go wrong?",
+    "rules": "What rules apply?",
+    "money": "What about costs and funding?",
+    "people": "Who is involved?",
+    "schedule": "What are the key dates?",
+    "places and travel": "Where is it, and how do I get there?",
+    "suppliers and equipment": "What is being supplied, and by whom?",
+    "technology": "What technology is used?",
+    "publicity": "How is it publicised?",
+}
 
 
 def in_sentence(label: str, names: frozenset[str]) -> str:
     """A heading as it would be written in mid-sentence."""
     label = re.sub(r"^\d+(?:\.\d+)*\.? ", "", label).rstrip(":.")
-    return " ".join(word.lower() if word.istitle() and word not in names else word for word in label.split())
+    return " ".join(
+        word.lower() if (word.istitle() or word[1:].islower()) and word not in names else word for word in label.split()
+    )
+
+
+def _be(subject: str) -> str:
+    return "are" if re.search(r"[^su]s$", subject.split(" of ")[0]) else "is"
 
 
 def about_group(group: Group, names: frozenset[str]) -> str:
@@ -53,7 +91,7 @@ def about_group(group: Group, names: frozenset[str]) -> str:
     if cues.SUMMARY_HEADING.match(group.label):
         return "What is this about?"
     topic = in_sentence(group.label, names)
-    be = "are" if re.search(r"[^su]s$", topic.split(" of ")[0]) else "is"
+    be = _be(topic)
     parent = in_sentence(group.parents[-1], names) if group.parents else ""
     if _OF_SOMETHING.fullmatch(topic):
         return f"What {be} the {topic}" + (f" of {parent}?" if parent.startswith("the ") else "?")
@@ -61,6 +99,8 @@ def about_group(group: Group, names: frozenset[str]) -> str:
         return f"What {be} the {topic}?"
     if re.match(r"(?:how|what|why|when|where|who) ", topic):
         return f"{group.label.rstrip(':.')}?"
+    if (act := _ACT.fullmatch(topic)) and " and " not in topic:
+        return f"How {_be(act['what'])} {act['what']} {act['verb']}ed?"
     if re.match(r"\w+ing (?:the|this|a|an|\w+ \w+)\b", topic) and " and " not in topic:
         return f"How does {topic} work?"
     text = " ".join(note.text for note in group.notes[:20])
@@ -75,12 +115,26 @@ def about_group(group: Group, names: frozenset[str]) -> str:
     return f"What should I know about {topic}?"
 
 
-def about_events(group: Group, names: frozenset[str]) -> str:
+def about_topic(group: Group, names: frozenset[str]) -> str:
+    """For a cluster of loose facts."""
     owner = owner_of(group)
     topic = in_sentence(group.label.removeprefix(f"{owner}: "), names)
-    if topic in ("background", "general"):
-        return f"What has {owner} been doing?" if owner else "What has happened so far?"
-    return f"What is the latest on {owner}’s {topic}?" if owner else f"What is the latest on {topic}?"
+    if group.label.endswith("?"):
+        return group.label
+    if not owner:
+        return _OF_A_PROJECT.get(topic) or f"What should I know about {_with_article(topic, group)}?"
+    if topic in _OF_A_PERSON:
+        return _OF_A_PERSON[topic].format(who=owner)
+    theirs = re.compile(rf"\b(?:his|her|their|{re.escape(owner)}['’]s) (?:\w+ )?{re.escape(topic)}\b")
+    if any(theirs.search(note.text) for note in group.notes):
+        return f"What should I know about {owner}’s {topic}?"
+    return f"What should I know about {owner} and {_with_article(topic, group)}?"
+
+
+def _with_article(topic: str, group: Group) -> str:
+    definite = re.compile(rf"\b(?:the|an?) {re.escape(topic)}\b", re.I)
+    counted = 4 * sum(bool(definite.search(note.text)) for note in group.notes) >= len(group.notes)
+    return f"the {topic}" if counted and not topic.endswith("ing") else topic
 
 
 def about_statement(text: str, names: frozenset[str]) -> str:

@@ -28,7 +28,10 @@ def compose(material: Material) -> list[Section]:
     by_force: dict[str, list[Line]] = {force: [] for force in (*FORCES, "informative")}
     inferred = False
     for line in lines:
-        if (force := line.notes[0].force) in FORCES and not _is_mixed_passage(line):
+        force = line.notes[0].force
+        if force != "required" and cues.HISTORY_HEADING.match(line.topic) and line.day:
+            continue  # A dated entry in a document's history reports a rule that is stated elsewhere.
+        if force in FORCES and not _is_worded(line):
             by_force[force].append(_in_context(line, above.get(id(line))))
         elif line.topic not in boilerplate:
             for part in passages(line):
@@ -62,10 +65,10 @@ def _in_context(line: Line, above: Line | None) -> Line:
     return replace(line, text=f"{lead.text} {line.text}", notes=(*line.notes, *lead.notes))
 
 
-def _is_mixed_passage(line: Line) -> bool:
-    """A paragraph of a document that owes its force to one sentence. Its other sentences speak for themselves."""
+def _is_worded(line: Line) -> bool:
+    """A paragraph of a document that owes its force to its wording. Each of its sentences speaks for itself."""
     note = line.notes[0]
-    return bool(note.heading and len(passages(line)) > 1 and cues.FORCES[note.force].search(line.text))
+    return bool(note.heading and cues.FORCES[note.force].search(line.text))
 
 
 class _References:

@@ -5,11 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from rooms.manifestation.organising.labels import Labeller
-from rooms.manifestation.organising.material import Group, Note, words_of
+from rooms.manifestation.organising.material import Group, Note, continues
 from rooms.manifestation.organising.words import stems
-
-PLAIN_LABELS = frozenset(stems("General Introduction"))
 
 
 class Words:
@@ -61,20 +58,14 @@ class Selection:
         return [group for group in kept if group.notes]
 
 
-def without_notes(groups: list[Group], barred: set[Note]) -> list[Group]:
-    """Takes notes out, along with any label that may have been made from their words."""
-    if not barred:
-        return groups
-    theirs = words_of(barred) - words_of(note for group in groups for note in group.notes if note not in barred)
-    kept = []
-    for group in groups:
-        if not (notes := [note for note in group.notes if note not in barred]):
-            continue
-        label = set(stems(group.label))
-        # The model sees all the notes at once, so any label of its may echo one from another group.
-        suspect = label & theirs or (len(notes) < len(group.notes) and not label <= words_of(notes) | PLAIN_LABELS)
-        parents = () if theirs.intersection(stems(" ".join(group.parents))) else group.parents
-        if suspect and not group.named_by_person:
-            group, parents = replace(group, label=Labeller(notes).label(notes)[0]), ()
-        kept.append(replace(group, notes=notes, parents=parents))
-    return kept
+def with_nested_items(marked: set[Note], notes: list[Note]) -> set[Note]:
+    """An item's text opens with the items above it, so hiding one means hiding those nested under it."""
+    sources = {note.source_id for note in marked if note.form == "item"}
+    found = set(marked)
+    parent: Note | None = None
+    for note in sorted((n for n in notes if n.source_id in sources), key=lambda n: (str(n.source_id), n.place)):
+        if parent and continues(parent, note) and note.layout.get("depth", 0) > parent.layout.get("depth", 0):
+            found.add(note)
+        else:
+            parent = note if note in marked else None
+    return found

@@ -8,15 +8,16 @@ from rooms.manifestation.organising.words import counted
 from rooms.shaping.composing import cues
 from rooms.shaping.composing.parts import Line, Material, Period, Section
 from rooms.shaping.composing.picking import (
+    DAYS_A_PLAN_LASTS,
     Salience,
     by_date,
     excluding,
     is_boilerplate,
     is_prose,
     matching,
+    not_overtaken,
     opening,
     statements,
-    still_ahead,
 )
 from rooms.shaping.composing.presenting import as_dated_paragraphs, as_paragraphs, as_points, as_timeline
 
@@ -26,17 +27,14 @@ IN_A_SECTION = 7
 HEADLINES = 2
 
 
-def _is_progress(text: str) -> bool:
-    return cues.happened(cues.PROGRESS, text) and not cues.LONG_AGO.search(text)
-
-
 # In the order in which they claim a note: title, column, what it holds, its test, and whether it may be absent.
 KINDS: tuple[tuple[str, str, str, Callable[[str], object], bool], ...] = (
     ("Decisions", "Decision", "decisions in this period", lambda text: cues.happened(cues.DECISION, text), True),
-    ("Risks and problems", "Problem", "risks or problems in this period", lambda t: cues.happened(cues.RISK, t), True),
-    ("Progress", "Event", "progress in this period", _is_progress, False),
+    ("Risks and problems", "Problem", "risks or problems in this period", cues.is_problem, True),
+    ("Progress", "Event", "progress in this period", lambda text: cues.is_recent(cues.PROGRESS, text), False),
     ("Next steps", "Plan", "next steps", cues.PLAN.search, False),
 )
+DAYS_CURRENT = {"Next steps": DAYS_A_PLAN_LASTS, "Risks and problems": 120}
 ORDER = ("Progress", "Decisions", "Risks and problems", "Next steps")
 
 
@@ -61,14 +59,18 @@ def compose(material: Material) -> list[Section]:
     for title, column, holds, test, optional in KINDS:
         found = [line for line in rest if test(line.text)] if in_full else matching(rest, test)
         rest = excluding(rest, found)
-        recent = still_ahead(found, lines) if title == "Next steps" and not in_full else found
+        recent = found
+        if title in DAYS_CURRENT and not in_full:
+            # With nothing recent, the latest stand: each has its date, and a gap would be untrue.
+            recent = not_overtaken(found, lines, DAYS_CURRENT[title]) or by_date(found)[-HEADLINES:]
         chosen = by_date(salience.best(recent, limit))
         sections[title] = Section(title, chosen, as_timeline(column), holds=holds, optional=optional, pool=pool)
     if not in_full:
         summary.pool, summary.holds, progress = pool, "the one or two headlines", sections["Progress"]
         if len(progress.lines) > 2 * HEADLINES:
             progress.lines, summary.lines = progress.lines[:-HEADLINES], progress.lines[-HEADLINES:]
-    other = rest if in_full else salience.best(_leads(rest, salience), material.scaled(5))
+    told = [line for section in (summary, *sections.values()) for line in section.lines]
+    other = rest if in_full else salience.best(_leads(rest, salience), material.scaled(5), besides=told)
     shown = sum(len(line.notes) for own in (other, corrections, *(s.lines for s in sections.values())) for line in own)
     if shown < len(notes):
         summary.opening += " A selection is given here."

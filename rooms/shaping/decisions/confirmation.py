@@ -4,7 +4,7 @@ from uuid import UUID
 
 from loomworks.engagements.access import deciding
 from loomworks.engagements.models import Engagement
-from loomworks.errors import Conflict, Invalid
+from loomworks.errors import Invalid
 from loomworks.record.actors import ActorRef
 from loomworks.record.log import append_event, new_text
 from loomworks.record.models import Event
@@ -12,7 +12,7 @@ from loomworks.text import clean_text
 from rooms.shaping import events
 from rooms.shaping.decisions.seen import RATIONALE_LIMIT, refuse_stale, refuse_unless_pending
 from rooms.shaping.models import Shape
-from rooms.shaping.selectors import get_shape, internal_numbers
+from rooms.shaping.selectors import get_shape, refuse_internal
 
 
 def confirm_shape(
@@ -26,12 +26,7 @@ def confirm_shape(
         if shape.state == Shape.State.CONFIRMED:
             return shape, None
         refuse_unless_pending(shape, "confirmed")
-        if numbers := internal_numbers(shape):
-            named = ", ".join(f"#{number}" for number in numbers[:20])
-            detail = (
-                f"This draft is for an outside reader and uses notes that are now internal: {named}. Draft it again."
-            )
-            raise Conflict(detail, code="internal_notes")
+        refuse_internal(shape)
         if shape.gap_count and not rationale:
             raise Invalid("This draft has gaps. Give a reason for confirming it anyway.", code="rationale_required")
         shape.rationale = new_text(engagement, rationale) if rationale else None

@@ -162,7 +162,7 @@ def _cite(shape: Shape, block: Block, numbers: Sequence[int]) -> None:
             raise Invalid(f"Note #{number} is not in snapshot {shape.manifestation}, which this draft was made from.")
         if pin.version.state != State.COMMITTED:
             raise Invalid(f"Note #{number} has been corrected or withdrawn since snapshot {shape.manifestation}.")
-        if shape.outside_reader and pin.assertion.is_internal:
+        if shape.for_outside_reader and pin.assertion.is_internal:
             raise Invalid(
                 f"Note #{number} is internal, and this draft is for an outside reader.", code="internal_notes"
             )

@@ -5,13 +5,15 @@ from zoneinfo import ZoneInfo
 
 from django.db.models import Q
 
-from rooms.manifestation.organising.material import Note
+from rooms.manifestation.organising.material import Group, Note
+from rooms.manifestation.organising.vetting import without_echoes, without_notes
+from rooms.manifestation.selectors import is_current
 from rooms.manifestation.selectors.material import arrangement_of
 from rooms.memory.models import State, VersionStatus
 from rooms.shaping.composing.builtin import STATUS_REPORT
 from rooms.shaping.composing.feedback import read_feedback
 from rooms.shaping.composing.parts import Material, Period
-from rooms.shaping.composing.selecting import Selection, without_notes
+from rooms.shaping.composing.selecting import Selection, with_nested_items
 from rooms.shaping.models import Shape, Shaping
 
 LENGTHS = {Shaping.Length.SHORT.value: 0.6, Shaping.Length.USUAL.value: 1.0, Shaping.Length.LONG.value: 1.8}
@@ -33,26 +35,29 @@ def gather(shape: Shape) -> Gathered:
     retracted = VersionStatus.objects.filter(engagement_id=shape.engagement_id, state=State.RETRACTED)
     gone = set(retracted.filter(ended_position__gt=shape.manifestation.position).values_list("assertion_id", flat=True))
     withdrawn = {note for note in notes if note.id in gone}
-    internal = {note for note in notes if note.internal and shape.outside_reader} - withdrawn
+    marked = {note for note in notes if note.internal and shape.outside_reader}
+    internal = with_nested_items(marked, notes) - withdrawn
     barred = withdrawn | internal
+    usable = [note for note in notes if note not in barred]
 
     feedback = _feedback_so_far(shape)
     wishes = read_feedback("\n".join(feedback))
-    for selection in (
-        Selection.of(shape.shape_type.selection),
-        Selection.of(shape.shaping.selection),
-        wishes.selection,
-    ):
-        groups = selection.apply(groups)
-    selected = {note for group in groups for note in group.notes}
+    selections = [Selection.of(shape.shape_type.selection), Selection.of(shape.shaping.selection), wishes.selection]
+    chosen = _selected(without_notes(groups, barred), selections)
+    selected = {note for group in _selected(groups, selections) for note in group.notes}
     material = Material(
-        without_notes(groups, barred),
+        without_echoes(chosen, [note for note in notes if note not in selected]),
         length=LENGTHS[shape.shaping.length] * wishes.length,
         period=_period(shape, notes) if shape.shape_type.key == STATUS_REPORT else None,
         sections=shape.shape_type.sections,
     )
-    usable = [note for note in notes if note not in barred]
     return Gathered(material, usable, feedback, len(internal & selected), len(withdrawn & selected))
+
+
+def _selected(groups: list[Group], selections: list[Selection]) -> list[Group]:
+    for selection in selections:
+        groups = selection.apply(groups)
+    return groups
 
 
 def _feedback_so_far(shape: Shape) -> list[str]:
@@ -83,9 +88,11 @@ def _period(shape: Shape, notes: list[Note]) -> Period:
         """It was saved in the period, but says itself that it happened before."""
         return bool(shape.since_chosen and shape.since and note.stamp and note.stamp.day < shape.since)
 
+    # A report on an older snapshot knows nothing of the days since.
+    until = shape.created_at if is_current(shape.manifestation) else shape.manifestation.created_at
     return Period(
         since=shape.since,
-        until=shape.created_at.astimezone(ZoneInfo(shape.requested_by.time_zone)).date(),
+        until=until.astimezone(ZoneInfo(shape.requested_by.time_zone)).date(),
         new={note.id for note in changed if note.id not in stood and not is_history(note)},
         revised={note.id for note in changed if note.id in stood},
         withdrawn=list(withdrawn.order_by("display_number").values_list("display_number", flat=True)),

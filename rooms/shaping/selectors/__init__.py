@@ -5,7 +5,7 @@ from uuid import UUID
 from django.db.models import Prefetch, Q, QuerySet
 
 from loomworks.engagements.models import Engagement
-from loomworks.errors import Invalid, NotFound
+from loomworks.errors import Conflict, Invalid, NotFound
 from rooms.memory.models import CORRECTIONS
 from rooms.shaping.models import Block, Citation, Shape, ShapeType, Shaping
 
@@ -93,11 +93,18 @@ def outdated_citations(shape: Shape) -> QuerySet[Citation]:
 
 
 def internal_numbers(shape: Shape) -> list[int]:
-    """Notes that were marked internal after they went into a draft for an outside reader."""
-    if not shape.outside_reader:
+    """Internal notes in a draft for an outside reader. A removed block counts: its heading may still echo it."""
+    if not shape.for_outside_reader:
         return []
-    internal = live_citations().filter(Q(assertion__internal=True) | Q(assertion__source__internal=True), shape=shape)
+    internal = shape.citations.filter(Q(assertion__internal=True) | Q(assertion__source__internal=True))
     return list(internal.order_by("display_number").values_list("display_number", flat=True).distinct())
+
+
+def refuse_internal(shape: Shape) -> None:
+    if numbers := internal_numbers(shape):
+        named = ", ".join(f"#{number}" for number in numbers[:20])
+        detail = f"This draft is for an outside reader and uses notes that are now internal: {named}. Draft it again."
+        raise Conflict(detail, code="internal_notes")
 
 
 def gaps_of(shape: Shape) -> QuerySet[Block]:
