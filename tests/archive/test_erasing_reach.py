@@ -1,6 +1,10 @@
 """How far an erasure goes: to every copy, and to nothing that only shares a common word."""
 
+import sqlite3
+from types import SimpleNamespace
+
 import pytest
+from django.db import connection
 
 from loomworks.briefs.decisions import amend_brief
 from loomworks.briefs.selectors import read_brief
@@ -13,7 +17,7 @@ from rooms.shaping.models import ShapeType
 from tests.archive.lived_in import SECRET
 from tests.archive.test_erasing import erase, places_holding
 from tests.rendering.producing import fresh, produce
-from tests.support import acting, hold, save, signed_in
+from tests.support import acting, hold, run_jobs, save, signed_in
 from tests.uploads.steps import upload
 
 
@@ -85,6 +89,18 @@ def test_the_page_points_to_the_other_end_of_a_move(project, olga, carl):
     project.memberships.filter(person=carl).update(designation="operator")
     to_carl = signed_in(carl).get(pages[0]).text
     assert "out of your reach" in to_carl and str(olga.space.id) not in to_carl
+
+
+def test_sqlites_log_is_emptied_once_a_long_read_has_ended(transactional_db, project, olga, monkeypatch):
+    (note,) = hold(project, olga, SECRET)
+    if connection.vendor == "sqlite":
+        backup = sqlite3.connect(connection.settings_dict["NAME"])
+        backup.execute("BEGIN").execute("SELECT count(*) FROM record_text").fetchone()
+        monkeypatch.setattr("rooms.archive.jobs.time", SimpleNamespace(sleep=lambda seconds: backup.close()))
+        monkeypatch.setattr("rooms.archive.jobs.LOG_WAIT_MS", 1)
+    erase_note(note, olga)
+    run_jobs("purge_erased")
+    assert not places_holding("zanzibarquartz")
 
 
 def test_verify_notices_a_project_that_was_closed_with_no_erasure(project):
