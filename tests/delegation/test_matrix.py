@@ -33,7 +33,10 @@ TOKEN_ONLY = ("non-deciding token", "agent")
 PUBLIC = re.compile(r"healthz|api/schema|api/docs|sign-in|sign-up|reset|(welcome|join|reset)/.*")
 OPEN_TO_AGENTS = re.compile(r"mcp|operator/(converse|classify)|api/v1/render-(formats|specialists)")
 WRITES_OPEN_TO_READERS = re.compile(r".*/(tags|leave|ask|answers)")
-DECIDING_VERB = re.compile(r".*/(commit|discard|retract|confirm|retire|erase|credentials|revoke|finali[sz]e|archive)")
+# Throwing away a preview decides nothing: it was never in the record.
+DECIDING_VERB = re.compile(
+    r"(?!.*manifestation_id>/discard).*/(commit|discard|retract|confirm|retire|erase|credentials|revoke|finali[sz]e|archive)"
+)
 PARAMETER = re.compile(r"<(?:(\w+):)?(\w+)>")
 SAMPLES = {"uuid": uuid4(), "int": 1}
 
