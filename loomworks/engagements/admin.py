@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.contrib import admin
 
 from loomworks.admin import ProjectRowAdmin, ReadOnlyAdmin
@@ -16,7 +14,7 @@ class EngagementAdmin(ReadOnlyAdmin):
 @admin.register(Membership)
 class MembershipAdmin(ProjectRowAdmin):
     list_display = ("engagement", "person", "designation", "started_at", "ended_at")
-    list_select_related: Any = ("engagement", "person")
+    list_select_related = ("engagement", "person")
     list_filter = ("designation", ("ended_at", admin.EmptyFieldListFilter))
     search_fields = ("engagement__name", "person__username", "person__display_name")
 

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.contrib import admin
 
 from loomworks.admin import ProjectRowAdmin, ReadOnlyAdmin
@@ -16,7 +14,7 @@ class PreferenceAdmin(ReadOnlyAdmin):
 @admin.register(Tag)
 class TagAdmin(ProjectRowAdmin):
     list_display = ("name", "engagement", "person")
-    list_select_related: Any = ("engagement", "person")
+    list_select_related = ("engagement", "person")
     list_filter = ("engagement__state",)
     search_fields = ("name", "engagement__name")
 

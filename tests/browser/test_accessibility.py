@@ -11,8 +11,14 @@ from benchmarks.drills.server import wait_for
 from tests.live import sign_in
 from tests.support import PASSWORD
 
-VIEWS = (("light", {"width": 1440, "height": 900}), ("dark", {"width": 390, "height": 800}))
-SERIOUS = """async () => (await axe.run({resultTypes: ["violations"], iframes: false})).violations
+# Every rule runs once on each page. The second view needs only those that colour or width can change.
+EVERY_RULE = {}
+RULES_OF_APPEARANCE = {"runOnly": ["color-contrast", "button-name", "link-name", "scrollable-region-focusable"]}
+VIEWS = (
+    ("light", {"width": 1440, "height": 900}, EVERY_RULE),
+    ("dark", {"width": 390, "height": 800}, RULES_OF_APPEARANCE),
+)
+SERIOUS = """async rules => (await axe.run({resultTypes: ["violations"], iframes: false, ...rules})).violations
     .filter(each => ["serious", "critical"].includes(each.impact)).map(each => `${each.id}: ${each.nodes[0].html}`)"""
 NOT_OURS = ("admin:", "server:api_docs")
 MUST_BE_REACHED = {"memory:note", "manifestation:detail", "shaping:shape", "rendering:artifact", "uploads:detail"}
@@ -22,10 +28,10 @@ def faults_of(page, url):
     page.goto(url)
     page.wait_for_function("() => !document.querySelector('.htmx-request')")
     page.evaluate(AXE_SCRIPT)
-    for scheme, size in VIEWS:
+    for scheme, size, rules in VIEWS:
         page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
         page.set_viewport_size(size)
-        yield from (f"{url} ({scheme}) {fault}" for fault in page.evaluate(SERIOUS))
+        yield from (f"{url} ({scheme}) {fault}" for fault in page.evaluate(SERIOUS, rules))
         if page.evaluate("document.documentElement.scrollWidth") > size["width"]:
             yield f"{url} scrolls sideways at {size['width']} px"
 
