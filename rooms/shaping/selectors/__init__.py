@@ -6,7 +6,7 @@ from django.db.models import Prefetch, Q, QuerySet
 
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Invalid, NotFound
-from rooms.memory.models import CORRECTIONS
+from rooms.memory.models import CORRECTIONS, VersionStatus
 from rooms.shaping.models import Block, Citation, Shape, ShapeType, Shaping
 
 
@@ -88,8 +88,9 @@ def shapes_using(assertion_id: UUID) -> QuerySet[Shape]:
 
 def outdated_citations(shape: Shape) -> QuerySet[Citation]:
     """Those whose note has since been corrected or withdrawn."""
-    ended = live_citations().filter(shape=shape, version__status__state__in=CORRECTIONS)
-    return ended.order_by("display_number")
+    # Start from the corrections: they are few, and a handbook's citations are many.
+    ended = VersionStatus.objects.filter(engagement_id=shape.engagement_id, state__in=CORRECTIONS)
+    return live_citations().filter(shape=shape, version__in=ended.values("version_id")).order_by("display_number")
 
 
 def internal_numbers(shape: Shape) -> list[int]:
