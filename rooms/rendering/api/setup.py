@@ -10,6 +10,7 @@ from loomworks.api.operations import Call, operation
 from loomworks.engagements.access import Right
 from rooms.rendering import decisions, selectors
 from rooms.rendering.api.serializers import LetterheadSerializer, RenderTypeChangeSerializer, RenderTypeSerializer
+from rooms.rendering.decisions import letterhead as letterheads
 from rooms.rendering.downloads import logo_response
 from rooms.rendering.materializers.formats import FORMATS
 from rooms.rendering.models import Letterhead, RenderType
@@ -87,7 +88,7 @@ def read_letterhead(call: Call) -> Letterhead:
 @operation("POST", right=Right.MANAGE, body=TeamNameSerializer, gives=LetterheadSerializer)
 def set_team_name(call: Call) -> Letterhead:
     """Set the team's name for the title block."""
-    return decisions.set_letterhead(engagement=call.engagement, actor=call.actor, **call.body)
+    return letterheads.set_letterhead(engagement=call.engagement, actor=call.actor, **call.body)
 
 
 @operation("GET", right=Right.READ)
@@ -99,10 +100,10 @@ def download_logo(call: Call) -> FileResponse:
 @operation("POST", right=Right.MANAGE, body=LogoSerializer, gives=LetterheadSerializer, multipart=True)
 def upload_logo(call: Call) -> Letterhead:
     """Set the team's logo, from a PNG, JPEG, WebP or GIF."""
-    return decisions.set_letterhead(engagement=call.engagement, actor=call.actor, logo=call.body["file"])
+    return letterheads.set_letterhead(engagement=call.engagement, actor=call.actor, logo=call.body["file"])
 
 
 @operation("DELETE", right=Right.MANAGE, status=204)
 def remove_logo(call: Call) -> None:
     """Remove the team's logo."""
-    decisions.set_letterhead(engagement=call.engagement, actor=call.actor, remove_logo=True)
+    letterheads.set_letterhead(engagement=call.engagement, actor=call.actor, remove_logo=True)

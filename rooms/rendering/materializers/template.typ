@@ -140,9 +140,10 @@
 #set text(size: 9pt)
 #set par(leading: 0.5em, spacing: 0.8em)
 #show heading: it => block(
-  above: 16pt, below: 7pt, sticky: true, text(size: 10.5pt, fill: accent, weight: "semibold", it.body),
+  above: if data.compact { 10pt } else { 16pt }, below: 7pt, sticky: true,
+  text(size: 10.5pt, fill: accent, weight: "semibold", it.body),
 )
-#block(above: 22pt, below: 0pt, sticky: true, line(length: 100%, stroke: hairline))
+#block(above: if data.compact { 12pt } else { 22pt }, below: 0pt, sticky: true, line(length: 100%, stroke: hairline))
 
 #if data.sources.len() > 0 {
   heading(outlined: data.has_contents, bookmarked: true, data.words.sources)
@@ -165,13 +166,13 @@
   }
 }
 
-#block(breakable: false, above: 16pt, {
+#block(breakable: false, above: if data.compact { 10pt } else { 16pt }, {
   heading(outlined: false, bookmarked: true, data.words.lineage)
-  grid(
-    columns: (auto, 1fr),
-    column-gutter: 1.6em,
-    row-gutter: 0.6em,
-    ..data.lineage.map(((name, value)) => (text(fill: muted, name), [#prose(value)])).flatten(),
-  )
+  let facts = data.lineage.map(((name, value)) => (text(fill: muted, name), [#prose(value)]))
+  if data.compact {
+    par(facts.map(fact => fact.join[~]).join(text(fill: muted)[~#h(0.25em)·#h(0.25em) ]))
+  } else {
+    grid(columns: (auto, 1fr), column-gutter: 1.6em, row-gutter: 0.6em, ..facts.flatten())
+  }
 })
 #if data.notice != "" { block(above: 10pt, text(fill: muted, data.notice)) }

@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 from loomworks.engagements.access import Access, Right
 from loomworks.web.pages import paginate, project_page, valid_data
 from rooms.rendering import decisions, selectors
+from rooms.rendering.decisions import letterhead as letterheads
 from rooms.rendering.downloads import logo_response
 from rooms.rendering.views.forms import LetterheadForm, NewRenderTypeForm, RenderTypeForm
 
@@ -51,7 +52,7 @@ def letterhead(request: HttpRequest, access: Access) -> HttpResponse:
 @project_page(Right.MANAGE, "POST")
 def set_letterhead(request: HttpRequest, access: Access) -> HttpResponse:
     given = valid_data(LetterheadForm(request.POST, request.FILES))
-    decisions.set_letterhead(engagement=access.engagement, actor=access.actor, **given)
+    letterheads.set_letterhead(engagement=access.engagement, actor=access.actor, **given)
     messages.success(request, "Saved. New artifacts will carry it.")
     return redirect("rendering:letterhead", access.engagement.id)
 
