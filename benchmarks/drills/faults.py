@@ -20,7 +20,7 @@ from benchmarks.drills.stack import STACKS, Stack, running
 from benchmarks.drills.store import REFUSING_FLAG
 from benchmarks.drills.traffic import Traffic, new_traffic
 
-LEASE_SECONDS = "6"
+LEASE_SECONDS = "5"
 SEND_TWICE = """
 from loomworks.jobs.actions import send
 from loomworks.jobs.models import Job
@@ -34,7 +34,6 @@ class Drill:
     traffic: Traffic
     chance: random.Random
     done: Counter[str] = field(default_factory=Counter)
-    renders_interrupted: int = 0
 
     def lasting(self) -> None:
         time.sleep(self.chance.uniform(1, 3))
@@ -44,9 +43,7 @@ class Drill:
 
     def kill_worker_in_mid_render(self) -> None:
         path = api_path(self.traffic.documents_project, "/jobs?state=running")
-        with suppress(TimeoutError):
-            wait_for("render", lambda: b"produce_render" in self.traffic.doors[0].send(path)[1], 20)
-            self.renders_interrupted += 1
+        wait_for("render to interrupt", lambda: b"produce_render" in self.traffic.doors[0].send(path)[1])
         for server in self.stack.servers:
             _kill_child(server, "documents")
 
@@ -90,13 +87,17 @@ class Drill:
 
     def refuse_file_writes(self) -> None:
         (flag := self.stack.folder / REFUSING_FLAG).touch()
+        wait_for("write to refuse", flag.read_text)
         self.lasting()
         flag.unlink()
 
     def hang_model(self) -> None:
-        self.stack.model.answering.clear()
-        time.sleep(2 * int(LEASE_SECONDS))  # Longer than a lease, which the worker must keep renewing.
-        self.stack.model.answering.set()
+        model = self.stack.model
+        earlier = model.hung_calls
+        model.answering.clear()
+        wait_for("model call to hang", lambda: model.hung_calls > earlier)
+        time.sleep(int(LEASE_SECONDS) + 2)  # Longer than a lease, which the worker must keep renewing.
+        model.answering.set()
 
 
 FAULTS: tuple[Callable[[Drill], None], ...] = (
@@ -127,7 +128,7 @@ def run_drill(*, stack_name: str, folder: Path, faults: int, seed: int) -> tuple
                     wait_for("recovery", server.health)
         retried = settle(traffic)
         summary = (
-            f"{stack_name}: {drill.done.total()} faults, {drill.renders_interrupted} of them with a render running, "
+            f"{stack_name}: {drill.done.total()} faults, "
             f"{stack.model.hung_calls} model calls hung. Acknowledged: {len(traffic.held)} notes, "
             f"{len(traffic.saved)} commits, {len(traffic.uploads)} uploads, {len(traffic.confirmed)} confirmations. "
             f"Failed visibly and retried: {dict(retried)}. Requests that failed meanwhile: {dict(traffic.errors)}."

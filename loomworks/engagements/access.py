@@ -111,7 +111,7 @@ def projects_of(person: Person, *, right: Right = Right.READ) -> QuerySet[Engage
 def _standing(actor: ActorRef, engagement_id: UUID) -> tuple[Engagement, str, frozenset[Right]]:
     missing = NotFound("There is no such project, or you are not a member of it.")
     is_agent = actor.kind == ActorKind.AGENT
-    if is_agent and actor.session_id != UNSESSIONED_ACTION_ID:
+    if actor.session_id is not None and actor.session_id != UNSESSIONED_ACTION_ID:
         sessions = AgentSession.objects.filter(engagement_id=engagement_id, engagement__erased_at=None, ended_at=None)
         session = sessions.filter(id=actor.session_id, agent_id=actor.id).select_related("engagement").first()
         if session is None or (session.expires_at and session.expires_at <= timezone.now()):

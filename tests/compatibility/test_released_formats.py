@@ -1,0 +1,83 @@
+"""Whatever a release stored or promised must still hold. Each folder `format-N` is frozen."""
+
+import copy
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from drf_spectacular.generators import SchemaGenerator
+
+from benchmarks.drills.server import Server
+from rooms.archive.decisions.importing import import_project
+from tests.compatibility.reading import everything_in
+from tests.compatibility.schema_breaks import breaks
+from tests.support import acting
+
+FIRST = Path(__file__).parent / "format-1"
+each_format = pytest.mark.parametrize("folder", sorted(FIRST.parent.glob("format-*")), ids=lambda folder: folder.name)
+READ = """
+import json
+from loomworks.accounts.models import Person
+from tests.compatibility.reading import everything_in
+print(json.dumps(everything_in({project!r}, Person.objects.get(username="olga"))))
+"""
+
+
+def expected_in(folder):
+    return json.loads((folder / "expected.json").read_text())
+
+
+def assert_holds(installation, folder):
+    expected = expected_in(folder)
+    assert expected["notes"] and expected["files"]
+    assert json.loads(installation.manage("shell", "--no-imports", "-c", READ.format(**expected))) == expected
+
+
+@each_format
+def test_its_database_opens_whole(folder, tmp_path):
+    installation = Server(tmp_path, LOOMWORKS_ALLOWED_HOSTS="testserver")
+    shutil.unpack_archive(folder / "data.zip", installation.data)
+    installation.manage("migrate")
+    installation.manage("verify")
+    assert_holds(installation, folder)
+
+
+@each_format
+def test_its_backup_restores_whole(folder, tmp_path):
+    installation = Server(tmp_path, LOOMWORKS_ALLOWED_HOSTS="testserver")
+    installation.manage("restore", str(folder / "backup.zip"))
+    assert_holds(installation, folder)
+
+
+@each_format
+def test_its_archive_imports_whole(folder, otto):
+    with (folder / "archive.zip").open("rb") as archive:
+        found = everything_in(import_project(archive=archive, actor=acting(otto)).id, otto)
+    expected = expected_in(folder)
+    assert set(expected.pop("hashes")) < set(found.pop("hashes")) and found == expected
+
+
+@each_format
+def test_nothing_in_its_api_is_broken(folder):
+    current = json.loads(json.dumps(SchemaGenerator().get_schema(public=True), default=str))
+    assert list(breaks(json.loads((folder / "openapi.json").read_text()), current)) == []
+
+
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [
+        (lambda schema: schema["paths"].pop("/operator/converse"), "is gone"),
+        (lambda schema: schema["components"]["schemas"]["Note"]["properties"].pop("content"), ".content is gone"),
+        (lambda schema: schema["components"]["schemas"]["Note"]["properties"]["version"].update(type="string"), "type"),
+        (lambda schema: schema["components"]["schemas"]["EraseRequest"]["required"].append("extra"), "required"),
+        (
+            lambda schema: schema["components"]["schemas"]["EraseRequest"]["properties"]["reason"].update(maxLength=5),
+            "fewer",
+        ),
+    ],
+)
+def test_the_comparison_notices_a_break(change, named):
+    old = json.loads((FIRST / "openapi.json").read_text())
+    change(new := copy.deepcopy(old))
+    assert named in next(breaks(old, new))
