@@ -8,7 +8,7 @@ from django.http import HttpRequest
 
 
 class FilteredAdmin(admin.ModelAdmin):
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest) -> bool:
         """Only the listed filters. Django allows any of a row's own columns, which spells out the hidden ones."""
         listed = (each[0] if isinstance(each, tuple) else each for each in self.list_filter)
         is_listed = any(f"{lookup}__".startswith(f"{name}__") for name in listed)

@@ -3,11 +3,11 @@ from django.db.models import Model
 from django.http import HttpRequest
 
 from loomworks.accounts.models import Person, PersonalToken
-from loomworks.admin import ReadOnlyAdmin
+from loomworks.admin import FilteredAdmin, ReadOnlyAdmin
 
 
 @admin.register(Person)
-class PersonAdmin(admin.ModelAdmin):
+class PersonAdmin(FilteredAdmin):
     """No password and no email can be set here: either would let staff sign in as somebody, and decide for them."""
 
     fields = (

@@ -16,7 +16,17 @@ from loomworks.record.sessions import authorship
 from loomworks.record.vocabulary import EventKind
 from loomworks.text import clean_line, clean_text, refuse_unstorable
 from rooms.memory import events, transitions
-from rooms.memory.models import Assertion, AssertionVersion, Force, How, Source, State, Tally, VersionStatus
+from rooms.memory.models import (
+    Assertion,
+    AssertionVersion,
+    Force,
+    How,
+    Source,
+    State,
+    Tally,
+    VersionStatus,
+    context_digest,
+)
 from rooms.memory.selectors import history, tally_of, version_in
 
 NOTE_LIMIT = 20_000
@@ -190,7 +200,11 @@ def _hold(
 
 
 def _event_data(version: AssertionVersion, replacing: AssertionVersion | None) -> dict[str, Any]:
+    note = version.assertion
     return {
+        "context": context_digest(
+            salt=version.text.salt, source=note.source.name if note.source else None, heading=note.heading
+        ),
         "number": version.assertion.display_number,
         "version": version.number,
         "version_id": version.id,

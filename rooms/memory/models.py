@@ -1,3 +1,6 @@
+import hashlib
+import json
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -61,6 +64,11 @@ class Source(ProjectRow):
 
     def __str__(self) -> str:
         return self.name
+
+
+def context_digest(*, salt: str, source: str | None, heading: list[str]) -> str:
+    """Lets the chain cover the words that documents show above a note. The salt is its text's, and goes with it."""
+    return hashlib.sha256(json.dumps([salt, source, heading]).encode()).hexdigest()[:32]
 
 
 class Assertion(ProjectRow):

@@ -6,10 +6,13 @@ from loomworks.engagements.models import Engagement
 from loomworks.record.models import Event
 from loomworks.record.replay import Problem, Replay, events_of
 from rooms.memory import events, transitions
-from rooms.memory.models import Assertion, AssertionVersion, Source, State, Tally, VersionStatus
+from rooms.memory.models import Assertion, AssertionVersion, Source, State, Tally, VersionStatus, context_digest
 from rooms.memory.selectors import tally_of
 
-STATUS_COLUMNS = ("state", "committed_position", "committed_by_id", "ended_position", "rationale_id", "display_number")
+STATUS_COLUMNS = (
+    *("state", "rationale_id", "display_number"),
+    *(f"{stage}_{column}" for stage in ("committed", "ended") for column in ("position", "at", "by_id")),
+)
 VERSION_COLUMNS = ("id", "assertion_id", "number", "text_id", "normative_force", "how", "position", "created_at")
 AUTHOR_COLUMNS = ("author_kind", "author_person_id", "author_agent_id")
 NOTE_COLUMNS = ("id", "display_number", "source_id", "internal", "review_by")
@@ -19,6 +22,7 @@ ENDINGS = {events.DISCARDED.name: State.DISCARDED, events.RETRACTED.name: State.
 
 def verify(engagement: Engagement) -> Iterator[Problem]:
     notes, versions = Replay("note"), Replay("note version")
+    contexts: dict[str, tuple[str | None, int]] = {}
     for event in events_of(
         engagement, events.HELD, events.REVISED, events.COMMITTED, *(events.DISCARDED, events.RETRACTED)
     ):
@@ -29,21 +33,19 @@ def verify(engagement: Engagement) -> Iterator[Problem]:
                 event,
                 data["version_id"],
                 state=ENDINGS[event.kind],
-                ended_position=event.position,
                 rationale_id=rationale,
+                **_stage("ended", event),
             )
         elif event.kind == events.COMMITTED.name:
-            by = event.actor_id
-            versions.set(
-                event, data["version_id"], state=State.COMMITTED, committed_position=event.position, committed_by_id=by
-            )
+            versions.set(event, data["version_id"], state=State.COMMITTED, **_stage("committed", event))
             if data["supersedes"]:
-                versions.set(event, data["supersedes"], state=State.SUPERSEDED, ended_position=event.position)
+                versions.set(event, data["supersedes"], state=State.SUPERSEDED, **_stage("ended", event))
         else:
             notes.set(event, display_number=data["number"], source_id=data["source"])
             if event.kind == events.HELD.name:
                 notes.set(event, internal=data["internal"], review_by=None)
             _replay_holding(versions, event)
+            contexts[data["version_id"]] = (data.get("context"), event.position)
     for event in events_of(engagement, *MARKS):
         notes.set(event, **{column: event.data[column] for column in ("internal", "review_by") if column in event.data})
     yield from notes.compare(Assertion.objects.filter(engagement=engagement).values(*NOTE_COLUMNS).iterator())
@@ -51,7 +53,21 @@ def verify(engagement: Engagement) -> Iterator[Problem]:
     status = {column: F(f"status__{column}") for column in STATUS_COLUMNS}
     rows = AssertionVersion.objects.filter(engagement=engagement).values(*VERSION_COLUMNS, *AUTHOR_COLUMNS, **status)
     yield from versions.compare(rows.iterator())
+    yield from _context_problems(engagement, contexts)
     yield from _tally_problems(engagement)
+
+
+def _stage(stage: str, event: Event) -> dict[str, object]:
+    return {f"{stage}_position": event.position, f"{stage}_at": event.at, f"{stage}_by_id": event.responsible_id}
+
+
+def _context_problems(engagement: Engagement, contexts: dict[str, tuple[str | None, int]]) -> Iterator[Problem]:
+    unerased = AssertionVersion.objects.filter(engagement=engagement).exclude(text__salt="")
+    rows = unerased.values_list("id", "text__salt", "assertion__source__name", "assertion__heading")
+    for version_id, salt, source, heading in rows.iterator():
+        digest, position = contexts.get(str(version_id), (None, 0))
+        if digest and digest != context_digest(salt=salt, source=source, heading=heading):
+            yield Problem(position, f"the heading or source name of note version {version_id} differs from the record")
 
 
 def _replay_holding(versions: Replay, event: Event) -> None:
@@ -75,7 +91,7 @@ def _replay_holding(versions: Replay, event: Event) -> None:
         ended_position=None,
     )
     if data["replaces"]:
-        versions.set(event, data["replaces"], state=State.REPLACED, ended_position=event.position)
+        versions.set(event, data["replaces"], state=State.REPLACED, **_stage("ended", event))
 
 
 def _source_problems(engagement: Engagement) -> Iterator[Problem]:

@@ -9,6 +9,8 @@ from tests.support import signed_in
     [
         ("companion/turn/?message__contains=divorce", 400),
         ("companion/proposal/?text__startswith=a", 400),
+        ("accounts/person/?password__startswith=a", 400),
+        ("accounts/person/?is_staff__exact=1", 200),
         ("answers/answer/?parts__icontains=a", 400),
         ("companion/turn/?intent__exact=orient&changed__exact=1&q=olga", 200),
         ("companion/proposal/?settled_at__isempty=1", 200),

@@ -1,4 +1,5 @@
 import io
+from datetime import UTC, datetime
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -11,13 +12,15 @@ from loomworks.record.models import ERASED_MARK, AgentSession, Event, Text
 from loomworks.record.triggers import REFUSAL, expected_triggers, missing_triggers
 from loomworks.record.verification import verify_engagement
 from rooms.memory.actions import add_note
-from rooms.memory.models import AssertionVersion, Force, How, State, VersionStatus
+from rooms.memory.models import Assertion, AssertionVersion, Force, How, Source, State, VersionStatus
 from tests.support import drop_triggers, hold, outside_agent, save, triggers_lifted
+
+LONG_AGO = datetime(2001, 1, 1, tzinfo=UTC)
 
 
 @pytest.fixture
 def note(project, olga):
-    (held,) = hold(project, olga, "The budget is 40000 euros.")
+    (held,) = hold(project, olga, "The budget is 40000 euros.", source="Hearsay")
     save(project, olga, "The venue is Hall B.")
     return held
 
@@ -52,6 +55,12 @@ TAMPERINGS = {
     "text blanked": (lambda note: Text.objects.filter(id=note.text_id).update(body=ERASED_MARK, salt=""), 0),
     "version": (lambda note: AssertionVersion.objects.filter(id=note.id).update(normative_force=Force.REQUIRED), 0),
     "state": (forge_a_commit, 0),
+    "heading": (lambda note: Assertion.objects.filter(id=note.assertion_id).update(heading=["Rejected"]), 0),
+    "source's name": (lambda note: Source.objects.update(name="Signed contract"), 0),
+    "day it was saved": (
+        lambda note: VersionStatus.objects.filter(state=State.COMMITTED).update(committed_at=LONG_AGO),
+        2,
+    ),
 }
 
 
