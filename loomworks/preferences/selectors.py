@@ -38,7 +38,7 @@ def saved_filters(*, person: Person) -> QuerySet[SavedFilter]:
 
 
 def projects_needing(person: Person) -> Iterable[UUID]:
-    return import_string(settings.PROJECTS_NEEDING)(person)  # type: ignore[misc]  # From wiring.py.
+    return import_string(settings.PROJECTS_NEEDING)(person)
 
 
 def filter_projects(*, person: Person, criteria: ProjectFilter) -> QuerySet[Engagement]:
