@@ -1,4 +1,4 @@
-"""The fixed cast: in `project`, Olga is the Operator, Carl a Contributor and Dana a Domain Expert. Otto is outside it."""
+"""The fixed cast: in `project`, Olga is Operator, Carl a Contributor and Dana a Domain Expert. Otto is outside."""
 
 import pytest
 from django.core.cache import cache

@@ -133,7 +133,7 @@ def long_import(stack: Stack) -> None:
 
     def render_time() -> float:
         shape = draft(client, project)
-        return _timed(lambda: (confirm(client, project, shape), produced(client, project, shape)))
+        return _timed(partial(confirm, client, project, shape)) + _timed(partial(produced, client, project, shape))
 
     idle = statistics.median(render_time() for _ in range(5))
     text = "\n\n".join(note.content for note in synthetic_notes(IMPORTED_NOTES)).encode()

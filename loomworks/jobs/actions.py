@@ -10,8 +10,10 @@ from loomworks.celery import app
 from loomworks.engagements.access import Right, writing
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict
+from loomworks.jobs.events import RETRIED
 from loomworks.jobs.models import Job
 from loomworks.record.actors import ActorRef
+from loomworks.record.log import append_event
 from loomworks.record.models import AgentIdentity, Event
 
 logger = logging.getLogger(__name__)
@@ -55,14 +57,18 @@ def enqueue_upkeep(*, kind: str, cause: Event) -> None:
 
 
 def retry_job(*, engagement: Engagement, job: Job, actor: ActorRef) -> Job:
+    """Whoever asks for the retry answers for the job from then on."""
     right = Right.ADD if job.responsible_id == actor.id else Right.WORK
     with writing(engagement=engagement, actor=actor, right=right):
-        failed = Job.objects.filter(id=job.id, state=Job.State.FAILED)
-        if failed.update(state=Job.State.QUEUED, error="", attempts=0, finished_at=None, sent_at=timezone.now()):
-            transaction.on_commit(lambda: send(job))
         job.refresh_from_db()
         if job.state == Job.State.DONE:
             raise Conflict("That work has already finished.")
+        if job.state == Job.State.FAILED:
+            job.authorised_by = append_event(engagement=engagement, actor=actor, kind=RETRIED, subject_id=job.id)
+            job.responsible, job.state, job.sent_at = actor.responsible, Job.State.QUEUED, timezone.now()
+            job.error, job.attempts, job.finished_at = "", 0, None
+            job.save()
+            transaction.on_commit(lambda: send(job))
     return job
 
 

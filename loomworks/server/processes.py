@@ -91,7 +91,7 @@ def _child_environment() -> dict[str, str]:
         "OPENBLAS_NUM_THREADS": "1",  # Requests already run side by side; more threads only fight for the cores.
         "MALLOC_ARENA_MAX": "2",
         "CELERY_SKIP_CHECKS": "1",
-        "PYTHONWARNINGS": "ignore:You're running the worker with superuser privileges",  # It would break the log's form.
+        "PYTHONWARNINGS": "ignore:You're running the worker with superuser privileges",  # It is not JSON.
         **os.environ,
         "LOOMWORKS_DATA": str(settings.DATA_DIR),
         "PYTHONPATH": os.pathsep.join(filter(None, [*code, os.environ.get("PYTHONPATH")])),

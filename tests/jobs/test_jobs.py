@@ -9,6 +9,7 @@ from django.utils.module_loading import import_string
 
 from loomworks.jobs import actions, runner
 from loomworks.jobs.actions import enqueue, enqueue_upkeep
+from loomworks.jobs.events import RETRIED
 from loomworks.jobs.models import Job
 from loomworks.jobs.run import AGENT_NAMES, JobFailed
 from loomworks.jobs.runner import claim, run_job
@@ -159,6 +160,14 @@ def test_a_failure_shows_its_reason_and_retry_runs_it_again(project, olga, job, 
     run_job(job.id)
     assert state_of(job) == Job.State.DONE
     assert api_as(olga).post(api_path(project, f"/jobs/{job.id}/retry")).status_code == 409
+
+
+def test_whoever_retries_a_job_answers_for_it(project, job, carl):
+    Job.objects.update(state=Job.State.FAILED)
+    api_as(carl).post(api_path(project, f"/jobs/{job.id}/retry"))
+    run_job(job.id)
+    session = AgentSession.objects.get()
+    assert (session.responsible, session.authorised_by.kind) == (carl, RETRIED.name)
 
 
 def test_a_database_outage_is_not_the_jobs_failure(job, handle):
