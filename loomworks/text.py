@@ -1,4 +1,4 @@
-"""Checks on text that people supply."""
+"""Checks on text that people supply, and counts in words."""
 
 import re
 
@@ -27,3 +27,8 @@ def clean_text(value: str, *, name: str, limit: int, required: bool = True) -> s
 
 def clean_line(value: str, *, name: str, limit: int = 200, required: bool = True) -> str:
     return clean_text(" ".join(value.split()), name=name, limit=limit, required=required)
+
+
+def counted(number: int, noun: str) -> str:
+    """As in "1 note" and "1,200 notes"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

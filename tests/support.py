@@ -17,7 +17,7 @@ from loomworks.record.models import AgentIdentity, AgentSession, Event
 from loomworks.record.sessions import as_agent, open_session
 from loomworks.record.triggers import expected_triggers, install_triggers
 from rooms.memory.actions import NewNote, add_notes
-from rooms.memory.decisions import commit_notes
+from rooms.memory.decisions import commit_notes, retract_note, revise_and_save
 from rooms.memory.models import How
 
 PASSWORD = "correct horse battery"
@@ -45,6 +45,16 @@ def hold(project, person, *notes, source=None):
 def save(project, person, *notes, source=None):
     items = [(version.assertion_id, version.number) for version in hold(project, person, *notes, source=source)]
     return commit_notes(engagement=project, actor=acting(person), items=items)
+
+
+def correct(version, person, content):
+    seen = {"assertion": version.assertion, "version": version.number}
+    return revise_and_save(engagement=version.engagement, actor=acting(person), **seen, content=content, how=How.TYPED)
+
+
+def withdraw(version, person):
+    seen = {"assertion_id": version.assertion_id, "version": version.number}
+    retract_note(engagement=version.engagement, actor=acting(person), **seen, rationale="No longer so.")
 
 
 def run_jobs(*kinds):

@@ -5,10 +5,9 @@ from django import forms
 from delegation.inbox.items import VERBS
 from loomworks.accounts.models import Person
 from loomworks.engagements.models import Engagement, Membership
+from loomworks.limits import LARGEST_NUMBER
 from loomworks.record.actors import ActorKind, Channel
 from loomworks.record.vocabulary import EVENT_KINDS
-
-LARGEST_NUMBER = 2**31 - 1
 
 
 class InboxFilterForm(forms.Form):

@@ -17,7 +17,7 @@ from rooms.considerations.selectors import open_considerations
 from rooms.memory.models import State, Tally
 from rooms.memory.selectors import all_versions, due_for_review
 from rooms.rendering.selectors import artifact_url, needing_attention, waiting_compositions
-from rooms.shaping.actions import page_of
+from rooms.shaping.actions import draft_url
 from rooms.shaping.selectors import pending_shapes
 
 TITLE_LENGTH = 200
@@ -134,7 +134,7 @@ SECTIONS = (
         url=lambda card: f"{reverse('inbox:list')}?kind=approval",
         places=projects_of,
     ),
-    Section("draft", lambda person, places: pending_shapes().filter(engagement__in=places), title=str, url=page_of),
+    Section("draft", lambda person, places: pending_shapes().filter(engagement__in=places), title=str, url=draft_url),
     Section(
         "composition",
         lambda person, places: waiting_compositions(places),

@@ -18,7 +18,7 @@ from loomworks.record.sessions import authorship
 from loomworks.text import clean_line, clean_text
 from rooms.considerations import events
 from rooms.considerations.models import Comment, Consideration, Origin
-from rooms.considerations.selectors import comments_on, get_consideration, members_of
+from rooms.considerations.selectors import comments_on, get_consideration, people_in
 from rooms.considerations.summaries import summary_of
 from rooms.memory.models import AssertionVersion
 from rooms.memory.selectors import current_version, get_assertion
@@ -95,7 +95,7 @@ def add_comment(*, engagement: Engagement, actor: ActorRef, consideration_id: UU
 def surface(*, engagement: Engagement, actor: ActorRef, consideration_id: UUID, person_id: UUID) -> Consideration:
     """Ask one member to look at it."""
     with _while_open(engagement, actor, consideration_id) as consideration:
-        person = members_of(engagement).filter(id=person_id).first()
+        person = people_in(engagement).filter(id=person_id).first()
         if person is None:
             raise Invalid("That person is not a member of this project.")
         if consideration.surfaced_to != person:

@@ -5,6 +5,7 @@ from rest_framework import serializers
 
 from loomworks.api.operations import Call, operation
 from loomworks.engagements.access import Right
+from loomworks.limits import LARGEST_NUMBER
 from rooms.considerations import actions, decisions
 from rooms.considerations.models import Comment, Consideration, Origin, Outcome
 from rooms.considerations.patterns import Pattern, dismissal_patterns
@@ -67,7 +68,7 @@ class SurfacingSerializer(serializers.Serializer):
 
 
 class ClosingSerializer(serializers.Serializer):
-    version = serializers.IntegerField(min_value=1, max_value=2**31 - 1)
+    version = serializers.IntegerField(min_value=1, max_value=LARGEST_NUMBER)
     outcome = serializers.ChoiceField([each.value for each in decisions.OUTCOMES], default=Outcome.RESOLVED.value)
     rationale = serializers.CharField(max_length=actions.TEXT_LIMIT, required=False, allow_blank=True)
 

@@ -5,7 +5,6 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from loomworks.accounts.models import Person
-from loomworks.engagements.access import Right, projects_of
 from loomworks.engagements.models import Engagement
 from loomworks.errors import NotFound
 from rooms.considerations.models import Comment, Consideration
@@ -29,10 +28,6 @@ def open_considerations() -> QuerySet[Consideration]:
     return all_considerations().filter(state=Consideration.State.OPEN)
 
 
-def waiting_for(person: Person) -> QuerySet[Consideration]:
-    return open_considerations().filter(engagement__in=projects_of(person, right=Right.DECIDE))
-
-
 def considerations_of_shape(*, engagement: Engagement, shape_id: UUID) -> QuerySet[Consideration]:
     return considerations_in(engagement).filter(shape_id=shape_id)
 
@@ -49,6 +44,6 @@ def comments_on(consideration: Consideration) -> QuerySet[Comment]:
     return found.select_related("text", "author_person", "author_agent").order_by("position")
 
 
-def members_of(engagement: Engagement) -> QuerySet[Person]:
+def people_in(engagement: Engagement) -> QuerySet[Person]:
     members = Person.objects.filter(memberships__engagement=engagement, memberships__ended_at=None, is_active=True)
     return members.order_by("username")

@@ -10,7 +10,7 @@ from rooms.considerations import actions, decisions
 from rooms.considerations.models import Consideration
 from rooms.considerations.patterns import dismissal_patterns
 from rooms.considerations.related import deeper_dive
-from rooms.considerations.selectors import comments_on, considerations_in, get_consideration, members_of
+from rooms.considerations.selectors import comments_on, considerations_in, get_consideration, people_in
 from rooms.memory.selectors import current_version, get_assertion
 
 
@@ -71,7 +71,7 @@ def detail(request: HttpRequest, access: Access, consideration_id: UUID) -> Http
         "access": access,
         "consideration": consideration,
         "page": paginate(request, comments_on(consideration), size=200),
-        "members": members_of(access.engagement),
+        "members": people_in(access.engagement),
     }
     return render(request, "considerations/detail.html", context)
 

@@ -7,20 +7,21 @@ from rest_framework import serializers
 
 from loomworks.api.operations import Call, operation
 from loomworks.engagements.access import Right
+from loomworks.limits import LARGEST_NUMBER
 from rooms.manifestation import actions, selectors
 from rooms.manifestation.actions import arranging
 from rooms.manifestation.models import FAILED, Manifestation
 from rooms.manifestation.selectors.comparing import Differences, differences, earlier_than
 
-LARGEST = 2**31 - 1
-
 
 def version_field() -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=1, max_value=LARGEST)
+    return serializers.IntegerField(min_value=1, max_value=LARGEST_NUMBER)
 
 
 def place_field(*, required: bool = True) -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=0, max_value=LARGEST, required=required, help_text="Counted from 0.")
+    return serializers.IntegerField(
+        min_value=0, max_value=LARGEST_NUMBER, required=required, help_text="Counted from 0."
+    )
 
 
 class ManifestationGroupSerializer(serializers.Serializer):

@@ -8,6 +8,7 @@ import numpy as np
 
 from loomworks.accounts.models import Person
 from loomworks.embeddings import current_embedder
+from loomworks.embeddings.embedder import Vectors
 from loomworks.gateway.calls import ModelFailure, as_data, ask_model, has_key
 from loomworks.jobs.models import Job
 from loomworks.jobs.run import JobFailed, JobRun
@@ -16,10 +17,9 @@ from loomworks.notifications.actions import notify
 from loomworks.notifications.models import Notification
 from loomworks.record.events import ERASED
 from loomworks.record.models import Event
-from rooms.manifestation.actions import delete_preview, page_of, record_derived
+from rooms.manifestation.actions import delete_preview, record_derived, snapshot_url
 from rooms.manifestation.models import Manifestation, ManifestationGroup, Method, Placement
 from rooms.manifestation.organising.carrying import append_groups, place_new
-from rooms.manifestation.organising.clustering import Vectors
 from rooms.manifestation.organising.keyed import EXCERPT, Proposal, Unusable, regroup
 from rooms.manifestation.organising.keyless import organise
 from rooms.manifestation.organising.material import Group, Note
@@ -69,7 +69,7 @@ def derive_manifestation(run: JobRun) -> None:
             engagement=run.engagement,
             kind=Notification.Kind.READY,
             message=f"Snapshot {manifestation.address} is ready.",
-            url=page_of(manifestation),
+            url=snapshot_url(manifestation),
         )
 
 

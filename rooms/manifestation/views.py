@@ -82,20 +82,22 @@ def compare(request: HttpRequest, access: Access, manifestation_id: UUID) -> Htt
 
 @project_page(Right.WORK, "POST")
 def derive(request: HttpRequest, access: Access) -> HttpResponse:
-    return redirect(actions.page_of(actions.request_manifestation(engagement=access.engagement, actor=access.actor)))
+    return redirect(
+        actions.snapshot_url(actions.request_manifestation(engagement=access.engagement, actor=access.actor))
+    )
 
 
 @project_page(Right.WORK, "POST")
 def preview(request: HttpRequest, access: Access) -> HttpResponse:
     made = actions.request_preview(engagement=access.engagement, actor=access.actor, afresh="afresh" in request.POST)
-    return redirect(actions.page_of(made))
+    return redirect(actions.snapshot_url(made))
 
 
 @project_page(Right.WORK, "POST")
 def derive_preview(request: HttpRequest, access: Access, manifestation_id: UUID) -> HttpResponse:
     saved = actions.derive_preview(**_arguments(access, manifestation_id), **valid_data(VersionForm(request.POST)))
     messages.success(request, f"Snapshot {saved.address} is saved.")
-    return redirect(actions.page_of(saved))
+    return redirect(actions.snapshot_url(saved))
 
 
 @project_page(Right.WORK, "POST")

@@ -1,15 +1,1 @@
-import pytest
-
-from loomworks.embeddings import current_embedder, fetch_model
-from tests.support import need
-
-
-@pytest.fixture
-def embedder():
-    need(fetch_model(), "the embedding model")
-    return current_embedder()
-
-
-@pytest.fixture
-def no_model(settings):
-    settings.EMBEDDING_MODEL = "off"
+from tests.search.conftest import embedder, no_model  # noqa: F401

@@ -10,8 +10,8 @@ from loomworks.briefs.selectors import read_brief
 from loomworks.record.actors import Channel, as_person
 from rooms.memory.selectors import standing_versions
 from tests.delegation.making import agent_of, ok
-from tests.rendering.producing import correct, produce, withdraw
-from tests.support import acting, api_as, api_path, hold, run_jobs, save
+from tests.rendering.producing import produce
+from tests.support import acting, api_as, api_path, correct, hold, run_jobs, save, withdraw
 from tests.uploads.steps import save_all, upload
 
 SECRET = "The vault password is zanzibarquartz and it opens the float safe."

@@ -11,7 +11,6 @@ from rooms.considerations.actions import add_comment, raise_by_hand, summarise
 from rooms.considerations.decisions import close_consideration, record_confirmation
 from rooms.considerations.models import Consideration
 from rooms.considerations.patterns import dismissal_patterns
-from rooms.considerations.selectors import waiting_for
 from rooms.memory.decisions import discard_note
 from tests.support import acting, api_as, api_path, hold, outside_agent, run_jobs, save, signed_in
 
@@ -38,7 +37,8 @@ def test_raise_comment_surface_and_close(project, olga, carl, dana):
     for _ in range(2):
         assert expert.post(f"{one}/surface", {"person_id": carl.id}).status_code == 200
     assert Notification.objects.get(person=carl).message == "Dana asks you to look at consideration C1."
-    assert (waiting_for(olga).count(), waiting_for(dana).count()) == (1, 0)
+    waiting = [api_as(person).get("/operator/inbox?item_kind=consideration").json()["count"] for person in (olga, dana)]
+    assert waiting == [1, 0]
     closed = api_as(carl).post(f"{one}/close", {"version": 2, "outcome": "accepted", "rationale": "Surveyed."}).json()
     assert [closed[key] for key in ("state", "outcome", "closed_by", "rationale")] == [
         "closed",

@@ -70,3 +70,7 @@ def topics(each=12):
         "The wedding cake tasting went well at sitting {}.",
     )
     return [note(wording.format(n)) for n in range(each) for wording in wordings]
+
+
+def no_embeddings(notes):
+    return None

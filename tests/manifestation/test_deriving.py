@@ -14,8 +14,8 @@ from rooms.manifestation.selectors import Movement, get_manifestation, groups_of
 from rooms.manifestation.selectors.material import arrangement_of
 from rooms.manifestation.verify import verify
 from rooms.memory.actions import NewNote
-from tests.shaping.drafting import correct, derive, withdraw
-from tests.support import acting, api_as, api_path, hold, outside_agent, run_jobs, save, signed_in
+from tests.shaping.drafting import derive
+from tests.support import acting, api_as, api_path, correct, hold, outside_agent, run_jobs, save, signed_in, withdraw
 
 PLAN = [
     NewNote("The stage is on the quay.", heading=["Site"]),
@@ -176,7 +176,7 @@ def test_a_failure_part_way_shows_as_failed_and_a_retry_leaves_one_result(projec
         patch.setattr(jobs, "record_derived", lambda *_: 1 / 0)
         failed = derive(project, olga)
     assert (failed.status, list(groups_of(failed)), latest_manifestation(project)) == ("failed", [], earlier)
-    assert "Retry" in signed_in(olga).get(actions.page_of(failed)).text
+    assert "Retry" in signed_in(olga).get(actions.snapshot_url(failed)).text
     retry_job(engagement=project, job=failed.job, actor=acting(olga))
     run_jobs(actions.JOB)
     assert layout(latest_manifestation(project)) == layout(earlier)
@@ -205,7 +205,7 @@ def test_pages_make_the_same_queries_for_few_notes_as_for_many(project, olga, no
         group = groups_of(made).last()
         pages = [
             reverse("manifestation:room", args=[project.id]),
-            actions.page_of(made),
+            actions.snapshot_url(made),
             reverse("manifestation:group", args=[project.id, made.id, group.id]),
         ]
         api.get(api_path(project, "/manifestations"))

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 from rooms.manifestation.organising import keyed
 from rooms.manifestation.organising.carrying import append_groups, place_new
-from rooms.manifestation.organising.clustering import cluster, no_embeddings
+from rooms.manifestation.organising.clustering import cluster
 from rooms.manifestation.organising.dates import leading_date
 from rooms.manifestation.organising.keyed import Proposal, ProposedGroup, Unusable, regroup
 from rooms.manifestation.organising.keyless import organise
 from rooms.manifestation.organising.material import Group
-from tests.manifestation.making import charter, items, note, topics
+from tests.manifestation.making import charter, items, no_embeddings, note, topics
 
 
 def placed(groups):

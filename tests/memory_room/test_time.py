@@ -7,12 +7,12 @@ from django.urls import reverse
 from django.utils import timezone
 
 from loomworks.errors import Invalid
-from rooms.memory.decisions import retract_note, revise_and_save
+from rooms.memory.decisions import revise_and_save
 from rooms.memory.models import How
 from rooms.memory.moments import position_at
 from rooms.memory.selectors import due_for_review
 from rooms.memory.verify import verify
-from tests.support import acting, api_as, api_path, save, signed_in
+from tests.support import acting, api_as, api_path, save, signed_in, withdraw
 
 YEAR = date.today().year + 2  # noqa: DTZ011 (The record's clock never runs backwards, so these events are in the future.)
 
@@ -30,12 +30,6 @@ def in_zone(person, zone):
 
 def results(person, project, tail):
     return api_as(person).get(api_path(project, f"/assertions{tail}")).json()["results"]
-
-
-def withdraw(note, person):
-    retract_note(
-        engagement=note.engagement, actor=acting(person), assertion_id=note.assertion_id, version=1, rationale="Over."
-    )
 
 
 def test_late_on_1_march_is_2_march_in_tokyo(project, olga, carl):

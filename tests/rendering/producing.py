@@ -1,6 +1,5 @@
 """Takes a project from saved notes to an artifact."""
 
-from rooms.memory.decisions import retract_note, revise_and_save
 from rooms.rendering.confirmation import confirm_and_render
 from rooms.rendering.selectors import get_render, renders_of
 from rooms.rendering.verify import verify
@@ -23,16 +22,6 @@ def produce(project, person, shape_type="handbook"):
 
 def fresh(render):
     return get_render(engagement=render.engagement, render_id=render.id)
-
-
-def withdraw(version, person):
-    seen = {"assertion_id": version.assertion_id, "version": version.number}
-    retract_note(engagement=version.engagement, actor=acting(person), **seen, rationale="No longer so.")
-
-
-def correct(version, person, content):
-    seen = {"assertion": version.assertion, "version": version.number, "how": "typed"}
-    return revise_and_save(engagement=version.engagement, actor=acting(person), **seen, content=content)
 
 
 def download(client, render, form):

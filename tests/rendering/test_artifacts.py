@@ -11,8 +11,8 @@ from PIL import Image
 from loomworks.engagements.creation import create_engagement
 from rooms.rendering.models import Letterhead, Render
 from rooms.rendering.selectors import needing_attention
-from tests.rendering.producing import download, problems, produce, withdraw
-from tests.support import acting, api_as, api_path, run_jobs, save, signed_in
+from tests.rendering.producing import download, problems, produce
+from tests.support import acting, api_as, api_path, run_jobs, save, signed_in, withdraw
 
 
 @pytest.fixture

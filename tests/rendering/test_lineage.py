@@ -7,9 +7,9 @@ from rooms.rendering.selectors import needing_attention
 from rooms.rendering.storage import stored_names
 from rooms.rendering.summary import summary
 from rooms.shaping.decisions.editing import Seen, set_block_removed
-from tests.rendering.producing import confirm, correct, download, fresh, problems, produce, withdraw
+from tests.rendering.producing import confirm, download, fresh, problems, produce
 from tests.shaping.drafting import draft, produced
-from tests.support import acting, api_as, api_path, run_jobs, save, signed_in
+from tests.support import acting, api_as, api_path, correct, run_jobs, save, signed_in, withdraw
 
 pytestmark = pytest.mark.usefixtures("handbook_type")
 

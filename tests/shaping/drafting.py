@@ -2,9 +2,6 @@
 
 from rooms.manifestation.actions import request_manifestation
 from rooms.manifestation.selectors import get_manifestation
-from rooms.memory.actions import revise_note
-from rooms.memory.decisions import commit_note, retract_note
-from rooms.memory.models import How
 from rooms.shaping.actions import request_revision, request_shape
 from rooms.shaping.decisions.confirmation import confirm_shape
 from rooms.shaping.decisions.editing import Seen
@@ -50,14 +47,3 @@ def seen(shape, person):
 def confirm(shape, person, rationale="Read."):
     arguments = {"engagement": shape.engagement, "actor": acting(person), "shape_id": shape.id}
     return confirm_shape(**arguments, version=fresh(shape).version, rationale=rationale)[0]
-
-
-def withdraw(version, person):
-    arguments = {"engagement": version.engagement, "actor": acting(person), "assertion_id": version.assertion_id}
-    retract_note(**arguments, version=version.number, rationale="Wrong.")
-
-
-def correct(version, person, content):
-    arguments = {"engagement": version.engagement, "actor": acting(person)}
-    held = revise_note(**arguments, assertion=version.assertion, version=version.number, content=content, how=How.TYPED)
-    return commit_note(**arguments, assertion_id=held.assertion_id, version=held.number)

@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rooms.manifestation.organising.clustering import no_embeddings
 from rooms.manifestation.organising.keyless import organise
 from rooms.manifestation.organising.material import Group
 from rooms.manifestation.organising.vetting import without_notes
@@ -15,7 +14,7 @@ from rooms.shaping.composing.diffs import changes_between
 from rooms.shaping.composing.feedback import read_feedback
 from rooms.shaping.composing.parts import Material, Period, Piece, assemble
 from rooms.shaping.composing.selecting import Selection
-from tests.manifestation.making import charter, diary, items, note, topics
+from tests.manifestation.making import charter, diary, items, no_embeddings, note, topics
 
 
 def compose(key, notes, **details):

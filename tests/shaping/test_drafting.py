@@ -13,12 +13,12 @@ from rooms.manifestation import jobs as manifestation_jobs
 from rooms.memory.actions import NewNote
 from rooms.memory.decisions.marking import mark_note, mark_source
 from rooms.shaping import jobs as drafting_jobs
-from rooms.shaping.actions import page_of, request_shape
+from rooms.shaping.actions import draft_url, request_shape
 from rooms.shaping.composing.builtin import BUILT_IN
 from rooms.shaping.decisions import declaring, editing
 from rooms.shaping.selectors import blocks_with_notes, gaps_of
-from tests.shaping.drafting import confirm, correct, derive, draft, fresh, produced, revise, seen, texts, withdraw
-from tests.support import acting, api_as, api_path, run_jobs, save, signed_in
+from tests.shaping.drafting import confirm, derive, draft, fresh, produced, revise, seen, texts
+from tests.support import acting, api_as, api_path, correct, run_jobs, save, signed_in, withdraw
 
 FACTS = ("The stage seats 400 people.", "We decided to hire Acme for the lights.", "Gates must close at ten.")
 OUTSIDE_TYPES = [key for key, each in BUILT_IN.items() if each.outside_reader]
@@ -63,7 +63,7 @@ def test_a_draft_fails_with_its_snapshot(project, olga, notes, monkeypatch):
     monkeypatch.setattr(manifestation_jobs, "organise", lambda *_: 1 / 0)
     shape = draft(project, olga)
     assert (shape.status, texts(shape)) == ("failed", [])
-    assert "could not be derived" in signed_in(olga).get(page_of(shape)).text
+    assert "could not be derived" in signed_in(olga).get(draft_url(shape)).text
     with pytest.raises(Conflict, match="is failed"):
         confirm(shape, olga)
 
@@ -89,7 +89,7 @@ def test_internal_notes_reach_neither_an_outside_draft_nor_its_prompt(project, o
     assert fake_model.requests
     seen_outside = f"{texts(shape)} {fake_model.requests}".lower()
     assert not [word for word in ("falcon", "osprey", "kestrel", "staff") if word in seen_outside]
-    assert "2 internal notes were left out" in signed_in(olga).get(page_of(shape)).text
+    assert "2 internal notes were left out" in signed_in(olga).get(draft_url(shape)).text
     with pytest.raises(Invalid, match="is internal"):
         editing.add_block(seen(shape, olga), text="Mine.", notes=[secret.display_number])
 

@@ -11,8 +11,8 @@ from rooms.memory.decisions.marking import mark_note
 from rooms.rendering.actions import request_ad_hoc_render, request_fresh_draft
 from rooms.shaping.decisions import declaring, editing
 from tests.rendering import producing
-from tests.shaping.drafting import confirm, derive, draft, revise, seen, texts, withdraw
-from tests.support import acting, run_jobs, save
+from tests.shaping.drafting import confirm, derive, draft, revise, seen, texts
+from tests.support import acting, run_jobs, save, withdraw
 
 FACTS = ("The stage seats 400 people.", "We decided to hire Acme for the lights.", "Gates must close at ten.")
 

@@ -13,7 +13,7 @@ from rooms.manifestation import erase as snapshot_eraser
 from rooms.manifestation import verify as snapshot_verifier
 from rooms.manifestation.models import ManifestationGroup
 from rooms.memory.actions import NewNote
-from rooms.shaping.actions import page_of
+from rooms.shaping.actions import draft_url
 from rooms.shaping.decisions import declaring, editing
 from rooms.shaping.decisions.confirmation import confirm_shape
 from rooms.shaping.decisions.retiring import retire_shape
@@ -21,8 +21,8 @@ from rooms.shaping.erase import erase
 from rooms.shaping.models import Block, Citation, Shape, ShapeType, Shaping
 from rooms.shaping.selectors import blocks_of, gaps_of, shapes_using
 from rooms.shaping.verify import verify
-from tests.shaping.drafting import confirm, correct, draft, fresh, revise, seen, texts
-from tests.support import acting, api_as, api_path, outside_agent, save, signed_in
+from tests.shaping.drafting import confirm, draft, fresh, revise, seen, texts
+from tests.support import acting, api_as, api_path, correct, outside_agent, save, signed_in
 
 FACTS = ("The stage seats 400 people.", "The bar is <b>in</b> the shed.", "Gates close at ten.")
 
@@ -128,11 +128,11 @@ def test_a_row_is_edited_by_its_cells_on_the_page(project, olga):
 
 
 def test_the_review_shows_text_as_text_and_only_usable_buttons(project, olga, dana, otto, shape):
-    page = signed_in(olga).get(page_of(shape)).text
+    page = signed_in(olga).get(draft_url(shape)).text
     assert "&lt;b&gt;in&lt;/b&gt;" in page
     assert "Retitle" in page
-    assert "Retitle" not in signed_in(dana).get(page_of(shape)).text
-    assert signed_in(otto).get(page_of(shape)).status_code == 404
+    assert "Retitle" not in signed_in(dana).get(draft_url(shape)).text
+    assert signed_in(otto).get(draft_url(shape)).status_code == 404
     assert "&lt;b&gt;in" in signed_in(dana).get(reverse("shaping:preview", args=[project.id, shape.id])).text
 
 
@@ -195,7 +195,7 @@ def test_pages_make_the_same_queries_for_few_notes_as_for_many(project, olga, sh
 
     def queries():
         made = draft(project, olga)
-        pages = [reverse("shaping:room", args=[project.id]), page_of(made), f"{page_of(made)}/preview"]
+        pages = [reverse("shaping:room", args=[project.id]), draft_url(made), f"{draft_url(made)}/preview"]
         api.get(api_path(project, "/shapes"))
         with CaptureQueriesContext(connection) as captured:
             replies = [*map(client.get, pages), api.get(api_path(project, "/shapes"))]

@@ -3,9 +3,9 @@ from typing import Any
 from rest_framework import serializers
 
 from delegation.inbox.accountability import ExplainedEvents, count_unsessioned, filtered_events
-from delegation.inbox.forms import LARGEST_NUMBER
 from loomworks.api.operations import Call, operation
 from loomworks.engagements.access import Right
+from loomworks.limits import LARGEST_NUMBER
 from loomworks.record.verification import verify_engagement
 
 

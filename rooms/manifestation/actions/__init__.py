@@ -129,7 +129,7 @@ def record_derived(manifestation: Manifestation, actor: ActorRef) -> None:
     manifestation.save()
 
 
-def page_of(manifestation: Manifestation) -> str:
+def snapshot_url(manifestation: Manifestation) -> str:
     return reverse("manifestation:detail", args=[manifestation.engagement_id, manifestation.id])
 
 
@@ -159,7 +159,7 @@ def _number(manifestation: Manifestation, actor: ActorRef) -> Event:
 
 def _queue(manifestation: Manifestation, cause: Event, label: str, arranged_id: UUID | None = None) -> None:
     payload = {"arranged_preview": str(arranged_id)} if arranged_id else {}
-    url = page_of(manifestation)
+    url = snapshot_url(manifestation)
     manifestation.job = enqueue(
         kind=JOB, cause=cause, label=label, subject_id=manifestation.id, url=url, payload=payload
     )

@@ -6,7 +6,8 @@ from uuid import UUID
 
 import numpy as np
 
-from rooms.manifestation.organising.clustering import Embed, largest_topic, unit, vectors_of
+from loomworks.embeddings.embedder import unit
+from rooms.manifestation.organising.clustering import Embed, largest_topic, vectors_of
 from rooms.manifestation.organising.material import Group, Note
 
 # A new note joins a topic when it is nearly as close to it as the topic's own notes are to each other.

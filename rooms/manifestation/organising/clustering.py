@@ -8,9 +8,9 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from loomworks.embeddings.embedder import Vectors, unit
 from rooms.manifestation.organising.material import Note
 
-Vectors = NDArray[np.float32]
 Rows = NDArray[np.intp]
 # One unit row for each note, or None while there is no embedding model.
 Embed = Callable[[list[Note]], Vectors | None]
@@ -20,14 +20,6 @@ SMALLEST_TOPIC = 3
 ROUNDS = 8
 # Settling compares every note with every topic, so it is done within branches of at most this size.
 SETTLE_WITHIN = 600
-
-
-def no_embeddings(notes: list[Note]) -> None:
-    return None
-
-
-def unit(rows: Vectors) -> Vectors:
-    return (rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), 1e-9)).astype(np.float32, copy=False)
 
 
 def vectors_of(notes: list[Note], embed: Embed) -> Vectors:

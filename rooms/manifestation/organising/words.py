@@ -47,7 +47,3 @@ def capitalised(text: str) -> str:
     """Raises the first letter, unless the word is spelt like "iPhone" or "pH"."""
     first = text.split(" ", 1)[0]
     return text[:1].upper() + text[1:] if first.islower() and "://" not in first else text
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")

@@ -1,6 +1,7 @@
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from loomworks.limits import LARGEST_NUMBER
 from rooms.rendering.materializers.formats import FORMATS
 from rooms.rendering.models import Composition, Letterhead, Render, RenderType, Specialist
 from rooms.rendering.selectors import replacement_of
@@ -8,7 +9,7 @@ from rooms.shaping.models import Block, Citation, Shape
 
 
 def version_field(*, required: bool = True) -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=0, max_value=2**31 - 1, required=required)
+    return serializers.IntegerField(min_value=0, max_value=LARGEST_NUMBER, required=required)
 
 
 def formats_field() -> serializers.ListField:

@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 
 from loomworks.engagements.models import Engagement
+from loomworks.limits import LARGEST_NUMBER
 from rooms.rendering.materializers.formats import FORMATS
 from rooms.rendering.models import Specialist
 from rooms.rendering.specialists import SPECIALISTS
@@ -10,7 +11,7 @@ from rooms.shaping.selectors import shape_types_of
 
 
 class DecisionForm(forms.Form):
-    version = forms.IntegerField(min_value=0, max_value=2**31 - 1)
+    version = forms.IntegerField(min_value=0, max_value=LARGEST_NUMBER)
     rationale = forms.CharField(required=False)
 
 

@@ -106,7 +106,7 @@ def request_revision(
         )
 
 
-def page_of(shape: Shape) -> str:
+def draft_url(shape: Shape) -> str:
     return reverse("shaping:shape", args=[shape.engagement_id, shape.id])
 
 
@@ -183,6 +183,6 @@ def _request(shaping: Shaping, manifestation: Manifestation, actor: ActorRef, **
         texts={"feedback": shape.feedback} if shape.feedback else {},
     )
     label = f"Drafting {shape.address}, {shaping.name}"
-    shape.job = enqueue(kind="produce_shape", cause=cause, label=label, subject_id=shape.id, url=page_of(shape))
+    shape.job = enqueue(kind="produce_shape", cause=cause, label=label, subject_id=shape.id, url=draft_url(shape))
     shape.save()
     return shape

@@ -7,10 +7,11 @@ from uuid import UUID
 
 from pydantic import BaseModel
 
+from loomworks.text import counted
 from rooms.manifestation.organising.keyed import Unusable
 from rooms.manifestation.organising.material import MAX_LABEL, Note
 from rooms.manifestation.organising.vetting import is_supported
-from rooms.manifestation.organising.words import counted, sentences, stems
+from rooms.manifestation.organising.words import sentences, stems
 from rooms.memory.answers.checks import LEAST_SHARED_WORDS, check_particulars
 from rooms.shaping.composing.cues import force_of
 from rooms.shaping.composing.parts import Line, Section

@@ -7,13 +7,13 @@ from loomworks.gateway.calls import has_key
 from loomworks.jobs.run import JobRun
 from loomworks.notifications.actions import notify
 from loomworks.notifications.models import Notification
+from loomworks.text import counted
 from rooms.considerations.jobs import check_draft
 from rooms.manifestation.jobs import ROWS_IN_A_WRITE, await_manifestation, refuse_after_erasure
 from rooms.manifestation.models import Method
 from rooms.manifestation.organising.material import Note
-from rooms.manifestation.organising.words import counted
 from rooms.shaping import events
-from rooms.shaping.actions import page_of
+from rooms.shaping.actions import draft_url
 from rooms.shaping.actions.sealing import seal
 from rooms.shaping.composing.builtin import composer_for
 from rooms.shaping.composing.carrying import carry_edits
@@ -40,7 +40,7 @@ def produce_shape(run: JobRun) -> None:
     pieces, notices = _compose(shape, gathered)
     _store(shape, pieces, {note.version_id: note for note in gathered.usable}, run, started)
     stated = [(piece.text, piece.version_ids) for piece in pieces if piece.origin != "system" and not piece.removed]
-    check_draft(run, shape_id=shape.id, shape_url=page_of(shape), label=f"draft {shape.address}", blocks=stated)
+    check_draft(run, shape_id=shape.id, shape_url=draft_url(shape), label=f"draft {shape.address}", blocks=stated)
     with run.finishing():
         refuse_after_erasure(run, started)
         shape.state, shape.internal_left_out = Shape.State.PENDING, gathered.internal
@@ -56,7 +56,7 @@ def produce_shape(run: JobRun) -> None:
             engagement=run.engagement,
             kind=Notification.Kind.READY,
             message=f"Draft {shape.address}, {shape.shaping.name}, is ready to review.",
-            url=page_of(shape),
+            url=draft_url(shape),
         )
 
 

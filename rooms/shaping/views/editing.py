@@ -7,7 +7,7 @@ from django.shortcuts import render
 
 from loomworks.engagements.access import Access, Right
 from loomworks.web.pages import project_page, valid_data
-from rooms.shaping.actions import page_of
+from rooms.shaping.actions import draft_url
 from rooms.shaping.decisions import editing
 from rooms.shaping.forms import BlockForm, PlaceForm, SeenForm
 from rooms.shaping.models import Block
@@ -78,5 +78,5 @@ def _seen(request: HttpRequest, access: Access, shape_id: UUID) -> editing.Seen:
 
 def _review(request: HttpRequest, access: Access, shape_id: UUID, edited: Block | None) -> HttpResponse:
     shape = get_shape(engagement=access.engagement, shape_id=shape_id)
-    request.path = page_of(shape)  # The pager's links must lead to the page.
+    request.path = draft_url(shape)  # The pager's links must lead to the page.
     return render(request, "shaping/review.html", review_of(request, access, shape) | {"edited": edited})

@@ -12,7 +12,7 @@ from loomworks.web.pages import paginate, project_page, valid_data
 from rooms.considerations.selectors import considerations_of_shape
 from rooms.manifestation.selectors import is_current
 from rooms.shaping import selectors
-from rooms.shaping.actions import page_of, request_revision
+from rooms.shaping.actions import draft_url, request_revision
 from rooms.shaping.decisions.retiring import retire_shape
 from rooms.shaping.forms import SeenForm
 from rooms.shaping.models import Block, Shape
@@ -32,7 +32,7 @@ def shape(request: HttpRequest, access: Access, shape_id: UUID) -> HttpResponse:
     found = selectors.get_shape(engagement=access.engagement, shape_id=shape_id)
     if block_id := valid_data(LinkForm(request.GET))["block"]:
         block = selectors.get_block(shape=found, block_id=block_id)
-        return redirect(f"{page_of(found)}?page={block.place // BLOCKS_ON_A_PAGE + 1}#block-{block.id}")
+        return redirect(f"{draft_url(found)}?page={block.place // BLOCKS_ON_A_PAGE + 1}#block-{block.id}")
     return render(request, "shaping/shape.html", review_of(request, access, found))
 
 
@@ -64,7 +64,7 @@ def revise(request: HttpRequest, access: Access, shape_id: UUID) -> HttpResponse
     revision = request_revision(
         engagement=access.engagement, actor=access.actor, shape_id=shape_id, feedback=feedback, derive=True
     )
-    return redirect(page_of(revision))
+    return redirect(draft_url(revision))
 
 
 @project_page(Right.DECIDE, "POST")

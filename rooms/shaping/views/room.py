@@ -7,7 +7,7 @@ from loomworks.engagements.access import Access, Right
 from loomworks.web.pages import paginate, project_page, valid_data
 from rooms.manifestation.selectors import is_current, latest_manifestation, require_rooms
 from rooms.memory.selectors import tally_of
-from rooms.shaping.actions import page_of, request_shape
+from rooms.shaping.actions import draft_url, request_shape
 from rooms.shaping.composing.builtin import STATUS_REPORT
 from rooms.shaping.forms import DraftForm
 from rooms.shaping.models import Shape
@@ -56,7 +56,7 @@ def draft(request: HttpRequest, access: Access) -> HttpResponse:
         derive=True,
         since=data["since"],
     )
-    return redirect(page_of(shape))
+    return redirect(draft_url(shape))
 
 
 @project_page(Right.READ)

@@ -1,9 +1,9 @@
 from typing import Any
 
 from django.conf import settings
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import BaseCommand, CommandParser
 
-from loomworks.accounts.models import Person
+from loomworks.accounts.management.people import active_person
 from loomworks.teams.resets import reset_path
 
 
@@ -14,9 +14,7 @@ class Command(BaseCommand):
         parser.add_argument("name")
 
     def handle(self, *, name: str, **options: Any) -> None:
-        person = Person.objects.filter(username__iexact=name, is_active=True).first()
-        if person is None:
-            raise CommandError(f"No active account is called {name}.")
+        person = active_person(name)
         where = "" if settings.PUBLIC_URL else " Put the server's address in front of it."
         hours = settings.PASSWORD_RESET_TIMEOUT // 3600
         self.stdout.write(f"Give {person.username} this link. It works once, within {hours} hours.{where}")

@@ -1,8 +1,8 @@
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import BaseCommand, CommandParser
 
-from loomworks.accounts.models import Person
+from loomworks.accounts.management.people import active_person
 from loomworks.record.actors import Channel, as_person
 from rooms.example.decisions import make_example
 
@@ -14,7 +14,5 @@ class Command(BaseCommand):
         parser.add_argument("name")
 
     def handle(self, *, name: str, **options: Any) -> None:
-        person = Person.objects.filter(username__iexact=name, is_active=True).first()
-        if person is None:
-            raise CommandError(f"No active account is called {name}.")
+        person = active_person(name)
         self.stdout.write(f"{person.username} has {make_example(actor=as_person(person, Channel.COMMAND))}.")

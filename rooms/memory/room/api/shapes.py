@@ -2,6 +2,7 @@
 
 from rest_framework import serializers
 
+from loomworks.limits import LARGEST_NUMBER
 from loomworks.record.actors import ActorKind, Channel
 from rooms.memory.actions import BATCH_LIMIT
 from rooms.memory.conflicts.models import Flag
@@ -12,7 +13,7 @@ MOMENT = "A date (in your time zone), an ISO 8601 time, or a position in the rec
 
 
 def _version() -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=0, max_value=2**31 - 1, help_text="The version that you saw.")
+    return serializers.IntegerField(min_value=0, max_value=LARGEST_NUMBER, help_text="The version that you saw.")
 
 
 class NoteSerializer(serializers.Serializer):
@@ -60,7 +61,7 @@ class NoteFilterSerializer(serializers.Serializer):
     )
     as_of = serializers.CharField(required=False, help_text=f"The notes that stood then. {MOMENT}")
     source_id = serializers.UUIDField(required=False)
-    number = serializers.IntegerField(required=False, min_value=0, max_value=2**31 - 1)
+    number = serializers.IntegerField(required=False, min_value=0, max_value=LARGEST_NUMBER)
     due = serializers.BooleanField(required=False, help_text="Only committed notes whose review-by date has come.")
 
 

@@ -8,11 +8,11 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from loomworks.engagements.access import Access, Right
 from loomworks.errors import Invalid, NotFound
+from loomworks.text import counted
 from loomworks.web.pages import paginate, person_of, project_page, valid_data
 from rooms.memory import actions, decisions, moments, selectors
 from rooms.memory.conflicts.actions import request_check
@@ -39,7 +39,7 @@ def check_context(cards: list[Card]) -> Context:
 
 
 def report_decided(request: HttpRequest, verb: str, count: int) -> HttpResponse:
-    messages.success(request, f"{DONE_WORDS[verb]} {count:,} note{pluralize(count)}.")
+    messages.success(request, f"{DONE_WORDS[verb]} {counted(count, 'note')}.")
     return HttpResponse(headers={"HX-Refresh": "true"})
 
 
