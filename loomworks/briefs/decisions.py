@@ -16,11 +16,10 @@ from loomworks.engagements.decisions import change_state, refuse_archived, refus
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Invalid
 from loomworks.jobs.actions import enqueue, enqueue_upkeep
+from loomworks.limits import REASON_LIMIT
 from loomworks.record.actors import ActorRef
 from loomworks.record.log import append_event, new_text
 from loomworks.text import clean_text
-
-MAX_RATIONALE_LENGTH = 2_000
 
 
 def start_project(
@@ -53,7 +52,7 @@ def amend_brief(*, engagement: Engagement, actor: ActorRef, parts: Mapping[str, 
 
 
 def waive_finding(*, engagement: Engagement, actor: ActorRef, finding_id: UUID, rationale: str = "") -> Finding:
-    rationale = clean_text(rationale, name="The reason", limit=MAX_RATIONALE_LENGTH, required=False)
+    rationale = clean_text(rationale, name="The reason", limit=REASON_LIMIT, required=False)
     with deciding(engagement=engagement, actor=actor, right=Right.MANAGE) as access:
         refuse_archived(access.engagement)
         finding = get_finding(engagement=engagement, finding_id=finding_id)

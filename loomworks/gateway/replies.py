@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from loomworks.gateway.failures import FailureKind, ModelFailure
+from loomworks.text import UNSTORABLE
 
 Schema = TypeVar("Schema", bound=BaseModel)
 
 CODE_FENCE = re.compile(r"\A```[a-zA-Z]*\s*(.*?)\s*```\Z", re.DOTALL)
-UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 STOP_FAILURES = {
     "refusal": FailureKind.REFUSAL,
     "max_tokens": FailureKind.CUT_OFF,

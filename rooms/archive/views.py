@@ -8,8 +8,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
 from loomworks.engagements.access import Access, Right, engagements_of
+from loomworks.limits import REASON_LIMIT
 from loomworks.web.pages import actor_of, project_page, valid_data
-from rooms.archive.decisions.erasing import REASON_LIMIT, erase
+from rooms.archive.decisions.erasing import erase
 from rooms.archive.decisions.importing import import_project
 from rooms.archive.downloads import archive_download, notes_download
 from rooms.archive.selectors import Target, moved_copies, notes_repeating, phrase_for

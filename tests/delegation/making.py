@@ -15,7 +15,8 @@ from loomworks.engagements.models import ProjectRow
 from loomworks.record.verification import verify_engagement
 from rooms.considerations.actions import open_consideration
 from rooms.memory.decisions.marking import set_review_date
-from rooms.rendering.decisions import change_render_type, retire_render
+from rooms.rendering.decisions import retire_render
+from rooms.rendering.decisions.declaring import change_render_type
 from rooms.rendering.models import RenderType
 from tests.support import Api, acting, api_as, api_path, hold, run_jobs, save
 

@@ -1,6 +1,6 @@
 import pytest
 
-from rooms.rendering.decisions import change_render_type
+from rooms.rendering.decisions.declaring import change_render_type
 from rooms.rendering.selectors import render_types_of
 from tests.support import acting, save
 

@@ -1,6 +1,6 @@
 import pytest
 
-from rooms.rendering.decisions import change_render_type
+from rooms.rendering.decisions.declaring import change_render_type
 from rooms.rendering.selectors import needing_attention, waiting_compositions
 from tests.rendering.producing import confirm, fresh, problems, produce
 from tests.shaping.drafting import draft, produced

@@ -13,6 +13,7 @@ from loomworks.engagements.models import Engagement
 from loomworks.errors import Invalid
 from loomworks.jobs.actions import enqueue_upkeep
 from loomworks.jobs.models import ACTIVE_STATES, Job
+from loomworks.limits import REASON_LIMIT
 from loomworks.notifications.models import Notification
 from loomworks.record.actors import ActorRef
 from loomworks.record.erasure import Erasure
@@ -30,7 +31,6 @@ from rooms.memory.models import AssertionVersion, Source, State, VersionStatus
 from rooms.memory.selectors import tally_of
 from rooms.memory.uploads.selectors import uploads_in
 
-REASON_LIMIT = 2_000
 ENDINGS = (
     (State.HELD, memory_events.DISCARDED, State.DISCARDED),
     (State.COMMITTED, memory_events.RETRACTED, State.RETRACTED),

@@ -7,6 +7,7 @@ from uuid import UUID
 from loomworks.engagements.access import deciding
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Invalid, NotFound
+from loomworks.limits import REASON_LIMIT
 from loomworks.record.actors import ActorRef
 from loomworks.record.log import Entry, append_events, new_text
 from loomworks.text import clean_text
@@ -15,7 +16,6 @@ from rooms.memory.actions import BATCH_LIMIT, add_note, revise_note, stale
 from rooms.memory.models import Assertion, AssertionVersion, Force, How, State
 from rooms.memory.selectors import NO_SUCH_NOTE, all_versions, tally_of, version_in
 
-RATIONALE_LIMIT = 2_000
 Seen = tuple[UUID, int]  # A note's id, and the version that the person saw.
 History = list[AssertionVersion]
 
@@ -77,7 +77,7 @@ def retract_note(
 ) -> AssertionVersion:
     """Withdraw the standing version, and dismiss any that is held."""
     with deciding(engagement=engagement, actor=actor):
-        reason = new_text(engagement, clean_text(rationale, name="The reason", limit=RATIONALE_LIMIT))
+        reason = new_text(engagement, clean_text(rationale, name="The reason", limit=REASON_LIMIT))
         (named,), histories = _named_versions(engagement, [(assertion_id, version)])
         if _due([named], histories, State.COMMITTED, State.RETRACTED):
             if held := version_in(histories[assertion_id], State.HELD):

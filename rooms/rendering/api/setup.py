@@ -8,8 +8,9 @@ from rest_framework import serializers
 
 from loomworks.api.operations import Call, operation
 from loomworks.engagements.access import Right
-from rooms.rendering import decisions, selectors
+from rooms.rendering import selectors
 from rooms.rendering.api.serializers import LetterheadSerializer, RenderTypeChangeSerializer, RenderTypeSerializer
+from rooms.rendering.decisions import declaring
 from rooms.rendering.decisions import letterhead as letterheads
 from rooms.rendering.downloads import logo_response
 from rooms.rendering.materializers.formats import FORMATS
@@ -62,7 +63,7 @@ def list_render_types(call: Call) -> QuerySet[RenderType]:
 @operation("POST", right=Right.DECIDE, body=NewRenderTypeSerializer, gives=RenderTypeSerializer, status=201)
 def declare_render_type(call: Call) -> RenderType:
     """Declare a render type, which binds a shape type to a specialist and its formats."""
-    return decisions.declare_render_type(engagement=call.engagement, actor=call.actor, **call.body)
+    return declaring.declare_render_type(engagement=call.engagement, actor=call.actor, **call.body)
 
 
 @operation("GET", right=Right.READ, gives=RenderTypeSerializer)
@@ -74,7 +75,7 @@ def read_render_type(call: Call, render_type_id: UUID) -> RenderType:
 @operation("POST", right=Right.DECIDE, body=RenderTypeChangeSerializer, gives=RenderTypeSerializer)
 def change_render_type(call: Call, render_type_id: UUID) -> RenderType:
     """Change the terms given. A new specialist gets a new agent identity."""
-    return decisions.change_render_type(
+    return declaring.change_render_type(
         engagement=call.engagement, actor=call.actor, render_type_id=render_type_id, **call.body
     )
 

@@ -9,7 +9,8 @@ from django.shortcuts import redirect, render
 
 from loomworks.engagements.access import Access, Right
 from loomworks.web.pages import paginate, project_page, valid_data
-from rooms.rendering import decisions, selectors
+from rooms.rendering import selectors
+from rooms.rendering.decisions import declaring
 from rooms.rendering.decisions import letterhead as letterheads
 from rooms.rendering.downloads import logo_response
 from rooms.rendering.views.forms import LetterheadForm, NewRenderTypeForm, RenderTypeForm
@@ -27,7 +28,7 @@ def new_type(request: HttpRequest, access: Access) -> HttpResponse:
         form = NewRenderTypeForm(engagement=access.engagement)
         return render(request, "rendering/type.html", {"access": access, "form": form})
     terms = valid_data(NewRenderTypeForm(request.POST, engagement=access.engagement))
-    decisions.declare_render_type(engagement=access.engagement, actor=access.actor, **terms)
+    declaring.declare_render_type(engagement=access.engagement, actor=access.actor, **terms)
     return redirect("rendering:types", access.engagement.id)
 
 
@@ -38,7 +39,7 @@ def edit_type(request: HttpRequest, access: Access, render_type_id: UUID) -> Htt
         form = RenderTypeForm(initial=model_to_dict(kind))
         return render(request, "rendering/type.html", {"access": access, "form": form, "kind": kind})
     terms = valid_data(RenderTypeForm(request.POST))
-    decisions.change_render_type(engagement=access.engagement, actor=access.actor, render_type_id=kind.id, **terms)
+    declaring.change_render_type(engagement=access.engagement, actor=access.actor, render_type_id=kind.id, **terms)
     return redirect("rendering:types", access.engagement.id)
 
 

@@ -5,12 +5,13 @@ from uuid import UUID
 from loomworks.engagements.access import deciding
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Invalid
+from loomworks.limits import REASON_LIMIT
 from loomworks.record.actors import ActorRef
 from loomworks.record.log import append_event, new_text
 from loomworks.record.models import Event
 from loomworks.text import clean_text
 from rooms.shaping import events
-from rooms.shaping.decisions.seen import RATIONALE_LIMIT, refuse_stale, refuse_unless_pending
+from rooms.shaping.decisions.seen import refuse_stale, refuse_unless_pending
 from rooms.shaping.models import Shape
 from rooms.shaping.selectors import get_shape, refuse_internal
 
@@ -19,7 +20,7 @@ def confirm_shape(
     *, engagement: Engagement, actor: ActorRef, shape_id: UUID, version: int, rationale: str = ""
 ) -> tuple[Shape, Event | None]:
     """The shape, and the event if this call confirmed it. A repeat gives no event."""
-    rationale = clean_text(rationale, name="The reason", limit=RATIONALE_LIMIT, required=False)
+    rationale = clean_text(rationale, name="The reason", limit=REASON_LIMIT, required=False)
     with deciding(engagement=engagement, actor=actor):
         shape = get_shape(engagement=engagement, shape_id=shape_id)
         refuse_stale(shape, version)

@@ -3,11 +3,12 @@ from uuid import UUID
 from loomworks.engagements.access import deciding
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict
+from loomworks.limits import REASON_LIMIT
 from loomworks.record.actors import ActorRef
 from loomworks.record.log import append_event, new_text
 from loomworks.text import clean_text
 from rooms.shaping import events
-from rooms.shaping.decisions.seen import RATIONALE_LIMIT, refuse_stale
+from rooms.shaping.decisions.seen import refuse_stale
 from rooms.shaping.models import Shape
 from rooms.shaping.selectors import get_shape
 
@@ -16,7 +17,7 @@ def retire_shape(
     *, engagement: Engagement, actor: ActorRef, shape_id: UUID, version: int, rationale: str = ""
 ) -> Shape:
     """Decline a draft, give up on a failed one, or retire a specification. Its artifacts are retired separately."""
-    rationale = clean_text(rationale, name="The reason", limit=RATIONALE_LIMIT, required=False)
+    rationale = clean_text(rationale, name="The reason", limit=REASON_LIMIT, required=False)
     with deciding(engagement=engagement, actor=actor):
         shape = get_shape(engagement=engagement, shape_id=shape_id)
         refuse_stale(shape, version)

@@ -1,8 +1,6 @@
 from loomworks.errors import Conflict
 from rooms.shaping.models import Shape
 
-RATIONALE_LIMIT = 2_000
-
 
 def refuse_stale(shape: Shape, version: int) -> None:
     if shape.version != version:
