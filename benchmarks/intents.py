@@ -12,13 +12,15 @@ from companion.classifier.patterns import exact_intent, with_project_blanked
 from loomworks.embeddings import Embedder, current_embedder, fetch_model
 
 EVERYDAY = Path(__file__).parent.parent / "tests" / "companion" / "held_out_intents.tsv"
-PROJECTS = ["Lighthouse"]
+PROJECTS = ["Community Garden", "Harbour Bridge"]
 FOLDS = 5
 Labelled = Sequence[tuple[str, str]]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--cases", type=Path, default=EVERYDAY, help="lines of an intent, a tab and a message")
+    parser.add_argument(
+        "--cases", type=Path, default=EVERYDAY, help="lines of intents joined by |, a tab and a message"
+    )
 
 
 def run(args: Namespace) -> None:
@@ -52,7 +54,8 @@ def _judge(model: IntentModel, cases: Labelled, embedder: Embedder | None) -> li
         odds = model.probabilities(blanked, embedder.embed([blanked])[0] if embedder else None)
         exact, likeliest = exact_intent(message, PROJECTS), max(odds, key=odds.__getitem__)
         guess = Classification(exact, 1.0, "pattern") if exact else Classification(likeliest, odds[likeliest], "local")
-        verdicts.append((guess.intent == Classification(label, 1.0, "hint").intent, not guess.unsure))
+        acceptable = {Classification(each, 1.0, "hint").intent for each in label.split("|")}
+        verdicts.append((guess.intent in acceptable, not guess.unsure))
     return verdicts
 
 

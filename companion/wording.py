@@ -63,7 +63,7 @@ class Say(Enum):
     NONE_HELD = NOT_FOUND, "No notes are held."
     HELD_NOTE_CHANGED = HELD, "Got it — note #{number} now reads “{text}”, held."
     ALREADY_SAYS = READ, "Note #{number} already says that."
-    HOW_TO_CHANGE = AMBIGUOUS, "I did nothing. Name one note and its new words, as in “change #{number} to say …”."
+    HOW_TO_CHANGE = AMBIGUOUS, "I did nothing. Name one note, then a colon and its new words: “change #{number}: …”."
     WITHDRAW_ON_PAGE = DENIED, "I cannot withdraw a project’s note. You can, with a reason, on its page."
     CHANGE_PROPOSED = PROPOSED, "Shall I change note #{number}?\nFrom: {old}\nTo: {new}"
     NOTE_CHANGED = WROTE, "Changed note #{number} to “{text}” and saved it."

@@ -5,6 +5,7 @@ It leans towards removing too much, since losing a pleasantry costs nothing.
 """
 
 import re
+import unicodedata
 
 from companion.language.phrasing import pattern
 
@@ -18,7 +19,7 @@ _STEMS = (
 )
 _IRREGULAR = (
     "sent|held|kept|made|done|wrote|written|paid|put|set|took|taken|gave|given|told|forgot|forgotten|withdrew|withdrawn"
-    "|built|ran|went|gone|got|bought|drew|drawn|threw|thrown|dealt|began|begun|left|spoke|rang"
+    "|built|ran|went|gone|got|bought|drew|drawn|threw|thrown|dealt|began|begun|left|spoke|rang|came|flew|did"
 )
 _PAST = rf"(?:\w{{2,}}ed|{_IRREGULAR})"
 _ADVERBS = r"(?:(?:just|now|already|also|all|duly|then|since|\w+ly) ){0,3}"
@@ -49,14 +50,35 @@ CLAIMS = [
         r"|success(?:ful(?:ly)?)?)\b|[✓✔✅☑]",
         r"(?:\bwill|'ll) (?:go|arrive|reach|land|appear)\b|\b(?:goes|going) (?:out|off)\b|\b(?:is|are|be) with\b",
         rf"^\W*{_ADVERBS}{_PAST}\b",
+        r"^\W*(?:on it|gonna|expect)\b|\b(?:leave (?:it|that|this) (?:with|to) me|i won't forget|as we speak"
+        r"|by now|shortly|up to date|in place|in the post|off your (?:list|plate)|you asked for)\b",
+        r"\b(?:it|that|they)(?:'s|'re| is| are) (?:all )?(?:in|there|away|through)(?: now)?\W*$",
     )
 ]
+# No list of verbs is complete. But the model has seen none of the work, so it has nothing true to report: a sentence
+# about what happened, what will, or how a piece of work stands is kept only as a question or as advice.
+_WORK = (
+    "note|report|draft|snapshot|render|artifact|document|file|upload|pdf|e-?mail|message|invoice|payment|booking|order"
+    "|invitation|change|request|approval|permission|reminder"
+)
+REPORT = pattern(
+    rf"(?<!\byou\s)(?<!\ba\s)(?<!\ban\s)\b{_HARMLESS}(?!(?:indeed|speed|feed|seed|hundred|red|bed|shed)\b){_PAST}\b"
+    rf"|(?:\bwill|'ll) (?:\w+ly )?(?:have|get|receive|hear)\b"
+    rf"|\b(?:the|your|that|this|those|these|a new) (?:[\w-]+ ){{0,2}}(?:{_WORK})s?\b"
+)
+ADVICE = pattern(
+    r"\?\W*$|^\W*(?:if|try|ask|consider|perhaps|maybe)\b"
+    r"|\b(?:could|might|would|you can|can't|cannot|often|usually|tends?|sounds?|worth)\b"
+)
+CLAUSE = re.compile(r";|\s[—–-]\s|—|,\s(?=(?:and|but|so)\b)")
 SENTENCE = re.compile(r".+?(?:[.!?…]+\s+|[。！？]+\s*|\n+|\Z)", re.S)
 
 
 def claims_an_action(sentence: str) -> bool:
-    plain = re.sub(r"[*_`]", "", sentence)
-    return any(claim.search(plain) for claim in CLAIMS)
+    visible = (each for each in unicodedata.normalize("NFKC", sentence) if unicodedata.category(each) != "Cf")
+    plain = re.sub(r"[*_`]", "", "".join(visible))
+    reports = (REPORT.search(clause) and not ADVICE.search(clause) for clause in CLAUSE.split(plain))
+    return any(claim.search(plain) for claim in CLAIMS) or any(reports)
 
 
 def sentences_of(text: str) -> list[str]:

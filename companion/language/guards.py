@@ -24,7 +24,8 @@ NUMBER = r"(?:(?:the )?(?:held |saved )?(?:notes?|numbers?|no\.)\s*#?|#)\s*\d{1,
 NUMBERS = rf"{NUMBER}(?:(?:\s*,\s*(?:and )?| and |\s*&\s*|\s*[-–]\s*| to | through )(?:note )?#?\d{{1,9}})*"
 THAT_NOTE = r"(?:(?:that|this|the)(?: (?:last|latest|held))? note(?: i just added)?)"
 THAT = rf"(?:{THAT_NOTE}|it|(?:that|this)(?: one)?|(?:the|that) last one|the one i just added)"
-ALL_NOTES = r"(?:all(?: of)?(?: the| my| those| these)?|the|every)(?: held| pending| waiting)? notes"
+_HELD = r"(?: held| pending| waiting)"
+ALL_NOTES = rf"(?:(?:all(?: of)?(?: the| my| those| these)?|every){_HELD}?|the{_HELD}) notes"
 ALL = rf"(?:{ALL_NOTES}|all(?: of them| held)?|them all|everything(?: (?:that's |that is )?(?:held|waiting|pending))?)"
 
 
@@ -45,7 +46,10 @@ FORGET = pattern(
     r"(?:you can )?(?:forget|stop remembering|erase|delete|remove|withdraw|wipe|clear|drop)(?: about| that(?= \w))? "
     r"(?P<topic>.+?)(?: from (?:my space|your (?:space|memory)|my (?:personal |private )?notes))?"
 )
-HEDGE = pattern(r"\?|[\"“”]|\b(?:if|unless|maybe|perhaps|later|not yet|whatever|once|after|until)\b")
+HEDGE = pattern(
+    r"[?？\"“”]|\b(?:if|unless|provided|maybe|perhaps|later|not yet|whatever|once|after|until|no,? wait"
+    r"|except|but|or|apart from|other than|besides)\b"
+)
 APPROVE = pattern(
     r"(?:i )?approve(?:d|(?: (?:it|that|this)(?: one)?)?"
     r"| (?:the|that|this) (?:pending |waiting )?(?P<named>[\w-]+(?: [\w-]+)??)??\s*(?P<card>request|card|action)?)"

@@ -52,19 +52,31 @@ _TARGET = rf"(?P<target>{NUMBER}|{THAT}\b|the note (?:about|on) .{{1,80}}?|the (
 _VERB = r"(?:change|edit|update|correct|revise|reword|amend|fix|rewrite|replace|alter|modify|make)"
 _SAYS = r"(?:to say|to read|so (?:that )?it (?:says|reads)|(?:it )?should (?:say|read)|say|read)(?: that)?:?"
 _SWAP = r"(?:replace|change|swap) (?P<old>.{1,200}?) (?:with|to|for) (?P<new>.{1,2000}?)"
+_THIS_NOT_THAT = r"(?P<new>\S+?),? (?:not|instead of) (?P<old>\S+?)\.?"
+_BRIEF_OR_QUOTED = r"(?P<new>\S+|[\"“].+[\"”]\.?)"
 CHANGES = [
     pattern(rf"in {_TARGET},? {_SWAP}\.?"),
     pattern(rf"{_SWAP} in {_TARGET}\.?"),
-    pattern(
-        rf"(?:{_VERB} )?{_TARGET}[,:]? (?:(?:it )?should be |to )?(?P<new>\S+?),? (?:not|instead of) (?P<old>\S+?)\.?"
-    ),
+    pattern(rf"{_VERB} {_TARGET}[,:]? (?:(?:it )?should be |to )?{_THIS_NOT_THAT}"),
+    pattern(rf"{_TARGET}[,:]? (?:it )?should be {_THIS_NOT_THAT}"),
     pattern(rf"{_VERB} {_TARGET} from (?P<old>.{{1,200}}?) to (?P<new>.{{1,2000}}?)\.?"),
     pattern(rf"{_VERB} {_TARGET},? (?P<whole>{_SAYS}) (?P<new>.+)"),
     pattern(rf"{_TARGET} (?P<whole>should (?:say|read))(?: that)?:? (?P<new>.+)"),
     pattern(rf"(?:{_VERB}|correction to) {_TARGET}(?: to| with| as)?(?P<whole>:)\s*(?P<new>.+)"),
-    pattern(rf"{_VERB} {_TARGET},? (?:to|with|as|it should be) (?P<new>.+)"),
-    pattern(rf"{_TARGET}(?: is wrong[,.] it)? should be (?P<new>.+)"),
+    pattern(rf"(?!make|fix|replace){_VERB} {_TARGET},? to (?P<new>.+)"),
+    pattern(rf"replace {_TARGET} with (?P<new>.+)"),
+    # These go on as ordinary speech too ("that should be all for today"), so their words are few, or quoted.
+    pattern(rf"{_VERB} {_TARGET},? (?:to|with|as|it should be) {_BRIEF_OR_QUOTED}"),
+    pattern(rf"{_TARGET}(?: is wrong[,.] it)? should be {_BRIEF_OR_QUOTED}"),
 ]
+# Unquoted new words run to the end of the message, so they could swallow what qualifies the instruction.
+SECOND_THOUGHT = pattern(
+    r"[?？]|^(?:something|anything|whatever|what you|better|well|nicer|clearer|(?:more|less) (?!than)|actually,? no)\b"
+    r"|\b(?:or (?:maybe|not|something)|but not yet|no,? wait|never\s*mind)\b"
+    r"|, (?:right|i (?:think|guess|suppose)|maybe|perhaps|probably|\w+n't it)\W*$"
+)
+CONDITION = pattern(r"\b(?:if|unless|provided|assuming|as (?:long|soon) as)\b")
+LOOSE_ENDING = pattern(r"\b(?:when|once|later|maybe|perhaps|you|your)\b|^(?:be|make|mention|include|reflect|match)\b")
 # A fragment such as "Friday" stands in for the one word of its kind in the note.
 KINDS_OF_WORD = [
     pattern(r"\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b"),
@@ -77,7 +89,7 @@ SHORTEST_SENTENCE = 4
 def read_change(message: str) -> Change | None:
     text = without_opening(message)
     found = next(filter(None, (form.fullmatch(text) for form in CHANGES)), None)
-    if found is None or text.endswith("?"):
+    if found is None or text.endswith(("?", "？")) or _is_qualified(found):
         return None
     parts = found.groupdict()
     return Change(
@@ -97,6 +109,15 @@ def changed_text(change: Change, current: str) -> str | None:
     fragment = change.new.rstrip(".")
     kind = next((kind for kind in KINDS_OF_WORD if kind.fullmatch(fragment)), None)
     return _swap_only(kind, fragment, current) if kind else None
+
+
+def _is_qualified(found: re.Match[str]) -> bool:
+    """The more plainly the new words are set apart (by "to say", a colon or quotation marks), the freer they are."""
+    new, lead = found["new"].strip(), found.groupdict().get("whole") or ""
+    if unquoted(new) != new:
+        return False
+    doubts = [SECOND_THOUGHT, *([] if lead.endswith(":") else [CONDITION]), *([] if lead else [LOOSE_ENDING])]
+    return any(doubt.search(new) for doubt in doubts)
 
 
 def _swap_only(old: re.Pattern[str], new: str, text: str) -> str | None:

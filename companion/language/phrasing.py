@@ -12,8 +12,8 @@ def pattern(source: str) -> re.Pattern[str]:
 
 
 OPENING = pattern(
-    r"(?:(?:ok(?:ay)?|yes|yeah|yep|no(?=,)|sure|right|great|good|thanks|now|then|so|actually|please|just|companion"
-    r"|go ahead and|let's|i want to|i'd like to|i want you to|that's (?:right|correct|wrong))[,.!:]? ){0,6}"
+    r"(?:(?:ok(?:ay)?|yes|yeah(?!,? right)|yep|no(?=,)|sure|right|great|good|thanks|now|then|so|actually|please|just"
+    r"|companion|go ahead and|let's|i want to|i'd like to|i want you to|that's (?:right|correct|wrong))[,.!:]? ){0,6}"
 )
 CLOSING = pattern(r"(?:,? (?:please|now|for me|thanks|thank you)){0,3}[.!]{0,3}$")
 POLITE_QUESTION = pattern(r"(?:can|could|would|will) you (?:please )?")

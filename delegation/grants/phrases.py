@@ -1,7 +1,8 @@
 """Recognising a grant, and its terms, in a person's own words. Pure: no model and no database.
 
 A grant is a permission phrase followed at once by something that the Companion can do. Words that are not understood
-never widen a grant: they are returned as `unread`, and such a grant always asks first.
+never widen a grant: they are returned as `unread`, and such a grant always asks first. A standing order ("from now on,
+take snapshots without asking") is a grant too, but only when every word of it is understood.
 """
 
 import re
@@ -25,8 +26,10 @@ FILING = _pattern(r"\s*(?:please )?(?:remember|note|keep in mind)(?: about me| t
 OPENER = (
     r"(?:(?:ok(?:ay)?|yes|sure|also|and|so|hey|please|companion|from now on|going forward|in (?:the )?future)[,:]? )*"
 )
+BEFORE = r"(?P<before>(?:in|for|on|until|across|today|this|whenever)\b[^,.]{0,80}, )?"
+HOW = r"(?P<how>(?:always|automatically) )?"
 PERMISSION = _pattern(
-    rf"{OPENER}(?P<before>(?:in|for|on|until|across|today|this|whenever)\b[^,.]{{0,80}}, )?(?:"
+    rf"{OPENER}{BEFORE}(?:"
     r"(?:you|the companion) (?:can|may|(?:have|has|'ve got) (?:my )?(?:permission|authority|blessing|go-ahead) to)"
     r"|(?:you(?:'re| are)|the companion is) (?:now |hereby )?"
     r"(?:allowed|authori[sz]ed|permitted|free|welcome|cleared|ok(?:ay)?) to"
@@ -35,9 +38,14 @@ PERMISSION = _pattern(
     r"|i(?:'m| am)? (?:hereby |now )?(?:giv(?:e|ing)|grant(?:ing)?) you (?:the |my )?(?:permission|authority|right) to"
     r"|(?:i'm|i am|it's|it is) (?:fine|ok(?:ay)?|happy|alright) (?:for you to|with you|if you)"
     r"|i(?:'ll| will)? let you|permission (?:is )?granted(?: to|:)|go ahead and|feel free to"
-    r"|(?P<no_need>you (?:don't|no longer) (?:need|have) to ask(?: me)? (?:before|to))"
-    r") (?:(?:now|also|go ahead and) )*(?P<how>(?:always|automatically) )?"
+    r"|(?P<no_need>you (?:don't|no longer) (?:need|have) to ask(?: me)? (?:before|to)"
+    r"|you (?:don't|no longer) need my (?:approval|permission) (?:before|to)"
+    r"|(?:no need to ask|don't ask|stop asking)(?: me)? before)"
+    rf") (?:(?:now|also|go ahead and) )*{HOW}"
 )
+ORDER = _pattern(rf"{OPENER}{BEFORE}(?:just )?{HOW}")
+# "Take a snapshot without asking" asks for one snapshot.
+STANDING = _pattern(r"\b(?:from now on|going forward|in (?:the )?future|always|whenever)\b")
 
 SOME = r"(?:(?:a|an|the|any|all|my|our|new|fresh|pending|saved|confirmed|existing|project(?:'s)?) )*"
 SHAPE_TYPES = {
@@ -98,12 +106,20 @@ FILLER = _pattern(
 # "You can draft specifications, but not yet" and "... is what Ana told the intern" give no permission.
 TAKEN_BACK = _pattern(r"\?|^\W*(?:is|was|means)\b|\b(?:not yet|just kidding|said|says|told)\b")
 
-REVOCATION = _pattern(
-    rf"{OPENER}(?:you (?:may|can) no longer|you(?:'re| are) no longer|you no longer have"
-    r"|you (?:can't|cannot|may not|must not) (?=.*\bany\s*(?:more|longer)\b)"
-    r"|(?:i )?(?:revoke|withdraw|cancel|remove|take back|forget)\b(?=.*\b(?:permissions?|grants?|authori[sz]ation)\b)"
-    r"|forget (?:that )?you (?:can|may)|i no longer (?:allow|authori[sz]e|permit) you)"
+NO_LONGER = _pattern(
+    rf"{OPENER}(?:you (?:may|can) no longer|you(?:'re| are) no longer \w+ to|you no longer have (?:my )?\w+ to"
+    r"|you (?:can't|cannot|may not|must not)(?=.*\bany\s*(?:more|longer)\b)"
+    r"|forget (?:that )?you (?:can|may)|i no longer (?:allow|authori[sz]e|permit) you to) (?P<what>.+)"
 )
+ANY_LONGER = _pattern(r" any\s*(?:more|longer)\b")
+# Whatever stands beside "permission" must be the Companion's work: "cancel the planning permission" is about a house.
+REVOKE = _pattern(
+    rf"{OPENER}(?:(?:i )?(?:revoke|withdraw|cancel|remove|take back|forget)|you no longer have)"
+    r"(?: (?:all|of|the|your|my|that|those|every|any))*(?P<kind> \w+)?? (?:permissions?|grants?|authori[sz]ations?)"
+    r"(?: (?:that )?i(?:'ve)? (?:gave|given|granted)(?: to)?(?: you)?)?"
+    r"(?: (?:to|for) (?P<what>.+)|(?:,? (?:please|now|everywhere))?[.!]*)"
+)
+UNDECIDED = _pattern(r"[?？]|\b(?:if|unless|maybe|perhaps|except|not yet|said|says|just kidding)\b")
 MENTIONS = {
     Capability.DERIVE_MANIFESTATION: _pattern(rf"\b(?:{SNAPSHOTS}|deriv|organi[sz])"),
     Capability.PRODUCE_SPECIFICATION: _pattern(rf"\b(?:drafting|draft\b|(?:{MAKE}|writ(?:e|ing)) {SOME}{DRAFTS})"),
@@ -146,7 +162,10 @@ def recognise_grant(message: str, *, now: datetime, project_names: Sequence[str]
     unread = " ".join(rest.split()).strip(" ,.;:!-—") if re.search(r"\w", _without_filler(rest)) else ""
     if unread and not OUR_WORDS.search(" ".join(abilities.values())):
         return None
-    unasked = (found[NO_ASKING] or permission["pre"] or permission["no_need"]) and not found[ASK_FIRST] and not unread
+    if permission.re is ORDER and (unread or not found[NO_ASKING] or not _is_standing(text, abilities)):
+        return None
+    in_advance = found[NO_ASKING] or permission["pre"] or permission["no_need"]
+    unasked = in_advance and not found[ASK_FIRST] and not unread
     return GrantWords(
         text=text,
         capabilities=tuple(abilities),
@@ -162,15 +181,24 @@ def recognise_grant(message: str, *, now: datetime, project_names: Sequence[str]
 
 def recognise_revocation(message: str) -> tuple[Capability, ...] | None:
     """The capabilities that a message takes back; empty if it names none, and None if it is no revocation."""
-    if "?" in message or not REVOCATION.match(message.strip()):
+    text = " ".join(message.split())
+    if len(text) > LONGEST_GRANT or UNDECIDED.search(text):
         return None
-    return tuple(capability for capability, mention in MENTIONS.items() if mention.search(message))
+    named = tuple(capability for capability, mention in MENTIONS.items() if mention.search(text))
+    if found := REVOKE.fullmatch(text):
+        return named or (None if found["kind"] or found["what"] else ())
+    if found := NO_LONGER.match(text):
+        what = ANY_LONGER.sub("", found["what"])
+        ways = ((capability, way.match(what)) for capability, way in ABILITIES.items())
+        if abilities := [key for key, way in ways if way and (OUR_WORDS.search(way[0]) or way[0] == what.rstrip(".!"))]:
+            return tuple(dict.fromkeys([*abilities, *named]))
+    return None
 
 
 def _split(message: str) -> tuple[str, re.Match[str], dict[Capability, str], str] | None:
     filing = FILING.match(message)
     text = message[filing.end() if filing else 0 :].strip()
-    if len(text) > LONGEST_GRANT or not (permission := PERMISSION.match(text)):
+    if len(text) > LONGEST_GRANT or not (permission := PERMISSION.match(text) or ORDER.match(text)):
         return None
     abilities: dict[Capability, str] = {}
     start = end = permission.end()
@@ -182,6 +210,11 @@ def _split(message: str) -> tuple[str, re.Match[str], dict[Capability, str], str
     if not abilities or TAKEN_BACK.search(text[end:]):
         return None
     return text, permission, abilities, text[end:]
+
+
+def _is_standing(order: str, abilities: dict[Capability, str]) -> bool:
+    words = " ".join(abilities.values()).casefold()
+    return bool(STANDING.search(order)) or (words.endswith("s") and "the" not in words.split())
 
 
 def _cut_project(text: str, names: Sequence[str]) -> tuple[str | None, str]:

@@ -21,11 +21,11 @@ def embeddings(settings):
 
 
 def read(message):
-    return classify(message=message, person=None, project_names=["Lighthouse"])
+    return classify(message=message, person=None, project_names=["Community Garden", "Harbour Bridge"])
 
 
 def share_right():
-    return sum(read(message).intent == intent for intent, message in HELD_OUT) / len(HELD_OUT)
+    return sum(read(message).intent in intents.split("|") for intents, message in HELD_OUT) / len(HELD_OUT)
 
 
 def test_every_label_has_a_few_dozen_examples_and_none_is_held_out():
@@ -49,9 +49,9 @@ def test_messages_that_it_was_not_fitted_on(embeddings):
 
 
 def test_confidence_above_the_threshold_is_earned(embeddings):
-    guesses = [(read(message), intent) for intent, message in HELD_OUT]
+    guesses = [(read(message), intents.split("|")) for intents, message in HELD_OUT]
     sure = [
-        guess.intent == intent for guess, intent in guesses if guess.by == "local" and guess.confidence >= THRESHOLD
+        guess.intent in intents for guess, intents in guesses if guess.by == "local" and guess.confidence >= THRESHOLD
     ]
     assert sum(sure) / len(sure) >= 0.9
 
@@ -65,7 +65,7 @@ def test_confidence_above_the_threshold_is_earned(embeddings):
         ("would Redis help here?", "general_conversation"),
         ("email this to the client", "general_conversation"),
         ("You can park behind the shed", "add_knowledge"),
-        ("Open Lighthouse", "open_engagement"),
+        ("Open Harbour Bridge", "open_engagement"),
     ],
 )
 def test_a_fact_may_be_shaped_like_a_command(embeddings, message, intent):

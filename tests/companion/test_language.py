@@ -61,6 +61,23 @@ def test_a_question_negation_condition_or_quotation_is_no_instruction(guard, ins
         "approve it later",
         "approve the request unless it costs money",
         "forget my address if you like",
+        "forget everything except my locker",
+        "forget #1 or #2",
+        "yeah right, save it",
+        "keep the notes",
+        "change #4 to Friday if Ana agrees",
+        "change #4 to say 10 unless it's right",
+        "change #4 to 10 when Ana confirms",
+        "change #4 to Friday, or maybe not",
+        "change #4 to Friday? Not sure yet",
+        "change that to whatever seems best",
+        "edit #4: actually no, leave it",
+        "#4 should say 10, right",
+        "make it read better",
+        "make it to the meeting on time",
+        "update that as soon as Ana replies",
+        "that should be all for today",
+        "it is, not blue",
     ],
 )
 def test_no_guard_passes_a_vague_or_qualified_phrase(message):
@@ -105,6 +122,9 @@ def test_note_text_never_has_a_word_that_was_not_said(lead_in, rest):
         ("in #4 replace van with lorry", "The lorry leaves on Monday at 9."),
         ("change that to Friday", "The van leaves on Friday at 9."),
         ("#4 should be 10, not 9", "The van leaves on Monday at 10."),
+        ("change #4 to The van leaves at dawn", "The van leaves at dawn"),
+        ("change #4: The van stays if it snows", "The van stays if it snows"),
+        ('#4 should be "Ring Ana if you are late"', "Ring Ana if you are late"),
         ("change #4 to blue", None),
         ("in #4 replace bus with lorry", None),
     ],
@@ -132,6 +152,14 @@ def test_a_change_touches_only_the_words_that_it_names(message, after):
         "It will be couriered tomorrow.",
         "Your client now has the report.",
         "I **just** zipped the files.",
+        "The client has the report.",
+        "Approval came through.",
+        "The snapshot is running.",
+        "They'll have it within the hour.",
+        "The parcel reached Ana, so you could relax.",
+        "Leave it with me.",
+        "On it!",
+        "That is sa\u200bved.",
     ],
 )
 def test_a_claim_in_any_voice_or_tense_is_removed(claim):
@@ -141,7 +169,16 @@ def test_a_claim_in_any_voice_or_tense_is_removed(claim):
 
 @pytest.mark.parametrize(
     "talk",
-    ["I'm glad to help.", "Redis could help if reads are slow.", "I think a smaller venue is wiser.", "Let me know!"],
+    [
+        "I'm glad to help.",
+        "Redis could help if reads are slow.",
+        "I think a smaller venue is wiser.",
+        "Let me know!",
+        "You could keep the report short.",
+        "What should the draft cover?",
+        "I'm glad you asked.",
+        "That sounds complicated.",
+    ],
 )
 def test_ordinary_talk_is_kept(talk):
     assert not claims_an_action(talk)

@@ -56,14 +56,33 @@ def test_a_permission_followed_by_an_ability_is_a_grant_that_asks_first(message,
         '"You can draft specifications"',
         "If I agree, you can draft specifications",
         "Draft the handbook",
+        "Take a snapshot without asking",
+        "From now on, draft specs in French",
+        "From now on, take snapshots",
+        "From now on, never take snapshots without asking",
+        "From now on, take snapshots without asking if Ana agrees",
+        "Don't take snapshots without asking",
+        "Don't ask me to take snapshots",
     ],
 )
 def test_other_sentences_are_not_grants(message):
     assert read(message) is None
 
 
-def test_no_need_to_ask_is_a_grant_given_in_advance():
-    assert read("You don't need to ask before taking snapshots").mode == Mode.PRE_AUTHORIZED
+@pytest.mark.parametrize(
+    "message",
+    [
+        "You don't need to ask before taking snapshots",
+        "You don't need my approval to make snapshots",
+        "Stop asking me before taking snapshots",
+        "From now on, take snapshots without asking me",
+        "Take a snapshot automatically from now on",
+        "In this project, take snapshots on your own",
+    ],
+)
+def test_no_need_to_ask_is_a_grant_given_in_advance(message):
+    words = read(message)
+    assert (words.capabilities, words.mode) == ((DERIVE,), Mode.PRE_AUTHORIZED)
 
 
 def test_the_text_is_cut_from_the_raw_message():
@@ -125,6 +144,16 @@ def test_scope_and_constraints():
         ("Should I revoke your permission to draft?", None),
         ("Don't revoke your permission to draft", None),
         ("Forget where I parked", None),
+        ("You're no longer allowed to draft", (DRAFT,)),
+        ("You can't render any more", (RENDER,)),
+        ("Cancel the drafting permission", (DRAFT,)),
+        ("Take back all the permissions I gave you", ()),
+        ("You can no longer draft if Ana says so", None),
+        ("You can no longer park behind the shed", None),
+        ("You can't use the side gate any more", None),
+        ("You can no longer edit documents in the shared drive", None),
+        ("Cancel the planning permission", None),
+        ("Withdraw the grant application", None),
     ],
 )
 def test_revocations(message, capabilities):
