@@ -36,7 +36,7 @@ class Drill:
     done: Counter[str] = field(default_factory=Counter)
 
     def lasting(self) -> None:
-        time.sleep(self.chance.uniform(1, 3))
+        time.sleep(self.chance.uniform(1, 2))
 
     def kill_web_server(self) -> None:
         _kill_child(self.chance.choice(self.stack.servers), "gunicorn")
@@ -121,7 +121,7 @@ def run_drill(*, stack_name: str, folder: Path, faults: int, seed: int) -> tuple
         drill = Drill(stack, traffic := new_traffic(stack.doors(stack.servers[0].person())), chance)
         with traffic.flowing():
             for fault in plan:
-                time.sleep(chance.uniform(0.3, 1.5))
+                time.sleep(chance.uniform(0.2, 1))
                 fault(drill)
                 drill.done[fault.__name__] += 1
                 for server in stack.servers:

@@ -37,7 +37,7 @@ def wait_for(what: str, probe: Callable[[], Found | None], seconds: float = 180)
     while not (found := probe()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"No {what} after {seconds:.0f} s.")
-        time.sleep(0.1)
+        time.sleep(0.2)
     return found
 
 

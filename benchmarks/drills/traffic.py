@@ -14,6 +14,7 @@ from benchmarks.drills.server import Client, Refused, api_path, wait_for
 
 NOTES_PER_DOCUMENT = 40
 PARAGRAPHS_PER_FILE = 5
+PAUSE_SECONDS = 0.5
 
 
 @dataclass
@@ -52,7 +53,7 @@ class Traffic:
 
         def repeat(act: Callable[[Client, int], None]) -> None:
             for client in cycle(self.doors):
-                if stopping.wait(0.2):
+                if stopping.wait(PAUSE_SECONDS):
                     return
                 try:
                     act(client, next(numbers))
