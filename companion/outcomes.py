@@ -75,10 +75,6 @@ def note_source(version: AssertionVersion, *, personal: bool) -> Source:
     )
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def bulleted(lines: Iterable[str], *, of: int = 0) -> str:
     """`of` is how many there are in all, so that a list that was cut says so."""
     shown = [f"• {line}" for line in lines]

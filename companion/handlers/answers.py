@@ -5,11 +5,12 @@ import logging
 from companion.context import Context
 from companion.intents import Intent
 from companion.language.requests import file_query
-from companion.outcomes import Outcome, Source, bulleted, counted, excerpt, note_source
+from companion.outcomes import Outcome, Source, bulleted, excerpt, note_source
 from companion.selectors import last_turn
 from companion.wording import Say
 from loomworks.engagements.access import access_engagement
 from loomworks.errors import Refusal
+from loomworks.text import counted
 from rooms.memory.answers.actions import answer_question
 from rooms.memory.answers.models import Answer
 from rooms.memory.answers.selectors import answers_by_id

@@ -7,9 +7,10 @@ from companion.handlers.progress import waiting_counts
 from companion.intents import Intent
 from companion.language.places import place_in, project_in, project_words
 from companion.language.requests import shared_words
-from companion.outcomes import PROJECTS_OFFERED, Button, Outcome, counted, project_buttons
+from companion.outcomes import PROJECTS_OFFERED, Button, Outcome, project_buttons
 from companion.wording import Say
 from loomworks.engagements.models import Engagement
+from loomworks.text import counted
 
 # Place -> (what the reply calls it, its URL's name).
 PROJECT_PAGES = {

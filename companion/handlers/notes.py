@@ -11,11 +11,12 @@ from companion.handlers.personal import hold_in, remember_about_me
 from companion.intents import Intent
 from companion.language import guards
 from companion.language.guards import Target
-from companion.outcomes import Button, Outcome, bulleted, counted, excerpt, note_source, project_buttons
+from companion.outcomes import Button, Outcome, bulleted, excerpt, note_source, project_buttons
 from companion.responder import cards_in_question
 from companion.selectors import last_held, notes_numbered
 from companion.wording import Say
 from delegation.grants.phrases import is_grant
+from loomworks.text import counted
 from rooms.memory.actions import BATCH_LIMIT
 from rooms.memory.decisions import commit_notes, discard_notes
 from rooms.memory.models import AssertionVersion, State

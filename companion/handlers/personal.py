@@ -10,12 +10,13 @@ from companion.language import guards
 from companion.language.guards import Target
 from companion.language.note_text import note_text
 from companion.language.requests import names_permissions, personal_topic, shared_words
-from companion.outcomes import Button, Offer, Outcome, Source, bulleted, counted, excerpt, note_source
+from companion.outcomes import Button, Offer, Outcome, Source, bulleted, excerpt, note_source
 from companion.selectors import last_held, notes_by_id, notes_numbered, saved_notes_about
 from companion.wording import Say
 from delegation.grants.phrases import is_grant, recognise_revocation
 from delegation.grants.selectors import standing_grants
 from loomworks.engagements.models import Engagement
+from loomworks.text import counted
 from rooms.memory.actions import add_note
 from rooms.memory.models import AssertionVersion, State
 from rooms.memory.selectors import standing_versions, tally_of

@@ -2,11 +2,12 @@
 
 from companion.context import Context
 from companion.handlers.rooms import artifact_source, draft_source
-from companion.outcomes import Button, Outcome, bulleted, counted
+from companion.outcomes import Button, Outcome, bulleted
 from companion.wording import Say
 from delegation.grants.selectors import pending_cards
 from loomworks.jobs.models import ACTIVE_STATES, Job
 from loomworks.jobs.selectors import visible_jobs
+from loomworks.text import counted
 from rooms.manifestation.selectors import is_current, latest_manifestation
 from rooms.memory.selectors import tally_of
 from rooms.rendering.selectors import live_renders, waiting_compositions

@@ -4,9 +4,10 @@ from django.utils import timezone
 
 from companion.context import Context
 from companion.models import Turn
-from companion.outcomes import Outcome, counted
+from companion.outcomes import Outcome
 from companion.wording import Say
 from loomworks.errors import Conflict
+from loomworks.text import counted
 from rooms.memory.decisions import retract_note, revise_and_save
 from rooms.memory.models import How, State
 

@@ -5,8 +5,9 @@ from django.urls import reverse
 
 from companion.context import Context
 from companion.language.places import address_in, document_named, format_in, wants_one_draft
-from companion.outcomes import Button, Outcome, Source, bulleted, counted, excerpt
+from companion.outcomes import Button, Outcome, Source, bulleted, excerpt
 from companion.wording import Say
+from loomworks.text import counted
 from rooms.manifestation.models import Manifestation
 from rooms.manifestation.selectors import groups_of, groups_with_notes, manifestations_of, movement_since
 from rooms.rendering.materializers.formats import FORMATS
