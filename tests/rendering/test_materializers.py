@@ -82,11 +82,12 @@ def test_any_text_is_shown_exactly_or_its_missing_characters_are_named(form):
     assert squeezed(text).count(squeezed(words)) >= len(places) + 3
 
 
-def test_the_pdf_names_a_character_that_no_font_has():
-    result = pdf.materialize(document(Block("paragraph", "Mark \U000e1234 the é\u200d\ufe0f wall")))
-    assert result.missing_characters == "\U000e1234"
-    assert f"Mark {pdf.STAND_IN} the" in text_of("pdf", result.content)
-    assert "U+E1234" in text_of("pdf", result.content)
+def test_the_pdf_names_every_character_that_no_font_has():
+    unassigned = "\U00050001\U00050002\U000e1234"
+    result = pdf.materialize(document(Block("paragraph", f"Mark {unassigned} the é\u200d\ufe0f wall")))
+    assert result.missing_characters == unassigned
+    assert f"Mark {3 * pdf.STAND_IN} the" in text_of("pdf", result.content)
+    assert all(name in text_of("pdf", result.content) for name in ("U+50001", "U+50002", "U+E1234"))
 
 
 @every_format

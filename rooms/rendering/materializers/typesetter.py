@@ -2,9 +2,11 @@
 
 import io
 import json
+import re
 import sys
 import unicodedata
 from pathlib import Path
+from typing import cast
 
 import pypdfium2
 import typst
@@ -14,6 +16,8 @@ PROBE = b"""
 #set page(width: auto, height: auto, margin: 10pt)
 #for character in json(bytes(sys.inputs.characters)) { page(character) }
 """
+IN_NO_FONT = "\U000dfff0"  # Unassigned.
+_GLYPH = re.compile(rb'<symbol id="(\w+)"')
 
 
 def pdf(document: str) -> bytes:
@@ -21,13 +25,13 @@ def pdf(document: str) -> bytes:
 
 
 def missing(text: str) -> bytes:
-    """Typst drops a character that has no font without a word, so set each on a page and see which come back."""
+    """Typst says nothing of a character that has no font, so set each one and look for the fallback glyph."""
     characters = [each for each in text if not each.isascii() and _leaves_ink(each)]
     if not characters:
         return b""
-    probe = typst.compile(PROBE, sys_inputs={"characters": json.dumps(characters)}, format="pdf")
-    drawn = [page.get_textpage().get_text_range().strip("\0 \r\n") for page in pypdfium2.PdfDocument(probe)]
-    return "".join(each for each, found in zip(characters, drawn, strict=True) if not found).encode()
+    pages = typst.compile(PROBE, sys_inputs={"characters": json.dumps([IN_NO_FONT, *characters])}, format="svg")
+    fallback, *drawn = (set(_GLYPH.findall(page)) for page in cast(list[bytes], pages))
+    return "".join(each for each, glyphs in zip(characters, drawn, strict=True) if glyphs & fallback).encode()
 
 
 def bind(volumes_in_hex: str) -> bytes:
