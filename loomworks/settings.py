@@ -121,7 +121,7 @@ else:
     _pragmas = ("journal_mode=WAL", "synchronous=FULL", "recursive_triggers=ON", "secure_delete=ON")
     DATABASES = {
         "default": {
-            "ENGINE": "django.db.backends.sqlite3",
+            "ENGINE": "loomworks.sqlite",
             "NAME": DATA_DIR / "loomworks.sqlite3",
             "CONN_MAX_AGE": 600,
             "OPTIONS": {
