@@ -25,6 +25,13 @@ def switch(name: str, *, default: bool) -> bool:
     return SWITCH_WORDS.get(word, default)
 
 
+def choice(name: str, default: str, *others: str) -> str:
+    word = text(name, default).lower()
+    if word not in (default, *others):
+        raise ImproperlyConfigured(f"{name} must be {' or '.join((default, *others))}, not {word!r}.")
+    return word
+
+
 def number(name: str, default: int, *, least: int = 1) -> int:
     digits = text(name, str(default))
     if not digits.isdecimal() or int(digits) < least:

@@ -3,6 +3,7 @@
 from datetime import tzinfo
 from zoneinfo import ZoneInfo
 
+from django.conf import settings
 from django.utils import timezone
 
 from rooms.manifestation.organising.dates import long_date
@@ -44,6 +45,7 @@ def document_of(shape: Shape) -> Document:
         cited=tuple(_cited(each, zone) for each in cited.order_by("status__display_number").iterator(chunk_size=2000)),
         team=letterhead.team_name,
         logo=logo,
+        paper=settings.PAPER,
     )
 
 

@@ -1,4 +1,8 @@
+import io
+
+import docx
 import grimp
+import pypdfium2
 import pytest
 
 from loomworks.errors import Forbidden
@@ -144,3 +148,14 @@ def test_with_its_types_switched_off_a_confirmed_shape_is_a_candidate_until_rend
     first, again = (request_renders(engagement=project, actor=acting(olga), shape_id=shape.id) for _ in range(2))
     assert first == again == [Render.objects.get()]
     assert api.get(api_path(project, "/renders/candidates")).json()["count"] == 0
+
+
+@pytest.mark.parametrize(("paper", "points"), [("a4", (595, 842)), ("letter", (612, 792))])
+def test_pdf_and_word_are_on_the_chosen_paper(project, olga, settings, paper, points):
+    settings.PAPER = paper
+    confirm(draft(project, olga), olga)
+    run_jobs("produce_render")
+    pdf, word = (download(api_as(olga), Render.objects.get(), form) for form in ("pdf", "docx"))
+    (section,) = docx.Document(io.BytesIO(word)).sections
+    assert pypdfium2.PdfDocument(pdf)[0].get_size() == pytest.approx(points, abs=1)
+    assert (section.page_width.pt, section.page_height.pt) == pytest.approx(points, abs=1)

@@ -8,6 +8,8 @@ from rooms.manifestation.organising.dates import long_date
 
 Kind = Literal["heading", "paragraph", "item", "table", "code", "quote", "gap"]
 
+PAPER_MILLIMETRES = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
+
 # A reader needs a table of contents only when there is too much to take in at a glance.
 CONTENTS_FROM_HEADINGS = 4
 CONTENTS_FROM_CHARACTERS = 6000
@@ -77,6 +79,7 @@ class Document:
     cited: tuple[CitedNote, ...] = ()
     team: str = ""
     logo: bytes = b""  # PNG
+    paper: str = "a4"
 
     @property
     def length(self) -> int:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from rooms.rendering.materializers import layout
-from rooms.rendering.materializers.document import Block, Document, Materialized, MaterializerError
+from rooms.rendering.materializers.document import PAPER_MILLIMETRES, Block, Document, Materialized, MaterializerError
 from rooms.rendering.materializers.text import (
     GAP_LABEL,
     credit,
@@ -88,6 +88,7 @@ def _data(document: Document) -> Json:
         "subtitle": one_line(document.subtitle),
         "date": document.date,
         "team": one_line(document.team),
+        "paper": PAPER_MILLIMETRES[document.paper],
         "compact": document.is_short,
         "logo": list(document.logo),
         "blocks": [each for at, part in layout.arrange(document.blocks) for each in _blocks(part, at in contents)],

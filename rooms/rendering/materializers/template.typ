@@ -29,7 +29,8 @@
 #set text(font: "Libertinus Serif", size: if data.compact { 10.5pt } else { 11pt }, fill: ink, lang: "en", hyphenate: false)
 #set par(leading: 0.62em, spacing: 1.05em, linebreaks: "simple")
 #set page(
-  paper: "a4",
+  width: data.paper.first() * 1mm,
+  height: data.paper.last() * 1mm,
   margin: if data.compact { (x: 22mm, top: 17mm, bottom: 20mm) } else { (x: 27mm, top: 25mm, bottom: 27mm) },
   footer: context {
     set text(size: 8.5pt, fill: muted)

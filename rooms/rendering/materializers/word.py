@@ -13,7 +13,7 @@ from lxml.etree import SubElement
 from PIL import Image
 
 from rooms.rendering.materializers import layout, word_styles
-from rooms.rendering.materializers.document import Block, Document, Materialized
+from rooms.rendering.materializers.document import PAPER_MILLIMETRES, Block, Document, Materialized
 from rooms.rendering.materializers.text import (
     GAP_LABEL,
     credit,
@@ -42,7 +42,9 @@ def _add(parent: Any, tag: str, **attributes: object) -> Any:
 class _Writer:
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.file, self.style_ids = word_styles.styled_file(compact=document.is_short)
+        self.file, self.style_ids = word_styles.styled_file(
+            compact=document.is_short, paper=PAPER_MILLIMETRES[document.paper]
+        )
         self.body = self.file.element.body
         self.numbering = self.file.part.numbering_part.element
         self.numbering.append(word_styles.list_definition(BULLETS, ordered=False))

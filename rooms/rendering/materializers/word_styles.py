@@ -10,8 +10,8 @@ from docx.oxml.ns import nsdecls, qn
 from docx.shared import Mm, Pt, RGBColor
 
 INK, MUTED, ACCENT, RULE, WASH = "1C2127", "5C6670", "1F4E6B", "CDD4DA", "F3F5F7"
-PAGE_WIDTH, PAGE_HEIGHT, MARGIN = Mm(210), Mm(297), Mm(25)
-TEXT_WIDTH = PAGE_WIDTH.twips - 2 * MARGIN.twips
+TEXT_MILLIMETRES = 160
+TEXT_WIDTH = Mm(TEXT_MILLIMETRES).twips
 RIGHT_TAB = f'<w:tabs><w:tab w:val="right" w:pos="{TEXT_WIDTH}"/></w:tabs>'
 
 
@@ -80,12 +80,12 @@ TABLE_STYLE = f"""
 </w:tcBorders>{_SHADED}</w:tcPr></w:tblStylePr></w:style>"""
 
 
-def styled_file(*, compact: bool) -> tuple[WordFile, dict[str, str]]:
-    """An empty A4 document that has only our styles, and their ids by name."""
+def styled_file(*, compact: bool, paper: tuple[float, float]) -> tuple[WordFile, dict[str, str]]:
+    """An empty document that has only our styles, and their ids by name."""
     file = new_document()
     section = file.sections[0]
-    section.page_width, section.page_height = PAGE_WIDTH, PAGE_HEIGHT
-    section.left_margin = section.right_margin = MARGIN
+    section.page_width, section.page_height = map(Mm, paper)
+    section.left_margin = section.right_margin = Mm((paper[0] - TEXT_MILLIMETRES) / 2)
     section.top_margin = section.bottom_margin = Mm(15 if compact else 21)
     section.footer_distance = Mm(8 if compact else 12)
     for style in list(file.styles):
