@@ -13,6 +13,7 @@ from rooms.manifestation.organising.clustering import cluster
 from rooms.manifestation.organising.dates import leading_date
 from rooms.manifestation.organising.keyed import Proposal, ProposedGroup, Unusable, regroup
 from rooms.manifestation.organising.keyless import organise
+from rooms.manifestation.organising.labels import Labeller
 from rooms.manifestation.organising.material import Group
 from tests.manifestation.making import charter, items, no_embeddings, note, topics
 
@@ -194,3 +195,9 @@ def test_clusters_are_named_by_meaning_and_those_about_one_thing_are_joined():
     notes = [note(f"It is the {kind}{n}x.") for n in range(20) for kind in ("terrier", "tabby", "ferry", "airport")]
     groups = organise(notes, lambda some: embed_texts([each.text for each in some]), embed_texts)
     assert [(group.label, len(group.notes)) for group in groups] == [("Pets", 40), ("Travel", 40)]
+
+
+def test_a_verb_is_not_taken_for_a_plural():
+    texts = ["Ana reviews the lease.", "Ana reviews it with Ben.", "Ana is ready for the review.", "Ben met Ana."]
+    notes = [note(text) for text in texts]
+    assert Labeller(notes).label(notes[:3])[1][0] == "review"

@@ -125,7 +125,8 @@ class Labeller:
                     after = words[end].casefold() if end < len(words) else "and"
                     whole = after in STOP_WORDS or after.endswith(("ed", "ing", "ly"))
                     self.as_noun[phrase] += noun and whole
-                    self.spellings[phrase][" ".join(spelt)] += 1 + 2 * noun
+                    # In "Ana plans a visit", "plans" is a verb and no plural.
+                    self.spellings[phrase][" ".join(spelt)] += 0 if before.title() in self.people else 1 + 2 * noun
                     yield phrase
 
     def _is_topical(self, word: str) -> bool:
