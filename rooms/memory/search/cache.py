@@ -86,7 +86,7 @@ def load_tokens(engagement_id: UUID, keys: Sequence[Hashable]) -> dict[Hashable,
         return {}
     with connection.cursor() as cursor:
         cursor.execute(
-            f"{_TOKENS} ({', '.join(['%s'] * len(keys))})", [_stored_id(engagement_id), *cast(list[int], keys)]
+            f"{_TOKENS} ({', '.join(['%s'] * len(keys))})", [stored_id(engagement_id), *cast(list[int], keys)]
         )
         return dict(cursor.fetchall())
 
@@ -106,7 +106,7 @@ def _evict() -> None:
 
 def _catch_up(cached: Cached, engagement_id: UUID, embedder: Embedder | None) -> None:
     with connection.cursor() as cursor:
-        cursor.execute(_HEAD, [_stored_id(engagement_id)])
+        cursor.execute(_HEAD, [stored_id(engagement_id)])
         head = Head(*(cursor.fetchone() or ()))
     model = embedder.name if embedder else ""
     if (head, model) == (cached.head, cached.model):
@@ -202,7 +202,7 @@ def _heading(stored: str) -> str:
     return " ".join(json.loads(stored))
 
 
-def _stored_id(id: UUID) -> UUID | str:
+def stored_id(id: UUID) -> UUID | str:
     return id if connection.features.has_native_uuid_field else id.hex
 
 

@@ -1,11 +1,10 @@
 """Search over saved notes. The caller has already been given `Access` to the engagement."""
 
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from functools import partial
-from typing import cast
 from uuid import UUID
 
 import numpy as np
@@ -22,6 +21,7 @@ from rooms.memory.search import highlights, relevance
 from rooms.memory.search.cache import current_index, load_tokens
 from rooms.memory.search.encoding import encode_note
 from rooms.memory.search.index import NONE, Index, Mask, View
+from rooms.memory.search.loading import load_versions
 from rooms.memory.search.models import NoteVector
 from rooms.memory.search.query import Query, read_query
 from rooms.memory.search.ranking import rank
@@ -30,15 +30,6 @@ from rooms.memory.search.words import fold, terms
 QUERY_LIMIT = 2_000
 MOST_RESULTS = 100
 RELATED_COSINE = 0.45
-# Building model objects is the largest cost of a search, so it leaves out the parts of people that nothing shows.
-_SHOWN = AssertionVersion.objects.select_related(
-    "text", "status", "assertion__source", "author_person", "author_agent"
-).defer(
-    *(
-        f"author_person__{name}"
-        for name in ("password", "email", "last_login", "date_joined", "is_staff", "is_superuser")
-    )
-)
 _UNFINISHED_WORD = re.compile(r"[^\W_]{2,}$")
 
 
@@ -143,7 +134,7 @@ def related_notes(*, engagement: Engagement, version: AssertionVersion, limit: i
             cosines = index.vectors.scan(vector, slots=len(index)) * index.view(position).standing
             slots = np.flatnonzero(cosines >= RELATED_COSINE)
             keys = [index.keys[slot] for slot in slots[np.argsort(-cosines[slots], kind="stable")[: limit + 1]]]
-        versions = _versions(engagement, keys)
+        versions = load_versions(engagement.id, keys)
         near = [versions[key] for key in keys if key in versions]
     return [other for other in near if other.assertion_id != version.assertion_id][:limit]
 
@@ -176,7 +167,7 @@ def _search(
         )
         verdicts = relevance.judge(index, view, query, ranking, project_name=engagement.name)
         pending = int(np.count_nonzero(view.standing & (index.columns["row"] == NONE)))
-    versions = _versions(engagement, [ranked.key for ranked in ranking])
+    versions = load_versions(engagement.id, [ranked.key for ranked in ranking])
     hits = [
         Hit(versions[ranked.key], ranked.score, relevance.evidence(ranked), verdict, query.terms)
         for ranked, verdict in zip(ranking, verdicts, strict=True)
@@ -187,11 +178,6 @@ def _search(
 
 def _position(filters: Filters, head: int) -> int:
     return head if filters.as_of is None else min(filters.as_of, head)
-
-
-def _versions(engagement: Engagement, keys: Iterable[Hashable]) -> dict[Hashable, AssertionVersion]:
-    found = _SHOWN.filter(status__engagement=engagement, status__committed_position__in=cast(list[int], keys))
-    return {version.status.committed_position: version for version in found}
 
 
 def _allowed(index: Index, view: View, filters: Filters) -> Mask:
