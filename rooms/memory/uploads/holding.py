@@ -14,9 +14,9 @@ from rooms.memory.uploads.matching import edited_passages, same_passages
 from rooms.memory.uploads.models import Change, Upload, UploadPassage
 from rooms.memory.uploads.readers.blocks import Passage
 
-BATCH_WEIGHT = 200
+BATCH_WEIGHT = 100  # On SQLite, every other transaction waits for a batch.
 REVISION_WEIGHT = 10  # A revision takes queries of its own; new notes are written in bulk.
-PAUSE_SECONDS = 0.05  # SQLite's waiting writers poll, and need a gap in which to find the lock free.
+PAUSE_SECONDS = 0.05  # On SQLite, a write outside a transaction polls, and needs a gap in which to find the lock free.
 LIVE = (State.HELD, State.COMMITTED)
 
 
