@@ -1,5 +1,7 @@
 """The fixed cast: in `project`, Olga is Operator, Carl a Contributor and Dana a Domain Expert. Otto is outside."""
 
+import re
+
 import pytest
 from django.core.cache import cache
 from django.core.management.commands import flush
@@ -17,6 +19,15 @@ hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 hypothesis_settings.load_profile("seeded")
+
+
+SLOWEST_FILES = re.compile(r"/browser/|test_(drill|matrix|moving|package|released_formats|running|schemathesis)\.py")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """The slowest start first, or one worker is left running them alone at the end."""
+    items.sort(key=lambda item: not SLOWEST_FILES.search(item.nodeid))
 
 
 @pytest.fixture(scope="session", autouse=True)
