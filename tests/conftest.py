@@ -24,9 +24,13 @@ hypothesis_settings.load_profile("seeded")
 SLOWEST_FILES = re.compile(r"/browser/|test_(drill|matrix|moving|package|released_formats|running|schemathesis)\.py")
 
 
-@pytest.hookimpl(trylast=True)
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
-    """The slowest start first, or one worker is left running them alone at the end."""
+    """One worker starts the shared server. The slowest tests go first, or they are left running alone at the end."""
+    for item in items:
+        if "server" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("server"))
+    yield
     items.sort(key=lambda item: not SLOWEST_FILES.search(item.nodeid))
 
 

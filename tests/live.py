@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import contextmanager
+from itertools import count
 
 import pytest
 
@@ -17,6 +18,12 @@ def server(tmp_path_factory):
     """One running installation for the whole run. Each test makes its own people and projects in it."""
     with Server(tmp_path_factory.mktemp("server")) as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def newcomers(server):
+    """People nobody has used yet. They are made by the dozen, because each batch starts a process."""
+    return (person for _ in count() for person in server.people(12, password=PASSWORD))
 
 
 @contextmanager
@@ -49,9 +56,9 @@ def page(browser):
 
 
 @pytest.fixture
-def visitor(server, page):
+def visitor(newcomers, page):
     """A new person, signed in on `page`. The value is their API client."""
-    client = server.person(password=PASSWORD)
+    client = next(newcomers)
     sign_in(page, client)
     return client
 

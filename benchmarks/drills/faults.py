@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -100,7 +100,8 @@ class Drill:
         model.answering.set()
 
 
-FAULTS: tuple[Callable[[Drill], None], ...] = (
+Fault = Callable[[Drill], None]
+FAULTS: tuple[Fault, ...] = (
     Drill.kill_web_server,
     Drill.kill_worker_in_mid_render,
     Drill.kill_background_worker,
@@ -113,10 +114,12 @@ FAULTS: tuple[Callable[[Drill], None], ...] = (
 )
 
 
-def run_drill(*, stack_name: str, folder: Path, faults: int, seed: int) -> tuple[list[str], str]:
+def run_drill(
+    *, stack_name: str, folder: Path, faults: int, seed: int, kinds: Sequence[Fault] = FAULTS
+) -> tuple[list[str], str]:
     """What went wrong, and a summary. Faults come in shuffled rounds, so each kind has its share."""
     chance = random.Random(seed)
-    plan = [fault for _ in range(faults // len(FAULTS) + 1) for fault in chance.sample(FAULTS, len(FAULTS))][:faults]
+    plan = [fault for _ in range(faults // len(kinds) + 1) for fault in chance.sample(kinds, len(kinds))][:faults]
     with running(stack_name, folder, LOOMWORKS_LEASE_SECONDS=LEASE_SECONDS) as stack:
         drill = Drill(stack, traffic := new_traffic(stack.doors(stack.servers[0].person())), chance)
         with traffic.flowing():

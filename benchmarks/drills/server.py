@@ -18,11 +18,12 @@ from uuid import uuid4
 ROOT = Path(__file__).resolve().parents[2]
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 OUR_VARIABLES = ("ANTHROPIC_", "LOOMWORKS_", "DATABASE_URL", "REDIS_URL", "DJANGO_")
-MAKE_PERSON = """
+MAKE_PEOPLE = """
 from loomworks.accounts.tokens import issue_personal_token
 from loomworks.engagements.creation import create_person
-person = create_person(username={name!r}, password={password!r}, staff={staff})
-print(issue_personal_token(person=person, name="drill", can_decide=True)[1])
+for name in {names!r}:
+    person = create_person(username=name, password={password!r}, staff={staff})
+    print(issue_personal_token(person=person, name="drill", can_decide=True)[1])
 """
 Found = TypeVar("Found")
 
@@ -153,9 +154,11 @@ class Server:
             raise RuntimeError(f"{words[0]} ended with {done.returncode}: {done.stdout[-500:]}{done.stderr[-2000:]}")
         return done.stdout
 
-    def person(self, name: str = "", *, password: str | None = None, staff: bool = False) -> Client:
-        name = name or f"person{uuid4().hex[:6]}"
-        output = self.manage(
-            "shell", "--no-imports", "-c", MAKE_PERSON.format(name=name, password=password, staff=staff)
-        )
-        return Client(self.url, output.split()[-1], name)
+    def people(self, count: int, *, password: str | None = None, staff: bool = False) -> list[Client]:
+        names = [f"person{uuid4().hex[:6]}" for _ in range(count)]
+        script = MAKE_PEOPLE.format(names=names, password=password, staff=staff)
+        tokens = self.manage("shell", "--no-imports", "-c", script).split()[-count:]
+        return [Client(self.url, token, name) for token, name in zip(tokens, names, strict=True)]
+
+    def person(self, *, password: str | None = None, staff: bool = False) -> Client:
+        return self.people(1, password=password, staff=staff)[0]

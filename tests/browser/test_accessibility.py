@@ -73,8 +73,8 @@ def test_no_signed_in_page_has_a_serious_violation(server, page):
     assert [fault for path in paths for fault in faults_of(page, server.url + path)] == []
 
 
-def test_no_signed_out_page_has_a_serious_violation(server, page):
-    person = server.person()
+def test_no_signed_out_page_has_a_serious_violation(server, newcomers, page):
+    person = next(newcomers)
     invitation = person.call(f"/api/v1/engagements/{person.project()}/invitations", {"designation": "contributor"})
     reset = server.manage("resetpassword", person.name).split()[-1]
     urls = [invitation["url"], *(server.url + path for path in ("/sign-in", "/reset", reset, "/join/unknown"))]

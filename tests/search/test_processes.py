@@ -14,7 +14,7 @@ for step in ("before", "saved", "retracted"):
 """
 
 
-def test_a_warm_index_sees_at_once_what_another_process_saved_and_retracted(server):
-    client = server.person()
+def test_a_warm_index_sees_at_once_what_another_process_saved_and_retracted(server, newcomers):
+    client = next(newcomers)
     script = SEARCH_AROUND_THE_SERVERS_WRITES.format(url=client.url, token=client.token)
     assert server.manage("shell", "--no-imports", "-c", script).splitlines() == ["before 0", "saved 1", "retracted 0"]

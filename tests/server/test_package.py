@@ -11,6 +11,7 @@ DOCUMENT = b"# Site\n\nThe marquee seats 200 people.\n\n## Power\n\nThe generato
 
 
 def test_the_installed_wheel_runs_the_whole_main_job(tmp_path):
+    """Then it is backed up while it runs, stopped with SIGTERM, and restored."""
     subprocess.run(
         [sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, ROOT], check=True, capture_output=True
     )
@@ -39,4 +40,7 @@ def test_the_installed_wheel_runs_the_whole_main_job(tmp_path):
         render = produced(client, project, shape)
         for form in ("md", "html", "pdf", "docx"):
             assert client.send(api_path(project, f"/renders/{render['id']}/download/{form}"))[0] == 200
-        server.manage("verify")
+        client.save(project, [f"Stall {n} is let." for n in range(500)])  # Indexing them writes during the backup.
+        server.manage("backup", str(backup := tmp_path / "backup.zip"))
+    assert server.process.returncode == 0 and server.health() is None
+    assert "The record is whole." in Server(tmp_path / "restored", server.command).manage("restore", str(backup))
