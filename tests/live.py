@@ -10,6 +10,7 @@ from benchmarks.drills.server import Server
 from benchmarks.drills.services import Postgres, Redis, postgres_programs
 from tests.support import PASSWORD, need
 
+CHROMIUM_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")  # The lightest first.
 CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
@@ -30,7 +31,7 @@ def newcomers(server):
 def chromium():
     from playwright.sync_api import sync_playwright  # noqa: PLC0415
 
-    path = need(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium on the PATH")
+    path = need(next(filter(None, map(shutil.which, CHROMIUM_PROGRAMS)), None), "Chromium on the PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
 
