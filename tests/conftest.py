@@ -21,7 +21,7 @@ hypothesis_settings.register_profile(
 hypothesis_settings.load_profile("seeded")
 
 
-SLOWEST_FILES = re.compile(r"/browser/|test_(drill|matrix|moving|package|released_formats|running|schemathesis)\.py")
+SLOWEST_FILES = re.compile(r"/browser/|test_(drill|matrix|moving|package|released_formats|schemathesis)\.py")
 
 
 @pytest.hookimpl(wrapper=True)

@@ -29,15 +29,16 @@ from tests.support import acting, hold, outside_agent, run_jobs, save
 NOT_A_CHANGE = {"companion", "gateway", "answers"}
 
 
-def rows_of(cursor, meta):
-    cursor.execute(f'SELECT * FROM "{meta.db_table}" ORDER BY "{meta.pk.column}"')
-    return cursor.fetchall()
+def rows_of(model):
+    """Hundreds of tests read every table, which is slow through the ORM."""
+    with connection.cursor() as cursor:
+        cursor.execute(f'SELECT * FROM "{model._meta.db_table}" ORDER BY "{model._meta.pk.column}"')
+        return cursor.fetchall()
 
 
 def everything_stored():
     models = [model for model in apps.get_models() if model._meta.app_label not in NOT_A_CHANGE]
-    with connection.cursor() as cursor:  # Hundreds of tests read every table, which is slow through the ORM.
-        rows = {meta.label: rows_of(cursor, meta) for meta in (model._meta for model in models)}
+    rows = {model._meta.label: rows_of(model) for model in models}
     return rows | {"focus": list(Conversation.objects.exclude(focus=None).values_list("focus"))}
 
 

@@ -8,9 +8,10 @@ from benchmarks.drills.services import postgres_programs
 from benchmarks.drills.stack import STACKS
 from tests.support import need
 
-# To keep the run short, the kinds of fault are shared out between the stacks.
+# To keep the run short, most faults go to one stack. Both wait for a render, so a confirmation has got through.
+ON_BOTH = {Drill.kill_worker_in_mid_render}
 ON_POSTGRES = {Drill.kill_broker, Drill.stop_database, Drill.kill_machine, Drill.deliver_twice}
-SHARES = {"postgres": ON_POSTGRES, "embedded": set(FAULTS) - ON_POSTGRES}
+SHARES = {"postgres": ON_POSTGRES | ON_BOTH, "embedded": set(FAULTS) - ON_POSTGRES}
 
 
 @pytest.mark.parametrize("stack", STACKS)
@@ -18,6 +19,6 @@ def test_a_short_drill_loses_nothing(stack, tmp_path):
     need(sys.platform == "linux", "Linux, to find the server's processes")
     if stack == "postgres":
         need(postgres_programs() and shutil.which("redis-server"), "PostgreSQL's server programs and redis-server")
-    kinds = [fault for fault in FAULTS if fault in SHARES[stack] or fault is Drill.kill_worker_in_mid_render]
+    kinds = [fault for fault in FAULTS if fault in SHARES[stack]]
     problems, summary = run_drill(stack_name=stack, folder=tmp_path, faults=len(kinds), seed=1, kinds=kinds)
     assert not problems, summary

@@ -40,6 +40,7 @@ def test_the_installed_wheel_runs_the_whole_main_job(tmp_path):
         render = produced(client, project, shape)
         for form in ("md", "html", "pdf", "docx"):
             assert client.send(api_path(project, f"/renders/{render['id']}/download/{form}"))[0] == 200
+        server.manage("verify")
         client.save(project, [f"Stall {n} is let." for n in range(500)])  # Indexing them writes during the backup.
         server.manage("backup", str(backup := tmp_path / "backup.zip"))
     assert server.process.returncode == 0 and server.health() is None
