@@ -15,11 +15,11 @@ from uuid import UUID
 from benchmarks.corpus import synthetic_notes
 from benchmarks.measure import peak_memory_mb, print_table, run_again
 from benchmarks.projects import USERNAME, fill_project, new_project, the_embedder
+from loomworks.accounts.actors import ActorRef, Channel, as_person
 from loomworks.accounts.models import Person
 from loomworks.engagements.models import Engagement
 from loomworks.jobs.models import Job
 from loomworks.jobs.runner import run_job
-from loomworks.record.actors import ActorRef, Channel, as_person
 from rooms.manifestation.actions import request_manifestation
 from rooms.memory.actions import BATCH_LIMIT, NewNote, add_notes
 from rooms.memory.decisions import commit_notes

@@ -9,7 +9,7 @@ from companion.classifier.classify import Classification
 from companion.classifier.local import examples
 from companion.classifier.model import IntentModel, fit
 from companion.classifier.patterns import exact_intent, with_project_blanked
-from loomworks.embeddings import Embedder, current_embedder, fetch_model
+from loomworks.inference.embeddings import Embedder, current_embedder, fetch_model
 
 EVERYDAY = Path(__file__).parent.parent / "tests" / "companion" / "held_out_intents.tsv"
 PROJECTS = ["Community Garden", "Harbour Bridge"]

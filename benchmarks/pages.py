@@ -21,12 +21,12 @@ from django.urls import reverse
 from benchmarks.corpus import synthetic_notes
 from benchmarks.measure import WARM_UP, print_table, side_by_side
 from benchmarks.projects import fill_project
+from loomworks.accounts.actors import ActorRef, Channel, as_person
 from loomworks.accounts.models import Person
-from loomworks.engagements.creation import create_engagement, create_person
 from loomworks.engagements.models import Engagement
 from loomworks.jobs.models import Job
 from loomworks.jobs.runner import run_job
-from loomworks.record.actors import ActorRef, Channel, as_person
+from loomworks.teams.creation import create_engagement, create_person
 from rooms.manifestation.actions import request_manifestation
 from rooms.manifestation.models import Manifestation
 from rooms.memory.actions import NewNote, add_notes

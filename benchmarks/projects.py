@@ -6,11 +6,11 @@ from itertools import groupby
 from tqdm import tqdm
 
 from benchmarks.corpus import synthetic_notes
+from loomworks.accounts.actors import ActorRef, Channel, as_person
 from loomworks.accounts.models import Person
-from loomworks.embeddings import Embedder, current_embedder, fetch_model, model_status
-from loomworks.engagements.creation import create_engagement, create_person
 from loomworks.engagements.models import Engagement
-from loomworks.record.actors import ActorRef, Channel, as_person
+from loomworks.inference.embeddings import Embedder, current_embedder, fetch_model, model_status
+from loomworks.teams.creation import create_engagement, create_person
 from rooms.memory.actions import NewNote, add_notes
 from rooms.memory.decisions import commit_notes
 from rooms.memory.models import How

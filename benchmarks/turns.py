@@ -11,9 +11,9 @@ from companion.classifier.local import warm_up
 from companion.intents import Intent
 from companion.models import Turn
 from companion.turns import take_turn
-from loomworks.embeddings import fetch_model
-from loomworks.engagements.creation import create_engagement, create_person
-from loomworks.record.actors import Channel, as_person
+from loomworks.accounts.actors import Channel, as_person
+from loomworks.inference.embeddings import fetch_model
+from loomworks.teams.creation import create_engagement, create_person
 
 NOTES = 200
 # In this order, so that the first two look back through a conversation that has nothing for them to find.

@@ -9,7 +9,7 @@ from companion.intents import Intent
 from companion.models import Turn
 from companion.selectors import readable_turns
 from companion.wording import Status
-from loomworks.api.operations import Call, operation
+from loomworks.web.api.operations import Call, operation
 
 INTENTS = [intent.value for intent in Intent]
 

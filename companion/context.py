@@ -8,11 +8,11 @@ from typing import cast
 from django.utils import timezone
 
 from companion.models import Conversation, Turn
+from loomworks.accounts.actors import ActorKind, ActorRef, as_companion
 from loomworks.accounts.models import Person
-from loomworks.engagements.access import projects_of
 from loomworks.engagements.models import Engagement
-from loomworks.preferences.selectors import settings_of
-from loomworks.record.actors import ActorKind, ActorRef, as_companion
+from loomworks.record.access import projects_of
+from loomworks.teams.preferences.selectors import settings_of
 from rooms.memory.models import How
 
 ROWS_SHOWN = {"short": 5, "normal": 10, "detailed": 25}

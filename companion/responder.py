@@ -15,9 +15,9 @@ from companion.outcomes import Button, Outcome, note_source
 from companion.selectors import last_held, notes_numbered, saved_notes_about
 from companion.wording import Say
 from delegation.grants.selectors import pending_cards
-from loomworks.briefs.selectors import brief_parts
-from loomworks.gateway.calls import FailureKind, ModelFailure, as_data, ask_model, has_key
-from loomworks.preferences.selectors import settings_of
+from loomworks.inference.gateway.calls import FailureKind, ModelFailure, as_data, ask_model, has_key
+from loomworks.teams.briefs.selectors import brief_parts
+from loomworks.teams.preferences.selectors import settings_of
 from loomworks.text import UNSTORABLE
 from rooms.memory.models import AssertionVersion, State
 

@@ -7,9 +7,9 @@ from django.db.models import Q, QuerySet, Subquery
 
 from companion.models import Conversation, Turn
 from loomworks.accounts.models import Person
-from loomworks.engagements.access import engagements_of
 from loomworks.engagements.models import Engagement
 from loomworks.errors import NotFound
+from loomworks.record.access import engagements_of
 from rooms.memory.models import AssertionVersion, State
 from rooms.memory.search.selectors import QUERY_LIMIT, search_notes
 from rooms.memory.selectors import all_versions

@@ -19,11 +19,11 @@ from companion.responder import aside_for, respond
 from companion.router import attempt, route
 from companion.selectors import focus_of, get_turn, last_turn
 from companion.wording import Say, Status
-from loomworks.engagements.access import access_engagement
+from loomworks.accounts.actors import ActorKind, ActorRef, Channel
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Forbidden, NotFound
 from loomworks.ratelimits import check_rate
-from loomworks.record.actors import ActorKind, ActorRef, Channel
+from loomworks.record.access import access_engagement
 from loomworks.record.events import ERASED
 from loomworks.record.log import lock_engagement
 from loomworks.record.models import AgentIdentity, Event

@@ -13,9 +13,9 @@ from companion.intents import Intent
 from companion.models import Turn
 from companion.selectors import focus_of, get_turn, readable_turns
 from companion.showing import shown
-from loomworks.engagements.access import access_engagement
 from loomworks.errors import NotFound
-from loomworks.preferences.selectors import settings_of
+from loomworks.record.access import access_engagement
+from loomworks.teams.preferences.selectors import settings_of
 from loomworks.web.pages import actor_of, person_of, valid_data
 from rooms.memory.selectors import tally_of
 

@@ -49,13 +49,13 @@ INSTALLED_APPS = [
     "loomworks.accounts",
     "loomworks.engagements",
     "loomworks.record",
-    "loomworks.notifications",
+    "loomworks.teams.notifications",
     "loomworks.jobs",
-    "loomworks.gateway",
-    "loomworks.briefs",
-    "loomworks.preferences",
+    "loomworks.inference.gateway",
+    "loomworks.teams.briefs",
+    "loomworks.teams.preferences",
     "loomworks.teams",
-    "loomworks.ui",
+    "loomworks.web.ui",
     "loomworks.server",
     "rooms.memory",
     "rooms.memory.search",
@@ -160,7 +160,7 @@ AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
-AXES_LOCKOUT_CALLABLE = "loomworks.teams.views.signing_in.locked_out"
+AXES_LOCKOUT_CALLABLE = "loomworks.web.doors.teams.views.signing_in.locked_out"
 AXES_DISABLE_ACCESS_LOG = True
 AXES_CLIENT_IP_CALLABLE = "loomworks.web.middleware.client_address"
 AXES_VERBOSE = False
@@ -227,11 +227,11 @@ RATE_LIMITS_ON = env.switch("LOOMWORKS_RATE_LIMITS", default=True)
 RATE_LIMITS_PER_MINUTE = {"person": 1200, "agent": 240, "chat": 60, "anonymous": 30}
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["loomworks.api.authentication.BearerAuthentication"],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["loomworks.web.api.authentication.BearerAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "loomworks.api.errors.error_response",
+    "EXCEPTION_HANDLER": "loomworks.web.api.errors.error_response",
     "URL_FORMAT_OVERRIDE": None,
 }
 SPECTACULAR_SETTINGS = {

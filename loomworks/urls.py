@@ -3,12 +3,12 @@ from django.urls import include, path
 
 APPS = (
     "loomworks.server",
-    "loomworks.jobs",
-    "loomworks.gateway",
-    "loomworks.briefs",
-    "loomworks.preferences",
-    "loomworks.teams",
-    "loomworks.ui",
+    "loomworks.web.doors.jobs",
+    "loomworks.web.doors.usage",
+    "loomworks.web.doors.briefs",
+    "loomworks.web.doors.preferences",
+    "loomworks.web.doors.teams",
+    "loomworks.web.ui",
     "rooms.memory.search",
     "rooms.memory.answers",
     "rooms.memory.uploads",

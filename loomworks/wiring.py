@@ -2,7 +2,7 @@
 
 # Job kind -> (queue, handler). Two queues, so that a long import never holds up a document.
 JOB_HANDLERS = {
-    "induct_seed": ("documents", "loomworks.briefs.jobs.induct_seed"),
+    "induct_seed": ("documents", "loomworks.teams.briefs.jobs.induct_seed"),
     "derive_manifestation": ("documents", "rooms.manifestation.jobs.derive_manifestation"),
     "produce_shape": ("documents", "rooms.shaping.jobs.produce_shape"),
     "produce_render": ("documents", "rooms.rendering.jobs.produce_render"),
@@ -16,6 +16,9 @@ JOB_HANDLERS = {
 JOBS_AFTER_HOLDING = ["check_conflicts"]
 JOBS_AFTER_SAVING = ["embed_notes", "check_conflicts", "check_drift"]
 
+# f(job, reason), in the transaction that marks a person's job as failed.
+JOB_FAILED = "loomworks.teams.notifications.actions.notify_of_failure"
+
 # f(), every few seconds, on each machine that runs workers.
 SWEEPS = ["loomworks.jobs.sweep.resend_stalled_jobs", "rooms.memory.search.jobs.queue_missing_vectors"]
 
@@ -24,8 +27,7 @@ NEW_PROJECT_STEPS = ["rooms.shaping.actions.declare_default_types", "rooms.rende
 
 # f(engagement) -> the problems found, where an app's tables disagree with the events.
 VERIFIERS = [
-    "loomworks.engagements.verify.verify",
-    "loomworks.briefs.verify.verify",
+    "loomworks.teams.briefs.verify.verify",
     "loomworks.teams.verify.verify",
     "rooms.memory.verify.verify",
     "rooms.memory.uploads.verify.verify",
@@ -52,8 +54,8 @@ ERASERS = [
     "rooms.memory.search.erase.erase",
     "rooms.memory.erase.erase",
     "loomworks.teams.erase.erase",
-    "loomworks.preferences.erase.erase",
-    "loomworks.briefs.erase.erase",
+    "loomworks.teams.preferences.erase.erase",
+    "loomworks.teams.briefs.erase.erase",
 ]
 
 # Room -> f(engagement), for the count and the dot on its tab.

@@ -1,16 +1,19 @@
 """The fixed cast: in `project`, Olga is Operator, Carl a Contributor and Dana a Domain Expert. Otto is outside."""
 
 import re
+import shutil
 
 import pytest
+from django.conf import settings
 from django.core.cache import cache
 from django.core.management.commands import flush
 from django.db import transaction
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
-from loomworks.engagements.creation import create_engagement, create_person, start_membership
 from loomworks.engagements.models import Designation
+from loomworks.teams.creation import create_engagement, create_person, start_membership
+from tests.databases import migrated_database
 from tests.support import PASSWORD, acting, drop_triggers
 
 pytest_plugins = ["tests.fake_model", "tests.live"]
@@ -32,6 +35,15 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.xdist_group("server"))
     yield
     items.sort(key=lambda item: not SLOWEST_FILES.search(item.nodeid))
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb(django_db_modify_db_settings):
+    """On SQLite, start from a copy of a migrated database."""
+    database = settings.DATABASES["default"]
+    if is_sqlite := "sqlite" in database["ENGINE"]:
+        shutil.copy(migrated_database(), database["TEST"]["NAME"])
+    return is_sqlite
 
 
 @pytest.fixture(scope="session", autouse=True)

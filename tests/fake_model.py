@@ -15,7 +15,7 @@ from collections import deque
 import httpx2
 import pytest
 
-from loomworks.gateway.client import sdk_client
+from loomworks.inference.gateway.client import sdk_client
 
 
 class FakeModel:
@@ -89,6 +89,6 @@ def fake_model(settings, monkeypatch):
     settings.ANTHROPIC_API_KEY = "fake-key"
     sdk_client.cache_clear()
     monkeypatch.setattr(anthropic, "Anthropic", lambda **options: real_client(**options, http_client=transport))
-    monkeypatch.setattr("loomworks.gateway.calls.pause", fake.pauses.append)
+    monkeypatch.setattr("loomworks.inference.gateway.calls.pause", fake.pauses.append)
     yield fake
     sdk_client.cache_clear()

@@ -8,6 +8,7 @@ import pytest
 
 from benchmarks.drills.server import Server
 from benchmarks.drills.services import Postgres, Redis, postgres_programs
+from tests.databases import migrated
 from tests.support import PASSWORD, need
 
 CHROMIUM_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")  # The lightest first.
@@ -17,7 +18,7 @@ CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-netwo
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """One running installation for the whole run. Each test makes its own people and projects in it."""
-    with Server(tmp_path_factory.mktemp("server")) as running:
+    with migrated(Server(tmp_path_factory.mktemp("server"))) as running:
         yield running
 
 

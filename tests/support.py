@@ -9,10 +9,10 @@ import pytest
 from django.db import connection
 from django.test import Client
 
+from loomworks.accounts.actors import Channel, as_person
 from loomworks.accounts.tokens import issue_personal_token
 from loomworks.jobs.models import Job
 from loomworks.jobs.runner import run_job
-from loomworks.record.actors import Channel, as_person
 from loomworks.record.models import AgentIdentity, AgentSession, Event
 from loomworks.record.sessions import as_agent, open_session
 from loomworks.record.triggers import expected_triggers, install_triggers

@@ -20,7 +20,7 @@ DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 OUR_VARIABLES = ("ANTHROPIC_", "LOOMWORKS_", "DATABASE_URL", "REDIS_URL", "DJANGO_")
 MAKE_PEOPLE = """
 from loomworks.accounts.tokens import issue_personal_token
-from loomworks.engagements.creation import create_person
+from loomworks.teams.creation import create_person
 for name in {names!r}:
     person = create_person(username=name, password={password!r}, staff={staff})
     print(issue_personal_token(person=person, name="drill", can_decide=True)[1])

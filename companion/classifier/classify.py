@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, field_validator
 from companion.classifier.local import local_label
 from companion.classifier.patterns import exact_intent, with_project_blanked
 from companion.intents import MEANINGS, OUT_OF_REACH, THRESHOLD, Intent
-from loomworks.gateway.calls import FailureKind, ModelFailure, as_data, ask_model, has_key
+from loomworks.inference.gateway.calls import FailureKind, ModelFailure, as_data, ask_model, has_key
 
 LONGEST_SENT = 2000
 SYSTEM = (

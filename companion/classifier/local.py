@@ -12,7 +12,7 @@ import numpy as np
 from huggingface_hub.constants import HF_HOME
 
 from companion.classifier.model import Floats, IntentModel, fit
-from loomworks.embeddings import Embedder, current_embedder
+from loomworks.inference.embeddings import Embedder, current_embedder
 
 EXAMPLES = Path(__file__).parent / "examples"
 # A message shows its intent in how it opens; a pasted page need not be read to its end.

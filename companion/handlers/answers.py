@@ -8,8 +8,8 @@ from companion.language.requests import file_query
 from companion.outcomes import Outcome, Source, bulleted, excerpt, note_source
 from companion.selectors import last_turn
 from companion.wording import Say
-from loomworks.engagements.access import access_engagement
 from loomworks.errors import Refusal
+from loomworks.record.access import access_engagement
 from loomworks.text import counted
 from rooms.memory.answers.actions import answer_question
 from rooms.memory.answers.models import Answer

@@ -8,7 +8,7 @@ from companion.outcomes import Button, Offer, Outcome, excerpt, note_source
 from companion.responder import cards_in_question
 from companion.selectors import last_held, notes_by_id, notes_numbered, saved_notes_about
 from companion.wording import Say
-from loomworks.engagements.access import Right, access_engagement
+from loomworks.record.access import Right, access_engagement
 from rooms.memory.actions import revise_note
 from rooms.memory.models import AssertionVersion, State
 

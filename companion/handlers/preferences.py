@@ -6,9 +6,9 @@ from companion.context import Context
 from companion.language.requests import filter_words, setting_change
 from companion.outcomes import Button, Outcome
 from companion.wording import Say
-from loomworks.preferences import actions
-from loomworks.preferences.filters import ProjectFilter
-from loomworks.preferences.selectors import saved_filters
+from loomworks.teams.preferences import actions
+from loomworks.teams.preferences.filters import ProjectFilter
+from loomworks.teams.preferences.selectors import saved_filters
 
 
 def tune_setting(context: Context) -> Outcome:

@@ -12,12 +12,12 @@ from companion.language.phrasing import unquoted
 from companion.language.requests import project_name
 from companion.outcomes import Button, Outcome, bulleted, project_buttons
 from companion.wording import Say
-from loomworks.briefs.decisions import amend_brief, finalise_brief, start_project
-from loomworks.briefs.parts import PARTS
-from loomworks.briefs.review import find_gaps
-from loomworks.briefs.selectors import Brief, read_brief
-from loomworks.engagements.access import Right, access_engagement
 from loomworks.engagements.models import Engagement
+from loomworks.record.access import Right, access_engagement
+from loomworks.teams.briefs.decisions import amend_brief, finalise_brief, start_project
+from loomworks.teams.briefs.parts import PARTS
+from loomworks.teams.briefs.review import find_gaps
+from loomworks.teams.briefs.selectors import Brief, read_brief
 
 NAME = "name"
 # An answer is a statement, so the classifier takes it for one of these.

@@ -9,8 +9,8 @@ from delegation.agents.formats import FORMATS
 from delegation.agents.importer import Imported, import_memories
 from delegation.agents.models import Credential
 from delegation.agents.selectors import CREDENTIAL_STATES, credentials_of
-from loomworks.api.operations import Call, operation
-from loomworks.engagements.access import Right
+from loomworks.record.access import Right
+from loomworks.web.api.operations import Call, operation
 
 
 class CredentialSerializer(serializers.Serializer):

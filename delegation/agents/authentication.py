@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from delegation.agents.models import Credential
 from delegation.agents.selectors import ACTIVE, credentials
+from loomworks.accounts.actors import ActorRef, Channel
 from loomworks.accounts.tokens import token_digest
-from loomworks.record.actors import ActorRef, Channel
 from loomworks.record.log import lock_engagement
 from loomworks.record.models import AgentSession
 from loomworks.record.sessions import as_agent, open_session

@@ -6,11 +6,11 @@ from django.utils import timezone
 from delegation.agents import events
 from delegation.agents.models import Credential, CredentialSecret
 from delegation.agents.selectors import get_credential
+from loomworks.accounts.actors import ActorRef
 from loomworks.accounts.tokens import new_token, token_digest
-from loomworks.engagements.access import Right, deciding
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Forbidden, Invalid
-from loomworks.record.actors import ActorRef
+from loomworks.record.access import Right, deciding
 from loomworks.record.log import append_event, new_text
 from loomworks.record.models import AgentIdentity
 from loomworks.record.sessions import end_sessions

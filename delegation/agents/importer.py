@@ -12,10 +12,10 @@ from django.core.files.uploadedfile import UploadedFile
 
 from delegation.agents import events
 from delegation.agents.formats import FORMATS, ForeignMemory, MalformedImport, read_memories
-from loomworks.engagements.access import Right, writing
+from loomworks.accounts.actors import UNSESSIONED_ACTION_ID, ActorKind, ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Forbidden, Invalid, TooLarge
-from loomworks.record.actors import UNSESSIONED_ACTION_ID, ActorKind, ActorRef
+from loomworks.record.access import Right, writing
 from loomworks.record.log import append_event
 from loomworks.record.models import AgentIdentity
 from loomworks.text import clean_line, clean_text

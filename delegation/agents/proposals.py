@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 
 from delegation.agents.models import Credential
-from loomworks.engagements.access import Right, writing
+from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
-from loomworks.record.actors import ActorRef
+from loomworks.record.access import Right, writing
 from loomworks.text import clean_text
 from rooms.memory.actions import NOTE_LIMIT, add_note, revise_note
 from rooms.memory.models import Assertion, AssertionVersion, Force, How

@@ -4,10 +4,10 @@ from django.db.models import Case, Exists, OuterRef, QuerySet, Subquery, Value, 
 from django.utils import timezone
 
 from delegation.agents.models import Credential
-from loomworks.engagements.access import Access, access_engagement
+from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Designation, Engagement, Membership
 from loomworks.errors import NotFound
-from loomworks.record.actors import ActorRef
+from loomworks.record.access import Access, access_engagement
 from loomworks.record.models import AgentIdentity, AgentSession
 
 ACTIVE = "active"

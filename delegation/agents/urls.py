@@ -2,7 +2,7 @@ from django.urls import path
 
 from delegation.agents import api, views
 from delegation.agents.mcp.views import endpoint
-from loomworks.api.operations import PROJECT_API, route
+from loomworks.web.api.operations import PROJECT_API, route
 from loomworks.web.pages import PROJECT
 
 app_name = "agents"

@@ -10,8 +10,8 @@ from delegation.agents import importer
 from delegation.agents.decisions import issue_credential, revoke_credential
 from delegation.agents.forms import CredentialForm, MemoryFileForm
 from delegation.agents.selectors import credentials_of
-from loomworks.engagements.access import Access, Right
 from loomworks.errors import Invalid, TooLarge
+from loomworks.record.access import Access, Right
 from loomworks.web.pages import absolute_url, paginate, project_page
 
 

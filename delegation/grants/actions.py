@@ -14,15 +14,15 @@ from delegation.grants.holding import grantor
 from delegation.grants.models import ApprovalCard, Grant
 from delegation.grants.selectors import NoGrant, get_card, grant_for, pending_cards
 from delegation.grants.terms import Capability, Mode
+from loomworks.accounts.actors import ActorRef, as_companion
 from loomworks.accounts.models import Person
-from loomworks.engagements.access import Right, access_engagement
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Forbidden
-from loomworks.notifications.actions import notify
-from loomworks.notifications.models import Notification
-from loomworks.record.actors import ActorRef, as_companion
+from loomworks.record.access import Right, access_engagement
 from loomworks.record.log import append_event, lock_engagement, new_text
 from loomworks.record.vocabulary import EventKind
+from loomworks.teams.notifications.actions import notify
+from loomworks.teams.notifications.models import Notification
 from loomworks.text import clean_text
 from rooms.shaping.actions import FEEDBACK_LIMIT
 

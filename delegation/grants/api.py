@@ -10,7 +10,7 @@ from delegation.grants.forms import MOST_USES
 from delegation.grants.models import ApprovalCard, Grant
 from delegation.grants.selectors import cards_of, get_card, grants_of
 from delegation.grants.terms import Capability, Mode
-from loomworks.api.operations import Call, operation
+from loomworks.web.api.operations import Call, operation
 
 
 class NewGrantSerializer(serializers.Serializer):

@@ -7,10 +7,10 @@ from uuid import UUID
 
 from delegation.grants.models import ApprovalCard
 from delegation.grants.terms import Capability
+from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Invalid
 from loomworks.jobs.models import Job
-from loomworks.record.actors import ActorRef
 from rooms.manifestation.actions import request_manifestation
 from rooms.manifestation.models import FAILED, Manifestation
 from rooms.manifestation.selectors import deriving_now, is_current, latest_manifestation

@@ -11,9 +11,9 @@ from delegation.grants.holding import hold_grant
 from delegation.grants.models import ApprovalCard, Grant
 from delegation.grants.selectors import get_card, get_grant, grant_for
 from delegation.grants.terms import Capability, Mode
-from loomworks.engagements.access import Right, access_engagement, deciding
+from loomworks.accounts.actors import ActorRef, Channel, as_companion, require_person
 from loomworks.errors import Conflict
-from loomworks.record.actors import ActorRef, Channel, as_companion, require_person
+from loomworks.record.access import Right, access_engagement, deciding
 from loomworks.record.log import append_event
 from rooms.memory.decisions import commit_note, discard_note, retract_note
 from rooms.memory.models import How

@@ -4,7 +4,7 @@ from django import forms
 
 from delegation.grants.terms import Capability, Mode
 from loomworks.accounts.models import Person
-from loomworks.engagements.access import Right, projects_of
+from loomworks.record.access import Right, projects_of
 
 MOST_USES = 10_000
 

@@ -14,11 +14,11 @@ from delegation.grants.models import Grant
 from delegation.grants.phrases import GrantWords, recognise_grant
 from delegation.grants.selectors import get_grant, grants_of
 from delegation.grants.terms import Capability, Mode
+from loomworks.accounts.actors import ActorKind, ActorRef, as_companion
 from loomworks.accounts.models import Person
-from loomworks.engagements.access import Right, projects_of, writing
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Forbidden, Invalid
-from loomworks.record.actors import ActorKind, ActorRef, as_companion
+from loomworks.record.access import Right, projects_of, writing
 from loomworks.record.log import append_event
 from rooms.memory.actions import add_note
 from rooms.memory.models import How

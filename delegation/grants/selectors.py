@@ -6,9 +6,9 @@ from django.db.models.functions import Coalesce
 from delegation.grants.models import ApprovalCard, Grant
 from delegation.grants.terms import Capability, Mode
 from loomworks.accounts.models import Person
-from loomworks.engagements.access import Right, projects_of
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Forbidden, NotFound
+from loomworks.record.access import Right, projects_of
 from rooms.memory.models import State
 
 # Why the nearest grant does not serve, most useful first.

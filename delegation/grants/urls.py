@@ -1,7 +1,7 @@
 from django.urls import path
 
 from delegation.grants import api, views
-from loomworks.api.operations import route
+from loomworks.web.api.operations import route
 
 app_name = "grants"
 urlpatterns = [

@@ -9,8 +9,8 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from loomworks.accounts.actors import UNSESSIONED_ACTION_ID, ActorKind
 from loomworks.engagements.models import Engagement
-from loomworks.record.actors import UNSESSIONED_ACTION_ID, ActorKind
 from loomworks.record.models import AgentIdentity, AgentSession, Event
 
 MODE_WORDS = {"per_action": "with their approval", "pre_authorized": "given in advance"}

@@ -3,7 +3,7 @@ from uuid import UUID
 from django.utils import timezone
 
 from loomworks.accounts.models import Person
-from loomworks.notifications.models import Notification
+from loomworks.teams.notifications.models import Notification
 
 
 def mark_read(*, person: Person, notification_id: UUID | None = None) -> None:

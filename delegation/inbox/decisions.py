@@ -11,11 +11,11 @@ from delegation.grants.actions import delegating
 from delegation.grants.decisions import approve_card, decline_card
 from delegation.grants.models import ApprovalCard
 from delegation.inbox.items import SECTIONS, VERBS, Item
+from loomworks.accounts.actors import ActorRef, require_person
 from loomworks.accounts.models import Person
-from loomworks.engagements.access import Right, access_engagement, engagements_of
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Invalid, NotFound
-from loomworks.record.actors import ActorRef, require_person
+from loomworks.record.access import Right, access_engagement, engagements_of
 from rooms.considerations.decisions import close_consideration
 from rooms.considerations.models import Consideration
 from rooms.memory.decisions import commit_note, discard_note, retract_note

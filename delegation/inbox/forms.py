@@ -3,10 +3,10 @@ from typing import Any
 from django import forms
 
 from delegation.inbox.items import VERBS
+from loomworks.accounts.actors import ActorKind, Channel
 from loomworks.accounts.models import Person
 from loomworks.engagements.models import Engagement, Membership
 from loomworks.limits import LARGEST_NUMBER
-from loomworks.record.actors import ActorKind, Channel
 from loomworks.record.vocabulary import EVENT_KINDS
 
 

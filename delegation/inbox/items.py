@@ -11,8 +11,8 @@ from django.utils.text import Truncator
 
 from delegation.grants.selectors import pending_cards
 from loomworks.accounts.models import Person
-from loomworks.engagements.access import Right, engagements_of, projects_of
 from loomworks.engagements.models import Engagement
+from loomworks.record.access import Right, engagements_of, projects_of
 from rooms.considerations.selectors import open_considerations
 from rooms.memory.models import State, Tally
 from rooms.memory.selectors import all_versions, due_for_review

@@ -13,13 +13,13 @@ from django.db.models import Q, QuerySet
 from delegation.inbox.accountability import Act, explain
 from delegation.inbox.items import SECTIONS, Item, Section
 from loomworks.accounts.models import Person
-from loomworks.engagements.access import engagements_of, projects_of
 from loomworks.engagements.models import Engagement
 from loomworks.errors import NotFound
 from loomworks.jobs.models import ACTIVE_STATES, Job
 from loomworks.jobs.selectors import visible_jobs
-from loomworks.notifications.models import Notification
+from loomworks.record.access import engagements_of, projects_of
 from loomworks.record.models import Event
+from loomworks.teams.notifications.models import Notification
 
 RECENT_PROJECTS = 12
 RECENT_EVENTS_EACH = 15

@@ -3,7 +3,7 @@ from django.urls import path
 from delegation.inbox.api import accountability as accountability_api
 from delegation.inbox.api import inbox as api
 from delegation.inbox.views import accountability, inbox, notifications
-from loomworks.api.operations import PROJECT_API, route
+from loomworks.web.api.operations import PROJECT_API, route
 from loomworks.web.pages import PROJECT
 
 app_name = "inbox"

@@ -9,9 +9,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from loomworks.accounts.actors import ActorRef, Channel, as_person
 from loomworks.accounts.models import Person, PersonalToken
 from loomworks.errors import NotFound
-from loomworks.record.actors import ActorRef, Channel, as_person
 from loomworks.text import clean_line
 
 

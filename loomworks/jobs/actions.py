@@ -6,13 +6,13 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
+from loomworks.accounts.actors import ActorRef
 from loomworks.celery import app
-from loomworks.engagements.access import Right, writing
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict
 from loomworks.jobs.events import RETRIED
 from loomworks.jobs.models import Job
-from loomworks.record.actors import ActorRef
+from loomworks.record.access import Right, writing
 from loomworks.record.log import append_event
 from loomworks.record.models import AgentIdentity, Event
 

@@ -10,8 +10,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from loomworks.accounts.actors import ActorRef, Channel
 from loomworks.jobs.models import Job
-from loomworks.record.actors import ActorRef, Channel
 from loomworks.record.log import lock_engagement
 from loomworks.record.models import AgentIdentity, AgentSession
 from loomworks.record.sessions import as_agent, open_session

@@ -15,8 +15,6 @@ from django.utils.module_loading import import_string
 from loomworks.errors import Refusal
 from loomworks.jobs.models import Job
 from loomworks.jobs.run import JobFailed, JobRun, LeaseLost, lease_end
-from loomworks.notifications.actions import notify
-from loomworks.notifications.models import Notification
 from loomworks.record.sessions import end_sessions
 
 logger = logging.getLogger(__name__)
@@ -60,14 +58,7 @@ def fail(job: Job, still_ours: QuerySet[Job], reason: str) -> None:
         return
     end_sessions(basis_id=job.id)
     if not job.is_upkeep:
-        message = f"{job.label} failed. {reason}"
-        notify(
-            person=job.responsible,
-            engagement=job.engagement,
-            kind=Notification.Kind.FAILED,
-            message=message,
-            url=job.url,
-        )
+        import_string(settings.JOB_FAILED)(job, reason)
 
 
 @transaction.atomic

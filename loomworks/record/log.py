@@ -12,8 +12,8 @@ from uuid import UUID, uuid4
 from django.db import connection
 from django.utils import timezone
 
+from loomworks.accounts.actors import ActorRef, require_person
 from loomworks.engagements.models import Engagement
-from loomworks.record.actors import ActorRef, require_person
 from loomworks.record.models import Event, Text
 from loomworks.record.vocabulary import EventKind
 

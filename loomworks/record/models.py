@@ -7,9 +7,9 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from loomworks.accounts.actors import UNSESSIONED_ACTION_ID, ActorKind, Channel
 from loomworks.accounts.models import Person
 from loomworks.engagements.models import ProjectRow
-from loomworks.record.actors import UNSESSIONED_ACTION_ID, ActorKind, Channel
 from loomworks.record.vocabulary import EVENT_KINDS
 
 ERASED_MARK = "[erased]"

@@ -6,8 +6,8 @@ from uuid import UUID
 
 from django.utils import timezone
 
+from loomworks.accounts.actors import ActorKind, ActorRef, Channel
 from loomworks.accounts.models import Person
-from loomworks.record.actors import ActorKind, ActorRef, Channel
 from loomworks.record.models import AgentIdentity, AgentSession, Event
 
 

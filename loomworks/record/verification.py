@@ -8,8 +8,8 @@ from typing import Any
 from django.conf import settings
 from django.utils.module_loading import import_string
 
+from loomworks.accounts.actors import UNSESSIONED_ACTION_ID, ActorKind
 from loomworks.engagements.models import Engagement
-from loomworks.record.actors import UNSESSIONED_ACTION_ID, ActorKind
 from loomworks.record.events import ERASED
 from loomworks.record.log import hash_body
 from loomworks.record.models import ERASED_MARK, AgentSession, Event, Text

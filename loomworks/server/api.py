@@ -1,7 +1,7 @@
 from rest_framework import serializers
 
-from loomworks.api.operations import Call, operation
 from loomworks.server.status import Part, parts_for
+from loomworks.web.api.operations import Call, operation
 
 
 class StatusPartSerializer(serializers.Serializer):

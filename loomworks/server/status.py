@@ -15,8 +15,8 @@ from django.utils.timesince import timesince
 
 from loomworks.accounts.models import Person
 from loomworks.celery import app
-from loomworks.embeddings import model_status
 from loomworks.errors import Forbidden
+from loomworks.inference.embeddings import model_status
 from loomworks.jobs.models import Job, WorkerHeartbeat
 from loomworks.record.triggers import missing_triggers
 

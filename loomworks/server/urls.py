@@ -3,8 +3,8 @@ from django.urls import path
 from django.views.generic import TemplateView
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from loomworks.api.operations import route
 from loomworks.server import api, views
+from loomworks.web.api.operations import route
 
 app_name = "server"
 urlpatterns = [

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from loomworks.embeddings import model_status
+from loomworks.inference.embeddings import model_status
 from loomworks.server.status import parts_for
 from loomworks.web.pages import person_of
 

@@ -6,7 +6,7 @@ import time
 from django.conf import settings
 from django.utils.module_loading import import_string
 
-from loomworks.embeddings import model_status
+from loomworks.inference.embeddings import model_status
 
 
 def post_worker_init(worker: object) -> None:

@@ -13,10 +13,10 @@ from django.http import FileResponse, HttpRequest
 from django.http.response import HttpResponseBase
 from django.views.decorators.http import require_http_methods
 
+from loomworks.accounts.actors import ActorRef, Channel, as_person
 from loomworks.accounts.models import Person
-from loomworks.engagements.access import Access, Right, access_engagement
 from loomworks.errors import Invalid
-from loomworks.record.actors import ActorRef, Channel, as_person
+from loomworks.record.access import Access, Right, access_engagement
 
 PROJECT = "projects/<uuid:engagement_id>"
 PAGE_SIZE = 50

@@ -3,10 +3,10 @@ from uuid import UUID
 from django.http import FileResponse
 from rest_framework import serializers
 
-from loomworks.api.operations import Call, operation
-from loomworks.engagements.access import Right
 from loomworks.engagements.models import Engagement
+from loomworks.record.access import Right
 from loomworks.record.models import Event
+from loomworks.web.api.operations import Call, operation
 from rooms.archive.decisions.erasing import erase
 from rooms.archive.decisions.importing import import_project
 from rooms.archive.downloads import archive_download, notes_download

@@ -11,10 +11,10 @@ from django.conf import settings
 from django.db import models
 
 from loomworks.accounts.models import Person
-from loomworks.engagements.creation import next_address_number
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Forbidden, Invalid, TooLarge
 from loomworks.jobs.models import Job
+from loomworks.teams.creation import next_address_number
 from loomworks.text import clean_line
 from rooms.archive import tables
 from rooms.archive.exporting import FORMAT_NAME, FORMAT_VERSION, PROJECT_COLUMNS

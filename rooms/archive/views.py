@@ -7,8 +7,8 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
-from loomworks.engagements.access import Access, Right, engagements_of
 from loomworks.limits import REASON_LIMIT
+from loomworks.record.access import Access, Right, engagements_of
 from loomworks.web.pages import actor_of, project_page, valid_data
 from rooms.archive.decisions.erasing import erase
 from rooms.archive.decisions.importing import import_project

@@ -6,15 +6,15 @@ from uuid import UUID, uuid4
 
 from django.db.models import Max
 
-from loomworks.engagements.access import Right, writing
+from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Forbidden, Invalid
-from loomworks.notifications.actions import notify
-from loomworks.notifications.models import Notification
 from loomworks.ratelimits import check_rate
-from loomworks.record.actors import ActorRef
+from loomworks.record.access import Right, writing
 from loomworks.record.log import append_event, new_text
 from loomworks.record.sessions import authorship
+from loomworks.teams.notifications.actions import notify
+from loomworks.teams.notifications.models import Notification
 from loomworks.text import clean_line, clean_text
 from rooms.considerations import events
 from rooms.considerations.models import Comment, Consideration, Origin

@@ -3,9 +3,9 @@ from uuid import UUID
 from django.db.models import QuerySet
 from rest_framework import serializers
 
-from loomworks.api.operations import Call, operation
-from loomworks.engagements.access import Right
 from loomworks.limits import LARGEST_NUMBER
+from loomworks.record.access import Right
+from loomworks.web.api.operations import Call, operation
 from rooms.considerations import actions, decisions
 from rooms.considerations.models import Comment, Consideration, Origin, Outcome
 from rooms.considerations.patterns import Pattern, dismissal_patterns

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from loomworks.language.dates import NamedDate, named_dates, without_dates
+from loomworks.language.words import content_terms, fold, sentence_spans, stem, terms
 from rooms.memory.answers.checks import is_negated
-from rooms.memory.search.dates import NamedDate, named_dates, without_dates
-from rooms.memory.search.words import content_terms, fold, sentence_spans, stem, terms
 
 CEILING = re.compile(
     r"\b(?:under|below|at most|up to|within|max(?:imum)?|cap(?:ped)?|limit(?:ed)?|less than|fewer than"

@@ -2,10 +2,10 @@
 
 from uuid import UUID
 
-from loomworks.engagements.access import deciding
+from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Invalid
-from loomworks.record.actors import ActorRef
+from loomworks.record.access import deciding
 from loomworks.record.log import append_event, new_text
 from loomworks.text import clean_text
 from rooms.considerations import events

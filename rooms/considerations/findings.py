@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from loomworks.accounts.models import Person
-from loomworks.gateway.calls import ModelFailure, as_data, ask_model, has_key
+from loomworks.inference.gateway.calls import ModelFailure, as_data, ask_model, has_key
 from rooms.considerations.constraints import breaches
 from rooms.memory.answers.checks import find_quotation
 

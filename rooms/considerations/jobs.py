@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from uuid import UUID
 
-from loomworks.briefs.selectors import brief_parts
 from loomworks.jobs.run import JobRun
+from loomworks.teams.briefs.selectors import brief_parts
 from rooms.considerations.actions import open_consideration
 from rooms.considerations.constraints import constraints_in
 from rooms.considerations.findings import Finding, find_drift

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from loomworks.api.operations import PROJECT_API, route
+from loomworks.web.api.operations import PROJECT_API, route
 from loomworks.web.pages import PROJECT
 from rooms.considerations import api, views
 

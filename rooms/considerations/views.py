@@ -4,7 +4,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from loomworks.engagements.access import Access, Right
+from loomworks.record.access import Access, Right
 from loomworks.web.pages import paginate, project_page, valid_data
 from rooms.considerations import actions, decisions
 from rooms.considerations.models import Consideration

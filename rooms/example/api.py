@@ -1,7 +1,7 @@
 from rest_framework import serializers
 
-from loomworks.api.operations import Call, operation
 from loomworks.engagements.models import Engagement
+from loomworks.web.api.operations import Call, operation
 from rooms.example.decisions import make_example
 
 

@@ -4,13 +4,13 @@ import time
 
 from django.db import transaction
 
-from loomworks.briefs.decisions import start_project
-from loomworks.engagements.access import Right, projects_of
+from loomworks.accounts.actors import ActorRef, require_person
 from loomworks.engagements.models import Engagement
-from loomworks.gateway.calls import has_key
+from loomworks.inference.gateway.calls import has_key
 from loomworks.jobs.models import ACTIVE_STATES, Job
 from loomworks.jobs.runner import run_job
-from loomworks.record.actors import ActorRef, require_person
+from loomworks.record.access import Right, projects_of
+from loomworks.teams.briefs.decisions import start_project
 from rooms.example import content
 from rooms.memory.actions import add_notes
 from rooms.memory.decisions import commit_notes, retract_note, revise_and_save

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from loomworks.api.operations import route
+from loomworks.web.api.operations import route
 from rooms.example import api, views
 
 app_name = "example"

@@ -5,9 +5,9 @@ from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from loomworks.api.operations import Call, operation
-from loomworks.engagements.access import Right
 from loomworks.limits import LARGEST_NUMBER
+from loomworks.record.access import Right
+from loomworks.web.api.operations import Call, operation
 from rooms.manifestation import actions, selectors
 from rooms.manifestation.actions import arranging
 from rooms.manifestation.models import FAILED, Manifestation

@@ -7,16 +7,16 @@ from uuid import uuid4
 import numpy as np
 
 from loomworks.accounts.models import Person
-from loomworks.embeddings import current_embedder
-from loomworks.embeddings.embedder import Vectors
-from loomworks.gateway.calls import ModelFailure, as_data, ask_model, has_key
+from loomworks.inference.embeddings import current_embedder
+from loomworks.inference.embeddings.embedder import Vectors
+from loomworks.inference.gateway.calls import ModelFailure, as_data, ask_model, has_key
 from loomworks.jobs.models import Job
 from loomworks.jobs.run import JobFailed, JobRun
 from loomworks.jobs.runner import run_job
-from loomworks.notifications.actions import notify
-from loomworks.notifications.models import Notification
 from loomworks.record.events import ERASED
 from loomworks.record.models import Event
+from loomworks.teams.notifications.actions import notify
+from loomworks.teams.notifications.models import Notification
 from rooms.manifestation.actions import delete_preview, record_derived, snapshot_url
 from rooms.manifestation.models import Manifestation, ManifestationGroup, Method, Placement
 from rooms.manifestation.organising.carrying import append_groups, place_new

@@ -6,10 +6,10 @@ from typing import Any
 
 from django.conf import settings
 
-from loomworks.engagements.access import Access, Right, writing
+from loomworks.accounts.actors import ActorKind, ActorRef
 from loomworks.engagements.models import Designation, Engagement
 from loomworks.errors import Conflict, Forbidden, Invalid
-from loomworks.record.actors import ActorKind, ActorRef
+from loomworks.record.access import Access, Right, writing
 from loomworks.record.log import Entry, append_events, new_text
 from loomworks.record.models import AgentSession, Event
 from loomworks.record.sessions import authorship

@@ -5,11 +5,11 @@ from uuid import UUID
 
 from django.db.models import Max
 
-from loomworks.engagements.access import Right, writing
+from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Invalid
 from loomworks.jobs.actions import enqueue, retry_job
-from loomworks.record.actors import ActorRef
+from loomworks.record.access import Right, writing
 from loomworks.record.log import append_event, new_text
 from loomworks.record.models import AgentIdentity
 from loomworks.record.sessions import authorship

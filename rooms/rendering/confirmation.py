@@ -4,9 +4,9 @@ from uuid import UUID
 
 from django.urls import reverse
 
-from loomworks.engagements.access import deciding
+from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
-from loomworks.record.actors import ActorRef
+from loomworks.record.access import deciding
 from rooms.considerations.decisions import record_confirmation
 from rooms.rendering.actions import request_renders
 from rooms.shaping.decisions.confirmation import confirm_shape

@@ -3,10 +3,10 @@
 from loomworks.errors import Conflict
 from loomworks.jobs.actions import enqueue
 from loomworks.jobs.run import JobFailed, JobRun, LeaseLost
-from loomworks.notifications.actions import notify
-from loomworks.notifications.models import Notification
 from loomworks.record.log import append_event
 from loomworks.record.models import Event
+from loomworks.teams.notifications.actions import notify
+from loomworks.teams.notifications.models import Notification
 from rooms.manifestation.jobs import refuse_after_erasure
 from rooms.rendering import events, storage
 from rooms.rendering.documents import document_of

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from loomworks.accounts.models import Person
-from loomworks.gateway.calls import ModelFailure, as_data, ask_model, has_key
+from loomworks.inference.gateway.calls import ModelFailure, as_data, ask_model, has_key
 from rooms.rendering.materializers.document import Document
 from rooms.rendering.materializers.text import citation, name_characters
 

@@ -2,7 +2,7 @@ from django.db.models import Count, Q
 
 from loomworks.engagements.models import Engagement
 from loomworks.jobs.models import ACTIVE_STATES, Job
-from loomworks.ui.summaries import RoomSummary
+from loomworks.web.ui.summaries import RoomSummary
 from rooms.rendering.models import Composition, Render
 from rooms.rendering.selectors import ALERTING, LIVE, renders_of
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from loomworks.api.operations import PROJECT_API, route
+from loomworks.web.api.operations import PROJECT_API, route
 from loomworks.web.pages import PROJECT
 from rooms.rendering.api import compositions as compositions_api
 from rooms.rendering.api import confirming as confirming_api

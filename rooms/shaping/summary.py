@@ -2,7 +2,7 @@ from django.db.models import Count, Q
 
 from loomworks.engagements.models import Engagement
 from loomworks.jobs.models import ACTIVE_STATES
-from loomworks.ui.summaries import RoomSummary
+from loomworks.web.ui.summaries import RoomSummary
 from rooms.shaping.models import Shape
 
 

@@ -5,9 +5,9 @@ from types import SimpleNamespace
 from companion.turns import take_turn
 from delegation.grants.decisions import give_grant
 from delegation.grants.terms import Capability
-from loomworks.briefs.decisions import amend_brief
-from loomworks.briefs.selectors import read_brief
-from loomworks.record.actors import Channel, as_person
+from loomworks.accounts.actors import Channel, as_person
+from loomworks.teams.briefs.decisions import amend_brief
+from loomworks.teams.briefs.selectors import read_brief
 from rooms.memory.selectors import standing_versions
 from tests.delegation.making import agent_of, ok
 from tests.rendering.producing import produce

@@ -6,11 +6,11 @@ from types import SimpleNamespace
 import pytest
 from django.db import connection
 
-from loomworks.briefs.decisions import amend_brief
-from loomworks.briefs.selectors import read_brief
 from loomworks.engagements.models import Engagement
 from loomworks.jobs.models import Job
 from loomworks.record.verification import verify_engagement
+from loomworks.teams.briefs.decisions import amend_brief
+from loomworks.teams.briefs.selectors import read_brief
 from rooms.memory.decisions import retract_note
 from rooms.memory.room.decisions import move_note
 from rooms.shaping.models import ShapeType

@@ -5,10 +5,15 @@ import shutil
 
 from django.core.management import call_command
 
-from loomworks.engagements.creation import create_engagement, create_person
-from loomworks.engagements.decisions import archive_engagement, leave_engagement, rename_engagement, restore_engagement
 from loomworks.jobs.models import Job
 from loomworks.record.verification import verify_engagement
+from loomworks.teams.creation import create_engagement, create_person
+from loomworks.teams.decisions.membership import (
+    archive_engagement,
+    leave_engagement,
+    rename_engagement,
+    restore_engagement,
+)
 from rooms.archive.decisions.importing import import_project
 from rooms.memory.conflicts.models import Flag
 from rooms.memory.room.decisions import move_note

@@ -1,16 +1,16 @@
 import pytest
 from django.urls import reverse
 
-from loomworks.briefs.decisions import amend_brief, finalise_brief, start_project, waive_finding
-from loomworks.briefs.erase import erase
-from loomworks.briefs.models import Finding
-from loomworks.briefs.parts import PARTS
-from loomworks.briefs.selectors import read_brief
-from loomworks.briefs.verify import verify
+from loomworks.accounts.actors import as_companion
 from loomworks.errors import Conflict, Forbidden
-from loomworks.record.actors import as_companion
 from loomworks.record.erasure import Erasure
 from loomworks.record.models import Event, Text
+from loomworks.teams.briefs.decisions import amend_brief, finalise_brief, start_project, waive_finding
+from loomworks.teams.briefs.erase import erase
+from loomworks.teams.briefs.models import Finding
+from loomworks.teams.briefs.parts import PARTS
+from loomworks.teams.briefs.selectors import read_brief
+from loomworks.teams.briefs.verify import verify
 from tests.support import acting, api_as, api_path, outside_agent, run_jobs, signed_in
 
 CLEAR = {name: part.example for name, part in PARTS.items()}

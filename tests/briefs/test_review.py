@@ -1,7 +1,7 @@
 import pytest
 
-from loomworks.briefs.parts import PARTS
-from loomworks.briefs.review import find_gaps
+from loomworks.teams.briefs.parts import PARTS
+from loomworks.teams.briefs.review import find_gaps
 
 CLEAR = {name: part.example for name, part in PARTS.items()}
 

@@ -12,12 +12,12 @@ from companion.models import Conversation, Proposal
 from companion.turns import take_turn
 from delegation.grants.decisions import give_grant
 from delegation.grants.terms import Capability, Mode
-from loomworks.briefs.decisions import start_project
-from loomworks.engagements.creation import create_engagement
-from loomworks.engagements.decisions import archive_engagement
+from loomworks.accounts.actors import Channel, as_person
 from loomworks.engagements.models import Membership
 from loomworks.jobs.models import Job
-from loomworks.record.actors import Channel, as_person
+from loomworks.teams.briefs.decisions import start_project
+from loomworks.teams.creation import create_engagement
+from loomworks.teams.decisions.membership import archive_engagement
 from rooms.memory.uploads.actions import upload_file
 from rooms.rendering.confirmation import confirm_and_render
 from rooms.rendering.decisions import retire_render

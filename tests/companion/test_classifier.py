@@ -6,8 +6,8 @@ from companion.classifier import local
 from companion.classifier.classify import classify
 from companion.classifier.patterns import exact_intent
 from companion.intents import MEANINGS, THRESHOLD
-from loomworks.embeddings import current_embedder, fetch_model
-from loomworks.embeddings.store import DEFAULT_MODEL
+from loomworks.inference.embeddings import current_embedder, fetch_model
+from loomworks.inference.embeddings.store import DEFAULT_MODEL
 from tests.support import need
 
 LINES = (Path(__file__).parent / "held_out_intents.tsv").read_text(encoding="utf-8").splitlines()

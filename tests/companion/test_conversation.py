@@ -8,11 +8,11 @@ from companion.turns import answer_proposal
 from companion.wording import Say
 from delegation.grants.decisions import confirm_grant
 from delegation.grants.selectors import standing_grants
-from loomworks.briefs.parts import PARTS
-from loomworks.briefs.selectors import brief_parts
 from loomworks.engagements.models import Engagement
 from loomworks.errors import NotFound
 from loomworks.record.models import Event
+from loomworks.teams.briefs.parts import PARTS
+from loomworks.teams.briefs.selectors import brief_parts
 from rooms.memory.actions import revise_note
 from rooms.memory.decisions import revise_and_save
 from rooms.memory.models import How

@@ -9,9 +9,9 @@ from companion.erase import erase
 from companion.models import Conversation, Proposal, Turn
 from companion.turns import MESSAGE_LIMIT
 from companion.views import TURNS_PER_PAGE
-from loomworks.engagements.creation import create_person
-from loomworks.engagements.decisions import leave_engagement
 from loomworks.record.erasure import Erasure
+from loomworks.teams.creation import create_person
+from loomworks.teams.decisions.membership import leave_engagement
 from rooms.memory.selectors import held_versions, standing_versions
 from tests.companion.scene import Scene, everything_stored
 from tests.support import acting, api_as, signed_in

@@ -3,9 +3,9 @@
 from companion import turns
 from companion.intents import Intent
 from companion.models import Turn
-from loomworks.engagements.creation import create_engagement
-from loomworks.engagements.decisions import rename_engagement
-from loomworks.record.actors import Channel, as_person
+from loomworks.accounts.actors import Channel, as_person
+from loomworks.teams.creation import create_engagement
+from loomworks.teams.decisions.membership import rename_engagement
 from tests.archive.lived_in import SECRET
 from tests.archive.test_erasing import erase
 from tests.archive.test_erasing_reach import erase_note

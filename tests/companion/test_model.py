@@ -5,8 +5,8 @@ import pytest
 from companion import wording
 from companion.intents import THRESHOLD
 from companion.wording import Say
-from loomworks.briefs.decisions import amend_brief
-from loomworks.gateway.models import CreditTier, TierAssignment
+from loomworks.inference.gateway.models import CreditTier, TierAssignment
+from loomworks.teams.briefs.decisions import amend_brief
 from rooms.memory.selectors import held_versions
 from tests.companion.scene import Scene, everything_stored
 from tests.support import save

@@ -5,8 +5,8 @@ from django.core.management import call_command
 from django.db import connection, transaction
 from drf_spectacular.generators import SchemaGenerator
 
-from loomworks.engagements.creation import create_engagement, create_person, start_membership
 from loomworks.engagements.models import Designation
+from loomworks.teams.creation import create_engagement, create_person, start_membership
 from tests.archive.lived_in import live_in
 from tests.compatibility.reading import everything_in
 from tests.support import acting, api_as, api_path, run_jobs, save

@@ -3,10 +3,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from loomworks.accounts.actors import as_companion
 from loomworks.errors import Forbidden
-from loomworks.notifications.models import Notification
-from loomworks.record.actors import as_companion
 from loomworks.record.verification import verify_engagement
+from loomworks.teams.notifications.models import Notification
 from rooms.considerations.actions import add_comment, raise_by_hand, summarise
 from rooms.considerations.decisions import close_consideration, record_confirmation
 from rooms.considerations.models import Consideration

@@ -2,13 +2,13 @@ from uuid import uuid4
 
 import pytest
 
-from loomworks.briefs.decisions import amend_brief
-from loomworks.briefs.selectors import read_brief
 from loomworks.jobs.actions import enqueue
 from loomworks.jobs.run import JobRun
 from loomworks.jobs.runner import claim
 from loomworks.record.models import Event
 from loomworks.record.verification import verify_engagement
+from loomworks.teams.briefs.decisions import amend_brief
+from loomworks.teams.briefs.selectors import read_brief
 from rooms.considerations import jobs
 from rooms.considerations.decisions import close_consideration
 from rooms.considerations.models import Consideration

@@ -8,7 +8,7 @@ import pytest
 from django.db import IntegrityError, transaction
 
 from delegation.baselines import SYSTEM_WRITERS, UNSESSIONED_SITES
-from loomworks.record.actors import UNSESSIONED_ACTION_ID, ActorKind, ActorRef, Channel
+from loomworks.accounts.actors import UNSESSIONED_ACTION_ID, ActorKind, ActorRef, Channel
 from loomworks.record.models import Event
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -8,11 +8,11 @@ from delegation.agents import events
 from delegation.agents.erase import erase
 from delegation.agents.models import Credential, CredentialSecret
 from loomworks.accounts.tokens import token_digest
-from loomworks.engagements.creation import create_engagement
 from loomworks.engagements.models import Designation, Membership
 from loomworks.record.erasure import Erasure
 from loomworks.record.models import ERASED_MARK, AgentSession, Event
 from loomworks.record.verification import verify_engagement
+from loomworks.teams.creation import create_engagement
 from rooms.memory.models import AssertionVersion, State
 from tests.delegation.making import agent_of, assert_whole, ok, token_for
 from tests.support import Api, acting, api_as, api_path, signed_in

@@ -13,15 +13,15 @@ from delegation.grants.holding import hold_grants_from_message
 from delegation.grants.models import ApprovalCard, Grant
 from delegation.grants.selectors import get_card
 from delegation.grants.terms import Capability, Mode
-from loomworks.engagements.creation import create_engagement
+from loomworks.accounts.actors import ActorKind, Channel, as_companion, as_person
 from loomworks.engagements.models import Designation, Membership
 from loomworks.errors import Conflict, Forbidden, Invalid, NotFound
 from loomworks.jobs.models import Job
-from loomworks.notifications.models import Notification
-from loomworks.record.actors import ActorKind, Channel, as_companion, as_person
 from loomworks.record.erasure import Erasure
 from loomworks.record.models import Event
 from loomworks.record.verification import verify_engagement
+from loomworks.teams.creation import create_engagement
+from loomworks.teams.notifications.models import Notification
 from rooms.memory.actions import revise_note
 from rooms.memory.decisions import commit_note
 from rooms.memory.models import How

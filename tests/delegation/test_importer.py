@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import MULTIPART_CONTENT
 
 from delegation.agents import importer
-from loomworks.record.actors import UNSESSIONED_ACTION_ID
+from loomworks.accounts.actors import UNSESSIONED_ACTION_ID
 from loomworks.record.models import AgentSession, Event
 from rooms.memory.actions import BATCH_LIMIT, NOTE_LIMIT
 from rooms.memory.models import AssertionVersion, State

@@ -7,12 +7,12 @@ from delegation.grants.holding import hold_grants_from_message
 from delegation.inbox.decisions import KINDS
 from delegation.inbox.items import SECTIONS, VERBS, WORDING
 from delegation.inbox.selectors import projects_needing
-from loomworks.engagements.creation import create_engagement
 from loomworks.engagements.models import Membership
 from loomworks.jobs.models import Job
-from loomworks.notifications.actions import notify
-from loomworks.notifications.models import Notification
 from loomworks.record.models import Event
+from loomworks.teams.creation import create_engagement
+from loomworks.teams.notifications.actions import notify
+from loomworks.teams.notifications.models import Notification
 from tests.delegation.making import MAKERS, agent_of, assert_whole, draft, inbox, make_approval, ok, respond, snapshot
 from tests.support import acting, api_as, api_path, at_once, hold, save, signed_in
 

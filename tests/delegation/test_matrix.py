@@ -12,9 +12,9 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 from django.utils import timezone
 
-from loomworks.engagements.access import Right
-from loomworks.engagements.creation import create_engagement, create_person, start_membership
 from loomworks.engagements.models import Designation, Engagement, Membership
+from loomworks.record.access import Right
+from loomworks.teams.creation import create_engagement, create_person, start_membership
 from loomworks.web.errors import JSON_PREFIXES
 from tests.delegation.making import agent_of, live_in
 from tests.support import acting, api_as, signed_in

@@ -2,9 +2,9 @@ import pytest
 from django.test import Client
 
 from delegation.agents.mcp.tools import PROPOSING_TOOLS, READING_TOOLS
-from loomworks.engagements.creation import create_engagement
-from loomworks.record.actors import Channel
+from loomworks.accounts.actors import Channel
 from loomworks.record.models import Event
+from loomworks.teams.creation import create_engagement
 from rooms.memory.decisions import commit_note, discard_note
 from rooms.memory.models import AssertionVersion, State
 from tests.delegation.making import agent_of, artifact, assert_whole, ok, snapshot

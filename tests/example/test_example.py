@@ -2,9 +2,9 @@ from io import StringIO
 
 from django.core.management import call_command
 
-from loomworks.briefs.selectors import read_brief
-from loomworks.engagements.access import projects_of
+from loomworks.record.access import projects_of
 from loomworks.record.models import Event
+from loomworks.teams.briefs.selectors import read_brief
 from rooms.example import content, decisions
 from tests.rendering.reading import squeezed, text_of
 from tests.support import api_as, api_path, run_jobs, signed_in

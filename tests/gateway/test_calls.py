@@ -6,11 +6,11 @@ import pytest
 from django.db import transaction
 from pydantic import BaseModel, Field
 
-from loomworks.gateway import calls
-from loomworks.gateway.calls import FailureKind, ModelFailure, as_data, ask_model
-from loomworks.gateway.failures import MESSAGES
-from loomworks.gateway.models import CreditTier, TierAssignment, Usage
-from loomworks.gateway.selectors import allowance_of, month_start
+from loomworks.inference.gateway import calls
+from loomworks.inference.gateway.calls import FailureKind, ModelFailure, as_data, ask_model
+from loomworks.inference.gateway.failures import MESSAGES
+from loomworks.inference.gateway.models import CreditTier, TierAssignment, Usage
+from loomworks.inference.gateway.selectors import allowance_of, month_start
 
 GOOD = {"colour": "red", "confidence": 0.5}
 

@@ -1,4 +1,4 @@
-from loomworks.gateway.models import CreditTier, Usage
+from loomworks.inference.gateway.models import CreditTier, Usage
 from tests.support import api_as, signed_in
 
 

@@ -14,9 +14,9 @@ from loomworks.jobs.models import Job
 from loomworks.jobs.run import AGENT_NAMES, JobFailed
 from loomworks.jobs.runner import claim, run_job
 from loomworks.jobs.sweep import resend_stalled_jobs
-from loomworks.notifications.models import Notification
 from loomworks.record.models import AgentSession, Event
 from loomworks.record.verification import verify_engagement
+from loomworks.teams.notifications.models import Notification
 from rooms.memory.actions import add_note
 from rooms.memory.models import Assertion, How
 from tests.support import api_as, api_path, at_once, signed_in
@@ -34,7 +34,8 @@ def add_one_note(run):
 @pytest.fixture
 def handle(monkeypatch):
     def use(handler):
-        monkeypatch.setattr(runner, "import_string", lambda path: handler)
+        handlers = {path for _, path in configured.JOB_HANDLERS.values()}
+        monkeypatch.setattr(runner, "import_string", lambda path: handler if path in handlers else import_string(path))
 
     use(add_one_note)
     return use

@@ -3,9 +3,9 @@ from django.db import IntegrityError, connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from loomworks.accounts.actors import as_companion
 from loomworks.errors import Conflict, Forbidden
 from loomworks.jobs.actions import retry_job
-from loomworks.record.actors import as_companion
 from loomworks.record.models import Event
 from rooms.manifestation import actions, jobs
 from rooms.manifestation.actions import arranging

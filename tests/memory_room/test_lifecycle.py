@@ -9,9 +9,9 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from delegation.agents.authentication import authenticate_agent
 from delegation.agents.decisions import issue_credential
+from loomworks.accounts.actors import Channel, as_companion, as_person
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Refusal
-from loomworks.record.actors import Channel, as_companion, as_person
 from loomworks.record.verification import verify_engagement
 from rooms.memory import actions, decisions
 from rooms.memory.models import How

@@ -3,8 +3,8 @@
 import pytest
 from django.urls import reverse
 
+from loomworks.accounts.actors import as_companion
 from loomworks.errors import Conflict, Forbidden, Invalid, NotFound
-from loomworks.record.actors import as_companion
 from rooms.memory.actions import NewNote, revise_note
 from rooms.memory.decisions import marking
 from rooms.memory.models import Assertion, How, Source

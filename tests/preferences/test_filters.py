@@ -3,13 +3,13 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from loomworks.engagements.creation import create_engagement
 from loomworks.engagements.models import Engagement
-from loomworks.preferences.actions import set_tags
-from loomworks.preferences.erase import erase
-from loomworks.preferences.filters import ProjectFilter
-from loomworks.preferences.selectors import filter_projects, tags_of
 from loomworks.record.erasure import Erasure
+from loomworks.teams.creation import create_engagement
+from loomworks.teams.preferences.actions import set_tags
+from loomworks.teams.preferences.erase import erase
+from loomworks.teams.preferences.filters import ProjectFilter
+from loomworks.teams.preferences.selectors import filter_projects, tags_of
 from tests.support import acting, api_as, api_path, hold, signed_in
 
 FESTIVAL, BRIDGE = "Harbour Festival", "Élan bridge (100%)"

@@ -1,9 +1,9 @@
 import pytest
 
-from loomworks.preferences.actions import tune_setting
-from loomworks.preferences.api import PersonSettingsSerializer
-from loomworks.preferences.registry import SETTINGS
-from loomworks.preferences.selectors import settings_of
+from loomworks.teams.preferences.actions import tune_setting
+from loomworks.teams.preferences.registry import SETTINGS
+from loomworks.teams.preferences.selectors import settings_of
+from loomworks.web.doors.preferences.api import PersonSettingsSerializer
 from tests.support import api_as, signed_in
 
 PATH = "/api/v1/me/settings"

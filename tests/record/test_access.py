@@ -4,12 +4,12 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from loomworks.engagements.access import PROPOSING, WORKING, Right, access_engagement, deciding, writing
-from loomworks.engagements.creation import create_engagement
+from loomworks.accounts.actors import Channel, as_companion, as_person
 from loomworks.engagements.models import Designation, Membership
 from loomworks.errors import Forbidden, NotFound
-from loomworks.record.actors import Channel, as_companion, as_person
+from loomworks.record.access import PROPOSING, WORKING, Right, access_engagement, deciding, writing
 from loomworks.record.models import AgentSession
+from loomworks.teams.creation import create_engagement
 from tests.support import acting, outside_agent
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from loomworks.engagements.creation import create_person
+from loomworks.teams.creation import create_person
 from tests.support import signed_in
 
 

@@ -7,9 +7,9 @@ import pytest
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
+from loomworks.accounts.actors import ActorKind, ActorRef, Channel, as_companion, as_person
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Forbidden
-from loomworks.record.actors import ActorKind, ActorRef, Channel, as_companion, as_person
 from loomworks.record.log import FORMAT_VERSION, append_event
 from loomworks.record.models import Event
 from loomworks.record.verification import verify_engagement

@@ -8,7 +8,7 @@ from django.test.client import MULTIPART_CONTENT
 from django.test.utils import CaptureQueriesContext
 from PIL import Image
 
-from loomworks.engagements.creation import create_engagement
+from loomworks.teams.creation import create_engagement
 from rooms.rendering.models import Letterhead, Render
 from rooms.rendering.selectors import needing_attention
 from tests.rendering.producing import download, problems, produce

@@ -5,9 +5,9 @@ import grimp
 import pypdfium2
 import pytest
 
+from loomworks.accounts.actors import as_companion
 from loomworks.errors import Forbidden
 from loomworks.jobs.models import Job
-from loomworks.record.actors import as_companion
 from loomworks.record.models import AgentSession, Event
 from rooms.considerations.models import Consideration
 from rooms.rendering import events

@@ -10,10 +10,10 @@ from django.utils import timezone
 from loomworks.jobs.models import Job
 from loomworks.jobs.runner import run_job
 from loomworks.jobs.sweep import resend_stalled_jobs
-from loomworks.notifications.models import Notification
 from loomworks.record.events import ERASED
 from loomworks.record.log import append_event
 from loomworks.record.models import Event
+from loomworks.teams.notifications.models import Notification
 from rooms.rendering import events
 from rooms.rendering.materializers.formats import FORMATS
 from rooms.rendering.models import Render, RenderFile

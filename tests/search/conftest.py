@@ -1,6 +1,6 @@
 import pytest
 
-from loomworks.embeddings import current_embedder, fetch_model
+from loomworks.inference.embeddings import current_embedder, fetch_model
 from tests.support import need
 
 

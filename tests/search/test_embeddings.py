@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from huggingface_hub import constants
 
-from loomworks.embeddings import current_embedder, fetch_model, model_status, store
+from loomworks.inference.embeddings import current_embedder, fetch_model, model_status, store
 from rooms.memory.search.selectors import search_notes
 from tests.support import run_jobs, save
 

@@ -1,4 +1,4 @@
-from loomworks.engagements.creation import create_engagement
+from loomworks.teams.creation import create_engagement
 from rooms.memory.models import AssertionVersion
 from rooms.memory.search.loading import load_versions
 from tests.support import acting, save

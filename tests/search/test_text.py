@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rooms.memory.search.dates import NamedDate, named_dates, relative_days
+from loomworks.language.dates import NamedDate, named_dates, relative_days
+from loomworks.language.words import content_terms, sentence_spans, terms
 from rooms.memory.search.highlights import excerpt, matching_spans, pieces
-from rooms.memory.search.words import content_terms, sentence_spans, terms
 
 
 @pytest.mark.parametrize(

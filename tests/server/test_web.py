@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from loomworks.accounts.models import PersonalToken
 from loomworks.engagements.models import ProjectRow
-from loomworks.jobs import api as jobs_api
+from loomworks.web.doors.jobs import api as jobs_api
 from loomworks.web.logs import JsonFormatter
 from loomworks.web.middleware import client_address
 from tests.support import Api, api_as, api_path, save, signed_in

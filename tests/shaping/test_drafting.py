@@ -4,11 +4,11 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
-from loomworks.briefs.decisions import amend_brief
 from loomworks.errors import Conflict, Invalid
 from loomworks.jobs.runner import run_job
 from loomworks.record.events import ERASED
 from loomworks.record.log import append_event
+from loomworks.teams.briefs.decisions import amend_brief
 from rooms.manifestation import jobs as manifestation_jobs
 from rooms.memory.actions import NewNote
 from rooms.memory.decisions.marking import mark_note, mark_source

@@ -5,8 +5,8 @@ from django.db import IntegrityError, connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from loomworks.accounts.actors import Channel, as_companion, as_person
 from loomworks.errors import Conflict, Forbidden, Invalid
-from loomworks.record.actors import Channel, as_companion, as_person
 from loomworks.record.erasure import Erasure
 from loomworks.record.models import Event, Text
 from rooms.manifestation import erase as snapshot_eraser

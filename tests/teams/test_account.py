@@ -3,7 +3,7 @@ import re
 from django.urls import reverse
 
 from loomworks.accounts.models import Person
-from loomworks.engagements.creation import create_person
+from loomworks.teams.creation import create_person
 from tests.support import PASSWORD, Api, api_as, signed_in
 
 NEW_PASSWORD = "seven green herons"

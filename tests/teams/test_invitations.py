@@ -6,12 +6,12 @@ from django.urls import reverse
 from django.utils import timezone
 
 from loomworks.accounts.models import Person
-from loomworks.engagements.decisions import archive_engagement, redesignate_member, remove_member
 from loomworks.engagements.models import Membership
 from loomworks.engagements.selectors import members_of
 from loomworks.errors import NotFound
 from loomworks.record.erasure import Erasure
-from loomworks.teams.decisions import accept_invitation, invite, revoke_invitation
+from loomworks.teams.decisions.invitations import accept_invitation, invite, revoke_invitation
+from loomworks.teams.decisions.membership import archive_engagement, redesignate_member, remove_member
 from loomworks.teams.erase import erase
 from loomworks.teams.models import Invitation
 from loomworks.teams.verify import verify

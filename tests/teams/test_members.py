@@ -3,13 +3,13 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from loomworks.engagements import decisions
-from loomworks.engagements.creation import create_person, start_membership
+from loomworks.accounts.actors import as_companion
 from loomworks.engagements.models import Membership
 from loomworks.engagements.selectors import members_of
-from loomworks.engagements.verify import verify
 from loomworks.errors import Conflict, Forbidden
-from loomworks.record.actors import as_companion
+from loomworks.teams.creation import create_person, start_membership
+from loomworks.teams.decisions import membership as decisions
+from loomworks.teams.verify import verify
 from tests.support import acting, api_as, api_path, at_once, outside_agent, signed_in
 
 

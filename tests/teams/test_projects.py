@@ -3,11 +3,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from loomworks.briefs.selectors import brief_parts
-from loomworks.engagements.access import projects_of
-from loomworks.engagements.creation import create_engagement
-from loomworks.engagements.verify import verify
-from loomworks.preferences.actions import set_tags
+from loomworks.record.access import projects_of
+from loomworks.teams.briefs.selectors import brief_parts
+from loomworks.teams.creation import create_engagement
+from loomworks.teams.preferences.actions import set_tags
+from loomworks.teams.verify import verify
 from tests.support import acting, api_as, api_path, signed_in
 
 

@@ -6,9 +6,9 @@ from django.template.loader import render_to_string
 from django.urls import NoReverseMatch, reverse
 from django.utils import timezone
 
-from loomworks.ui.icons import ICONS
-from loomworks.ui.summaries import ROOMS
-from loomworks.ui.templatetags.ui import when
+from loomworks.web.ui.icons import ICONS
+from loomworks.web.ui.summaries import ROOMS
+from loomworks.web.ui.templatetags.ui import when
 from tests.support import hold, signed_in
 
 TEMPLATES = {path: path.read_text() for path in (settings.ASSETS_DIR / "templates").rglob("*.html")}

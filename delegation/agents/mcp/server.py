@@ -15,8 +15,8 @@ from mcp.types import ToolAnnotations
 from delegation.agents.mcp.adapter import serve
 from delegation.agents.mcp.tools import PROPOSING_TOOLS, READING_TOOLS
 from delegation.agents.selectors import access_of_agent
+from loomworks.accounts.actors import ActorRef
 from loomworks.errors import Refusal
-from loomworks.record.actors import ActorRef
 from loomworks.text import refuse_unstorable
 
 INSTRUCTIONS = (

@@ -9,8 +9,8 @@ from pydantic import Field
 
 from delegation.agents import proposals
 from delegation.agents.mcp import results
-from loomworks.engagements.access import Access
 from loomworks.errors import NotFound
+from loomworks.record.access import Access
 from rooms.manifestation.selectors import all_placements, is_current, latest_manifestation
 from rooms.memory.answers.actions import answer_question
 from rooms.memory.models import Assertion, State

@@ -6,10 +6,10 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
+from loomworks.accounts.actors import ActorKind, Channel
 from loomworks.accounts.tokens import authenticate_token
 from loomworks.errors import Forbidden, RateLimited
 from loomworks.ratelimits import check_rate
-from loomworks.record.actors import ActorKind, Channel
 
 
 @csrf_exempt

@@ -3,10 +3,10 @@ from typing import Any
 from rest_framework import serializers
 
 from delegation.inbox.accountability import ExplainedEvents, count_unsessioned, filtered_events
-from loomworks.api.operations import Call, operation
-from loomworks.engagements.access import Right
 from loomworks.limits import LARGEST_NUMBER
+from loomworks.record.access import Right
 from loomworks.record.verification import verify_engagement
+from loomworks.web.api.operations import Call, operation
 
 
 class EventFilterSerializer(serializers.Serializer):

@@ -9,10 +9,10 @@ from delegation.inbox.actions import mark_read
 from delegation.inbox.api.accountability import ActSerializer
 from delegation.inbox.items import VERBS
 from delegation.inbox.selectors import Inbox, failed_jobs, get_notification, notifications_of, recent_acts, running_jobs
-from loomworks.api.operations import Call, operation
-from loomworks.jobs.api import JobSerializer
 from loomworks.limits import LARGEST_NUMBER
-from loomworks.notifications.models import Notification
+from loomworks.teams.notifications.models import Notification
+from loomworks.web.api.operations import Call, operation
+from loomworks.web.doors.jobs.api import JobSerializer
 
 JOBS_ON_DASHBOARD = 50
 

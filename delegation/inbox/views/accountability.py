@@ -3,7 +3,7 @@ from django.shortcuts import render
 
 from delegation.inbox.accountability import count_unsessioned, explain, filtered_events
 from delegation.inbox.forms import EventFilterForm
-from loomworks.engagements.access import Access, Right
+from loomworks.record.access import Access, Right
 from loomworks.record.verification import verify_engagement
 from loomworks.web.pages import paginate, project_page, valid_data
 

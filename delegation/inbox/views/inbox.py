@@ -11,7 +11,7 @@ from delegation.inbox.forms import AnswerForm, InboxFilterForm
 from delegation.inbox.items import WORDING, Item
 from delegation.inbox.selectors import Inbox, failed_jobs, recent_acts, running_jobs
 from loomworks.accounts.models import Person
-from loomworks.engagements.access import Right, engagements_of, projects_of
+from loomworks.record.access import Right, engagements_of, projects_of
 from loomworks.web.pages import actor_of, paginate, person_of, valid_data
 from rooms.memory.room.cards import cards_for
 

@@ -8,19 +8,19 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from loomworks.engagements.access import Right, deciding
+from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Invalid
 from loomworks.jobs.actions import enqueue_upkeep
 from loomworks.jobs.models import ACTIVE_STATES, Job
 from loomworks.limits import REASON_LIMIT
-from loomworks.notifications.models import Notification
-from loomworks.record.actors import ActorRef
+from loomworks.record.access import Right, deciding
 from loomworks.record.erasure import Erasure
 from loomworks.record.events import ERASED
 from loomworks.record.log import Entry, append_event, append_events, new_text
 from loomworks.record.models import ERASED_MARK, Event, Text
 from loomworks.record.replay import events_of
+from loomworks.teams.notifications.models import Notification
 from loomworks.text import clean_text
 from rooms.archive import tables
 from rooms.archive.jobs import purge

@@ -7,16 +7,16 @@ from django.core.files.storage import default_storage
 from django.db import DataError, IntegrityError, transaction
 from django.utils import timezone
 
-from loomworks.engagements.creation import start_membership
-from loomworks.engagements.events import MEMBER_LEFT
+from loomworks.accounts.actors import ActorRef, Channel, require_person
 from loomworks.engagements.models import Designation, Engagement, Membership
 from loomworks.errors import Invalid
 from loomworks.jobs.actions import enqueue_upkeep
 from loomworks.jobs.models import ACTIVE_STATES, Job
-from loomworks.record.actors import ActorRef, Channel, require_person
 from loomworks.record.log import Entry, append_event, append_events
 from loomworks.record.models import AgentSession
 from loomworks.record.verification import verify_engagement
+from loomworks.teams.creation import start_membership
+from loomworks.teams.events import MEMBER_LEFT
 from rooms.archive import events, loading, tables
 
 # What a damaged or hand-made archive can raise while it is read and checked.

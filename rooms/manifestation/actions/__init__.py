@@ -6,11 +6,11 @@ from django.db.models import Max
 from django.urls import reverse
 from django.utils import timezone
 
-from loomworks.engagements.access import Right, live_memberships, writing
+from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict
 from loomworks.jobs.actions import enqueue
-from loomworks.record.actors import ActorRef
+from loomworks.record.access import Right, live_memberships, writing
 from loomworks.record.log import append_event, new_text
 from loomworks.record.models import Event
 from rooms.manifestation import events

@@ -6,10 +6,10 @@ from uuid import UUID
 
 from django.db.models import F, Max
 
-from loomworks.engagements.access import Right, writing
+from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Invalid, NotFound
-from loomworks.record.actors import ActorRef
+from loomworks.record.access import Right, writing
 from loomworks.text import clean_line
 from rooms.manifestation.actions import refuse_unless_preview
 from rooms.manifestation.models import Manifestation, ManifestationGroup, Placement

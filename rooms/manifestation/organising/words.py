@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from rooms.memory.search import words as search_words
+from loomworks.language import words as search_words
 
 URL = re.compile(r"\s*\(https?://[^\s)]+\)|https?://\S+")
 _CJK = "\u3040-\u30ff\u3400-\u9fff"

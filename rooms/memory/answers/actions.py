@@ -5,12 +5,13 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from loomworks.embeddings import model_name, model_status
-from loomworks.engagements.access import access_engagement
+from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict
-from loomworks.gateway.calls import FailureKind, ModelFailure, has_key
-from loomworks.record.actors import ActorRef
+from loomworks.inference.embeddings import model_name, model_status
+from loomworks.inference.gateway.calls import FailureKind, ModelFailure, has_key
+from loomworks.language.dates import relative_days
+from loomworks.record.access import access_engagement
 from loomworks.record.log import lock_engagement
 from loomworks.record.models import Text
 from loomworks.text import clean_text
@@ -21,7 +22,6 @@ from rooms.memory.answers.quoting import Part, best_first, quote_notes
 from rooms.memory.answers.selectors import all_answers
 from rooms.memory.answers.writing import write_answer
 from rooms.memory.models import AssertionVersion
-from rooms.memory.search.dates import relative_days
 from rooms.memory.search.selectors import QUERY_LIMIT, Filters, Hit, search_notes
 from rooms.memory.selectors import memory_position
 

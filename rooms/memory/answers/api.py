@@ -2,8 +2,8 @@ from uuid import UUID
 
 from rest_framework import serializers
 
-from loomworks.api.operations import Call, operation
-from loomworks.engagements.access import Right
+from loomworks.record.access import Right
+from loomworks.web.api.operations import Call, operation
 from rooms.memory.answers.actions import answer_question
 from rooms.memory.answers.models import Answer
 from rooms.memory.answers.selectors import get_answer

@@ -6,8 +6,8 @@ from collections.abc import Hashable, Mapping, Sequence
 from enum import StrEnum
 from typing import TypeVar
 
-from rooms.memory.search.dates import MONTH_NAMES, MONTHS, NamedDate, named_dates, without_dates
-from rooms.memory.search.words import WORD, content_terms, fold, sentence_spans, stop_terms, terms
+from loomworks.language.dates import MONTH_NAMES, MONTHS, NamedDate, named_dates, without_dates
+from loomworks.language.words import WORD, content_terms, fold, sentence_spans, stop_terms, terms
 
 Key = TypeVar("Key", bound=Hashable)
 

@@ -2,7 +2,7 @@
 
 import re
 
-from rooms.memory.search.words import content_terms
+from loomworks.language.words import content_terms
 
 _OPENING = re.compile(
     r"""^\W*(?:please\s+)?(?:(?:can|could)\s+you\s+)?(?:

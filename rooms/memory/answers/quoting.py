@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
-from loomworks.embeddings import current_embedder
+from loomworks.inference.embeddings import current_embedder
+from loomworks.language.words import sentence_spans, terms
 from rooms.memory.search.highlights import Span
 from rooms.memory.search.selectors import Hit
-from rooms.memory.search.words import sentence_spans, terms
 
 MOST_QUOTED = 3
 # Search also rewards a note for its neighbours. A quotation has to stand alone, so its own evidence counts again.

@@ -1,7 +1,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from loomworks.engagements.access import Access, Right
+from loomworks.record.access import Access, Right
 from loomworks.web.pages import is_htmx, project_page
 from rooms.memory.answers.actions import answer_question
 from rooms.memory.moments import position_at, time_at

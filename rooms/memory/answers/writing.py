@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pydantic import BaseModel, Field
 
 from loomworks.accounts.models import Person
-from loomworks.gateway.calls import as_data, ask_model
+from loomworks.inference.gateway.calls import as_data, ask_model
+from loomworks.language.words import content_terms, terms
 from rooms.memory.answers.checks import Fault, check_statement, find_quotation
 from rooms.memory.answers.quoting import Part
 from rooms.memory.models import AssertionVersion
-from rooms.memory.search.words import content_terms, terms
 
 MOST_STATEMENTS = 8
 SYSTEM = """You answer a question from a team's saved notes, and from nothing else.

@@ -1,7 +1,7 @@
-from loomworks.engagements.access import Right, writing
+from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.jobs.actions import enqueue_upkeep
-from loomworks.record.actors import ActorRef
+from loomworks.record.access import Right, writing
 from loomworks.record.models import Event
 from rooms.memory.conflicts.selectors import JOB_KIND, progress_of
 from rooms.memory.selectors import held_versions

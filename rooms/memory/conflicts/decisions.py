@@ -1,7 +1,7 @@
-from loomworks.engagements.access import deciding
+from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Invalid
-from loomworks.record.actors import ActorRef
+from loomworks.record.access import deciding
 from rooms.memory.decisions import Seen, commit_notes, retract_note
 from rooms.memory.models import AssertionVersion
 

@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Sequence
 
-from loomworks.gateway.calls import ModelFailure, has_key
+from loomworks.inference.gateway.calls import ModelFailure, has_key
 from loomworks.jobs.actions import enqueue_upkeep
 from loomworks.jobs.run import JobRun
 from rooms.memory.conflicts.judge import judge

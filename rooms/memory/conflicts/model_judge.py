@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.contrib.auth.base_user import AbstractBaseUser
 from pydantic import BaseModel
 
-from loomworks.gateway.calls import as_data, ask_model
+from loomworks.inference.gateway.calls import as_data, ask_model
 from rooms.memory.conflicts.judge import DUPLICATE, Verdict
 
 PAIRS_PER_CALL = 30

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from loomworks.engagements.models import Engagement
+from loomworks.language.words import content_terms
 from rooms.memory.models import AssertionVersion
 from rooms.memory.search.selectors import search_notes
-from rooms.memory.search.words import content_terms
 
 CANDIDATES = 8
 QUERY_LENGTH = 400

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from uuid import UUID
 
-from loomworks.engagements.access import deciding
+from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Invalid, NotFound
 from loomworks.limits import REASON_LIMIT
-from loomworks.record.actors import ActorRef
+from loomworks.record.access import deciding
 from loomworks.record.log import Entry, append_events, new_text
 from loomworks.text import clean_text
 from rooms.memory import events, transitions

@@ -5,10 +5,10 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from loomworks.engagements.access import deciding
+from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Invalid
-from loomworks.record.actors import ActorRef
+from loomworks.record.access import deciding
 from loomworks.record.log import append_event
 from loomworks.record.vocabulary import EventKind
 from rooms.memory import events

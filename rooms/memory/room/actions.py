@@ -2,10 +2,10 @@ from collections.abc import Sequence
 
 from django.utils.crypto import salted_hmac
 
-from loomworks.engagements.access import Right, writing
+from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict
-from loomworks.record.actors import ActorRef
+from loomworks.record.access import Right, writing
 from loomworks.text import clean_line
 from rooms.memory.actions import NewNote, add_notes
 from rooms.memory.models import AssertionVersion, How

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from loomworks.accounts.models import Person
-from loomworks.engagements.access import DESIGNATION_RIGHTS, Right, live_memberships
 from loomworks.engagements.models import Engagement
+from loomworks.record.access import DESIGNATION_RIGHTS, Right, live_memberships
 from rooms.memory.conflicts.models import Flag
 from rooms.memory.conflicts.selectors import CheckState, check_states, live_flags
 from rooms.memory.models import AssertionVersion, State

@@ -5,10 +5,10 @@ from uuid import UUID
 
 from django.db import transaction
 
-from loomworks.engagements.access import Right, access_engagement, deciding
+from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Invalid
-from loomworks.record.actors import ActorRef
+from loomworks.record.access import Right, access_engagement, deciding
 from loomworks.record.log import append_event, lock_engagement
 from loomworks.record.models import Event
 from rooms.memory import events

@@ -5,7 +5,7 @@ from datetime import date
 
 from django.utils import dateformat
 
-from loomworks.record.actors import Channel
+from loomworks.accounts.actors import Channel
 from loomworks.record.models import Event
 from rooms.memory import events
 from rooms.memory.models import Assertion, AssertionVersion

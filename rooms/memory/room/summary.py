@@ -1,6 +1,6 @@
 from loomworks.engagements.models import Engagement
 from loomworks.jobs.models import ACTIVE_STATES, Job
-from loomworks.ui.summaries import RoomSummary
+from loomworks.web.ui.summaries import RoomSummary
 from rooms.memory.selectors import tally_of
 
 

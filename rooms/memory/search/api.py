@@ -3,8 +3,8 @@ from uuid import UUID
 
 from rest_framework import serializers
 
-from loomworks.api.operations import Call, operation
-from loomworks.engagements.access import Right
+from loomworks.record.access import Right
+from loomworks.web.api.operations import Call, operation
 from rooms.memory.models import Force, State
 from rooms.memory.moments import position_at
 from rooms.memory.search.selectors import MOST_RESULTS, Filters, Found, related_notes, search_everywhere, search_notes

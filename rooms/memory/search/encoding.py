@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from loomworks.embeddings import Embedder, Vectors
-from rooms.memory.search.words import STOP_WORDS
+from loomworks.inference.embeddings import Embedder, Vectors
+from loomworks.language.words import STOP_WORDS
 
 # No component of a unit sentence vector comes near 127 / SCALE. Whole numbers also make every dot product exact, so
 # a ranking does not depend on the order in which a process loaded its vectors.

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from rooms.memory.search.words import term_spans
+from loomworks.language.words import term_spans
 
 Span = tuple[int, int]
 EXCERPT_LENGTH = 360

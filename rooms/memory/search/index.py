@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rooms.memory.search.dates import MONTHS, named_dates
+from loomworks.language.dates import MONTHS, named_dates
+from loomworks.language.words import stem, stop_terms
 from rooms.memory.search.postings import Postings, Slots, Vocabulary
 from rooms.memory.search.vectors import VectorTable
-from rooms.memory.search.words import stem, stop_terms
 
 Mask = NDArray[np.bool_]
 STILL_STANDING = 2**62

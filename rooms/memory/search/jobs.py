@@ -5,7 +5,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from loomworks.embeddings import current_embedder, fetch_model, model_is_on_disk, model_name, model_status
+from loomworks.inference.embeddings import current_embedder, fetch_model, model_is_on_disk, model_name, model_status
 from loomworks.jobs.actions import enqueue_upkeep
 from loomworks.jobs.models import ACTIVE_STATES, Job
 from loomworks.jobs.run import JobRun

@@ -10,7 +10,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from rooms.memory.search.words import terms
+from loomworks.language.words import terms
 
 Slots = NDArray[np.intp]
 Segment = tuple[NDArray[np.int64], NDArray[np.uint8]]

@@ -6,11 +6,11 @@ from datetime import date
 
 import numpy as np
 
-from loomworks.embeddings import Embedder, Vectors
-from loomworks.embeddings.embedder import unit
-from rooms.memory.search.dates import NamedDate, named_dates, relative_days
+from loomworks.inference.embeddings import Embedder, Vectors
+from loomworks.inference.embeddings.embedder import unit
+from loomworks.language.dates import NamedDate, named_dates, relative_days
+from loomworks.language.words import content_terms, fold, terms
 from rooms.memory.search.encoding import is_telling
-from rooms.memory.search.words import content_terms, fold, terms
 
 MOST_TERMS = 64
 _PIECE = re.compile(r"[^\W_]+|\S")

@@ -4,11 +4,11 @@ import math
 import re
 from collections.abc import Sequence
 
-from rooms.memory.search.dates import without_dates
+from loomworks.language.dates import without_dates
+from loomworks.language.words import content_terms, sentence_spans
 from rooms.memory.search.index import Index, View
 from rooms.memory.search.query import Query
 from rooms.memory.search.ranking import Ranked
-from rooms.memory.search.words import content_terms, sentence_spans
 
 # The more notes there are, the better the best of them matches by chance.
 LEAST_EVIDENCE, PER_TENFOLD, HIGHEST_BAR = 0.42, 0.16, 0.85

@@ -11,10 +11,11 @@ import numpy as np
 from django.utils import timezone
 
 from loomworks.accounts.models import Person
-from loomworks.embeddings import Embedder, ModelStatus, Vectors, current_embedder, model_status
-from loomworks.embeddings.embedder import unit
-from loomworks.engagements.access import engagements_of
 from loomworks.engagements.models import Engagement
+from loomworks.inference.embeddings import Embedder, ModelStatus, Vectors, current_embedder, model_status
+from loomworks.inference.embeddings.embedder import unit
+from loomworks.language.words import fold, terms
+from loomworks.record.access import engagements_of
 from loomworks.text import clean_text
 from rooms.memory.models import AssertionVersion
 from rooms.memory.search import highlights, relevance
@@ -25,7 +26,6 @@ from rooms.memory.search.loading import load_versions
 from rooms.memory.search.models import NoteVector
 from rooms.memory.search.query import Query, read_query
 from rooms.memory.search.ranking import rank
-from rooms.memory.search.words import fold, terms
 
 QUERY_LIMIT = 2_000
 MOST_RESULTS = 100

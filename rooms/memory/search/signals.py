@@ -6,11 +6,11 @@ from datetime import date
 
 import numpy as np
 
-from loomworks.embeddings import Vectors
+from loomworks.inference.embeddings import Vectors
+from loomworks.language.words import terms
 from rooms.memory.search.index import Index, Mask, View
 from rooms.memory.search.postings import Slots
 from rooms.memory.search.query import Query
-from rooms.memory.search.words import terms
 
 # BM25's constants. Notes are short, so their length says less than a document's does.
 SATURATION, LENGTH_EFFECT = 1.2, 0.4

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from loomworks.engagements.access import Access, Right
+from loomworks.record.access import Access, Right
 from loomworks.web.pages import is_htmx, person_of, project_page, valid_data
 from rooms.memory.moments import position_at
 from rooms.memory.search.forms import FilterForm

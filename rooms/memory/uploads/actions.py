@@ -10,11 +10,11 @@ from django.core.files.storage import default_storage
 from django.db.models import Max
 from django.utils import timezone
 
-from loomworks.engagements.access import Right, access_engagement, writing
+from loomworks.accounts.actors import ActorKind, ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Forbidden, Invalid, Refusal, TooLarge
 from loomworks.jobs.actions import enqueue
-from loomworks.record.actors import ActorKind, ActorRef
+from loomworks.record.access import Right, access_engagement, writing
 from loomworks.record.log import append_event, new_text
 from loomworks.record.sessions import authorship
 from loomworks.text import clean_line, clean_text

@@ -4,8 +4,8 @@ from django.db.models import QuerySet
 from django.http import FileResponse
 from rest_framework import serializers
 
-from loomworks.api.operations import Call, operation
-from loomworks.engagements.access import Right
+from loomworks.record.access import Right
+from loomworks.web.api.operations import Call, operation
 from loomworks.web.pages import file_response
 from rooms.memory.uploads.actions import paste_text, upload_file
 from rooms.memory.uploads.finding import FoundFile, find_files

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel
 
-from loomworks.gateway.calls import ModelFailure, as_data, ask_model
+from loomworks.inference.gateway.calls import ModelFailure, as_data, ask_model
 from loomworks.jobs.run import JobRun
 from rooms.memory.actions import NewNote, add_notes
 from rooms.memory.answers.checks import check_statement, find_quotation

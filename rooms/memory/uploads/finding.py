@@ -9,8 +9,8 @@ from uuid import UUID
 from django.db.models import Q
 
 from loomworks.engagements.models import Engagement
+from loomworks.language.words import WORD, content_terms, terms
 from rooms.memory.models import AssertionVersion, State
-from rooms.memory.search.words import WORD, content_terms, terms
 from rooms.memory.selectors import versions_in
 from rooms.memory.uploads.models import Upload
 from rooms.memory.uploads.selectors import uploads_in

@@ -2,9 +2,9 @@ import time
 from collections.abc import Callable
 
 from loomworks.jobs.run import JobFailed, JobRun
-from loomworks.notifications.actions import notify
-from loomworks.notifications.models import Notification
 from loomworks.record.log import append_event
+from loomworks.teams.notifications.actions import notify
+from loomworks.teams.notifications.models import Notification
 from rooms.memory.uploads import events
 from rooms.memory.uploads.facts import propose_facts
 from rooms.memory.uploads.holding import Overtaken, hold_passages, refuse_if_erased

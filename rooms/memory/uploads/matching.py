@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 from difflib import SequenceMatcher
 
-from rooms.memory.search.words import terms
+from loomworks.language.words import terms
 from rooms.memory.uploads.readers.blocks import Passage
 
 LEAST_LIKENESS = 0.6

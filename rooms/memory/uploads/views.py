@@ -7,11 +7,11 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django_htmx.http import trigger_client_event
 
-from loomworks.engagements.access import Access, Right
 from loomworks.errors import Invalid, Refusal
-from loomworks.gateway.calls import has_key
+from loomworks.inference.gateway.calls import has_key
 from loomworks.jobs.actions import retry_job
 from loomworks.jobs.models import ACTIVE_STATES
+from loomworks.record.access import Access, Right
 from loomworks.web.pages import file_response, is_htmx, paginate, project_page, valid_data
 from rooms.memory.uploads.actions import paste_text, upload_file
 from rooms.memory.uploads.finding import find_files

@@ -2,8 +2,8 @@ from uuid import UUID
 
 from rest_framework import serializers
 
-from loomworks.api.operations import Call, operation
-from loomworks.engagements.access import Right
+from loomworks.record.access import Right
+from loomworks.web.api.operations import Call, operation
 from rooms.rendering.api.serializers import RenderTypeSerializer, SpecificationSerializer, version_field
 from rooms.rendering.confirmation import confirm_and_render
 from rooms.rendering.models import RenderType

@@ -4,8 +4,8 @@ from django.db.models import QuerySet
 from django.http import FileResponse
 from rest_framework import serializers
 
-from loomworks.api.operations import Call, operation
-from loomworks.engagements.access import Right, projects_of
+from loomworks.record.access import Right, projects_of
+from loomworks.web.api.operations import Call, operation
 from rooms.memory.selectors import get_assertion
 from rooms.rendering import actions, decisions, selectors
 from rooms.rendering.api.serializers import (

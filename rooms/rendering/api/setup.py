@@ -6,8 +6,8 @@ from django.db.models import QuerySet
 from django.http import FileResponse
 from rest_framework import serializers
 
-from loomworks.api.operations import Call, operation
-from loomworks.engagements.access import Right
+from loomworks.record.access import Right
+from loomworks.web.api.operations import Call, operation
 from rooms.rendering import selectors
 from rooms.rendering.api.serializers import LetterheadSerializer, RenderTypeChangeSerializer, RenderTypeSerializer
 from rooms.rendering.decisions import declaring

@@ -2,11 +2,11 @@
 
 from uuid import UUID
 
-from loomworks.engagements.access import deciding
+from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict
 from loomworks.limits import REASON_LIMIT
-from loomworks.record.actors import ActorRef
+from loomworks.record.access import deciding
 from loomworks.record.log import append_event, new_text
 from loomworks.record.vocabulary import EventKind
 from loomworks.text import clean_text

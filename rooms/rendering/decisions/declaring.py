@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
-from loomworks.engagements.access import deciding
+from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Invalid
-from loomworks.record.actors import ActorRef
+from loomworks.record.access import deciding
 from loomworks.text import clean_line, clean_text
 from rooms.rendering import selectors
 from rooms.rendering.actions import RECORDED_TERMS, record_type

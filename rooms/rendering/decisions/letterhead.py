@@ -7,10 +7,10 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
 
-from loomworks.engagements.access import Right, deciding
+from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict
-from loomworks.record.actors import ActorRef
+from loomworks.record.access import Right, deciding
 from loomworks.record.log import append_event, new_text
 from loomworks.text import clean_line
 from rooms.rendering import events, selectors, storage

@@ -6,7 +6,7 @@ from django.contrib import messages
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from loomworks.engagements.access import Access, Right
+from loomworks.record.access import Access, Right
 from loomworks.web.pages import paginate, project_page, valid_data
 from rooms.rendering import actions, decisions, selectors
 from rooms.rendering.downloads import artifact_response

@@ -7,7 +7,7 @@ from django.contrib import messages
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from loomworks.engagements.access import Access, Right
+from loomworks.record.access import Access, Right
 from loomworks.web.pages import file_response, project_page, valid_data
 from rooms.rendering import selectors
 from rooms.rendering.confirmation import confirm_and_render

@@ -7,8 +7,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from loomworks.engagements.access import Access, Right, projects_of
 from loomworks.errors import NotFound
+from loomworks.record.access import Access, Right, projects_of
 from loomworks.web.pages import paginate, person_of, project_page
 from rooms.memory.selectors import get_assertion
 from rooms.rendering import selectors

@@ -7,7 +7,7 @@ from django.forms.models import model_to_dict
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from loomworks.engagements.access import Access, Right
+from loomworks.record.access import Access, Right
 from loomworks.web.pages import paginate, project_page, valid_data
 from rooms.rendering import selectors
 from rooms.rendering.decisions import declaring

@@ -9,11 +9,11 @@ from django.db.models import Max
 from django.urls import reverse
 from django.utils import timezone
 
-from loomworks.engagements.access import Right, writing
+from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Invalid
 from loomworks.jobs.actions import enqueue
-from loomworks.record.actors import ActorRef
+from loomworks.record.access import Right, writing
 from loomworks.record.log import append_event, new_text
 from loomworks.record.models import Event
 from loomworks.text import clean_text

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from loomworks.record.actors import ActorRef
+from loomworks.accounts.actors import ActorRef
 from loomworks.record.log import append_event, new_text
 from loomworks.record.models import Event, Text
 from loomworks.record.vocabulary import EventKind

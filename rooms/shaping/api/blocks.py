@@ -3,8 +3,8 @@ from uuid import UUID
 from django.db.models import QuerySet
 from rest_framework import serializers
 
-from loomworks.api.operations import Call, operation
-from loomworks.engagements.access import Right
+from loomworks.record.access import Right
+from loomworks.web.api.operations import Call, operation
 from rooms.manifestation.api import place_field, version_field
 from rooms.shaping.api.drafts import seen_in
 from rooms.shaping.decisions import editing

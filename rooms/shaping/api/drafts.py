@@ -4,10 +4,10 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from rest_framework import serializers
 
-from loomworks.api.operations import Call, operation
-from loomworks.engagements.access import Right
 from loomworks.errors import Conflict, Invalid
 from loomworks.jobs.models import Job
+from loomworks.record.access import Right
+from loomworks.web.api.operations import Call, operation
 from rooms.manifestation.api import version_field
 from rooms.manifestation.models import FAILED
 from rooms.shaping import actions

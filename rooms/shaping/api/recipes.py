@@ -3,8 +3,8 @@ from uuid import UUID
 from django.db.models import QuerySet
 from rest_framework import serializers
 
-from loomworks.api.operations import Call, operation
-from loomworks.engagements.access import Right
+from loomworks.record.access import Right
+from loomworks.web.api.operations import Call, operation
 from rooms.manifestation.api import version_field
 from rooms.memory.models import Force
 from rooms.shaping.composing.declared import FORMS, TAKES

@@ -6,10 +6,10 @@ from uuid import UUID
 
 from django.utils.text import slugify
 
-from loomworks.engagements.access import deciding
+from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Invalid
-from loomworks.record.actors import ActorRef
+from loomworks.record.access import deciding
 from loomworks.record.log import append_event, new_text
 from loomworks.text import clean_line, clean_text
 from rooms.manifestation.selectors import require_rooms

@@ -7,10 +7,10 @@ from uuid import UUID, uuid4
 
 from django.db.models import F
 
-from loomworks.engagements.access import deciding
+from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Invalid
-from loomworks.record.actors import ActorRef
+from loomworks.record.access import deciding
 from loomworks.record.log import new_text
 from loomworks.text import clean_line, clean_text
 from rooms.memory.actions import NOTE_LIMIT

@@ -3,10 +3,10 @@
 from functools import partial
 from uuid import UUID
 
-from loomworks.gateway.calls import has_key
+from loomworks.inference.gateway.calls import has_key
 from loomworks.jobs.run import JobRun
-from loomworks.notifications.actions import notify
-from loomworks.notifications.models import Notification
+from loomworks.teams.notifications.actions import notify
+from loomworks.teams.notifications.models import Notification
 from loomworks.text import counted
 from rooms.considerations.jobs import check_draft
 from rooms.manifestation.jobs import ROWS_IN_A_WRITE, await_manifestation, refuse_after_erasure

@@ -1,7 +1,7 @@
 """What is said to the model when it writes a draft."""
 
-from loomworks.briefs.selectors import brief_parts
-from loomworks.gateway.calls import ModelFailure, as_data, ask_model
+from loomworks.inference.gateway.calls import ModelFailure, as_data, ask_model
+from loomworks.teams.briefs.selectors import brief_parts
 from rooms.manifestation.organising.keyed import Unusable
 from rooms.manifestation.organising.material import Note
 from rooms.memory.answers.checks import check_statement

@@ -5,8 +5,8 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from loomworks.engagements.access import Access, Right
 from loomworks.errors import Invalid
+from loomworks.record.access import Access, Right
 from loomworks.web.pages import project_page, valid_data
 from rooms.manifestation.selectors import require_rooms
 from rooms.shaping import selectors

@@ -6,8 +6,8 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from loomworks.engagements.access import Access, Right
 from loomworks.errors import NotFound
+from loomworks.record.access import Access, Right
 from loomworks.web.pages import paginate, project_page, valid_data
 from rooms.considerations.selectors import considerations_of_shape
 from rooms.manifestation.selectors import is_current

@@ -3,7 +3,7 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from loomworks.engagements.access import Access, Right
+from loomworks.record.access import Access, Right
 from loomworks.web.pages import paginate, project_page, valid_data
 from rooms.manifestation.selectors import is_current, latest_manifestation, require_rooms
 from rooms.memory.selectors import tally_of

@@ -10,7 +10,7 @@ from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import OperationalError
 
-from loomworks.embeddings import fetch_model
+from loomworks.inference.embeddings import fetch_model
 from loomworks.server import processes
 from loomworks.server.sweeper import sweep_until
 from loomworks.teams.first_visit import first_visit_path

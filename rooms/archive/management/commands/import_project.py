@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
+from loomworks.accounts.actors import Channel, as_person
 from loomworks.accounts.models import Person
-from loomworks.record.actors import Channel, as_person
 from rooms.archive.decisions.importing import import_project
 from rooms.archive.management.base import FileCommand
 

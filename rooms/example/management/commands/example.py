@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
+from loomworks.accounts.actors import Channel, as_person
 from loomworks.accounts.management.people import active_person
-from loomworks.record.actors import Channel, as_person
 from rooms.example.decisions import make_example
 
 

@@ -1,9 +1,9 @@
 from typing import Any
 from uuid import UUID
 
-from loomworks.api.operations import Call, operation
-from loomworks.engagements.access import Right
 from loomworks.errors import Invalid
+from loomworks.record.access import Right
+from loomworks.web.api.operations import Call, operation
 from rooms.memory import actions, decisions, moments, selectors
 from rooms.memory.decisions import marking
 from rooms.memory.models import AssertionVersion, How, State

@@ -4,8 +4,8 @@ from collections import defaultdict
 from typing import Any
 from uuid import UUID
 
-from loomworks.api.operations import Call, operation
-from loomworks.engagements.access import Right
+from loomworks.record.access import Right
+from loomworks.web.api.operations import Call, operation
 from rooms.memory import selectors
 from rooms.memory.conflicts.actions import request_check
 from rooms.memory.conflicts.decisions import replace_note

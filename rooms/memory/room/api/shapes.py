@@ -2,8 +2,8 @@
 
 from rest_framework import serializers
 
+from loomworks.accounts.actors import ActorKind, Channel
 from loomworks.limits import LARGEST_NUMBER
-from loomworks.record.actors import ActorKind, Channel
 from rooms.memory.actions import BATCH_LIMIT
 from rooms.memory.conflicts.models import Flag
 from rooms.memory.models import AssertionVersion, Force, How, State

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from loomworks.engagements.access import Access, Right, engagements_of
+from loomworks.record.access import Access, Right, engagements_of
 from loomworks.web.pages import person_of, project_page, valid_data
 from rooms.memory import actions, decisions, selectors
 from rooms.memory.conflicts.actions import request_check

@@ -6,8 +6,8 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from loomworks.engagements.access import Access, Right
 from loomworks.errors import NotFound
+from loomworks.record.access import Access, Right
 from loomworks.web.pages import paginate, person_of, project_page, valid_data
 from rooms.memory import selectors
 from rooms.memory.decisions import marking

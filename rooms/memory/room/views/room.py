@@ -10,8 +10,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
-from loomworks.engagements.access import Access, Right
 from loomworks.errors import Invalid, NotFound
+from loomworks.record.access import Access, Right
 from loomworks.text import counted
 from loomworks.web.pages import paginate, person_of, project_page, valid_data
 from rooms.memory import actions, decisions, moments, selectors

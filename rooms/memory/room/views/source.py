@@ -9,7 +9,7 @@ from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from loomworks.engagements.access import Access, Right
+from loomworks.record.access import Access, Right
 from loomworks.web.pages import paginate, person_of, project_page, valid_data
 from rooms.memory import selectors
 from rooms.memory.conflicts.selectors import live_flags

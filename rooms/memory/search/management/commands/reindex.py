@@ -4,8 +4,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
-from loomworks.embeddings import current_embedder, fetch_model, model_status
 from loomworks.engagements.models import Engagement
+from loomworks.inference.embeddings import current_embedder, fetch_model, model_status
 from rooms.memory.search.actions import drop_vectors, embed_batch, locked, refresh_pack, retire_indexes, saved_after
 
 

@@ -1,0 +1,1 @@
+"""Every model: the local ones, and the gateway to Claude."""
