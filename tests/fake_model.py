@@ -17,6 +17,8 @@ import pytest
 
 from loomworks.inference.gateway.client import sdk_client
 
+STREAM = {"Content-Type": "text/event-stream"}
+
 
 class FakeModel:
     def __init__(self):
@@ -36,8 +38,17 @@ class FakeModel:
     def always(self, value):
         self._otherwise = lambda request: _message(request, value, "end_turn", {})
 
-    def fail(self, status, headers=None):
-        self._script.append(lambda request: _error(status, headers))
+    def fail(self, status, headers=None, **error):
+        self._script.append(lambda request: _error(status, headers, **error))
+
+    def stall_after(self, text):
+        """Streams this much, and then goes silent."""
+
+        def chunks(request):
+            yield from list(_events(_body(request, text, None, {})))[:-3]
+            raise httpx2.ReadTimeout("silent")
+
+        self._script.append(lambda request: httpx2.Response(200, content=chunks(request), headers=STREAM))
 
     def respond_with(self, response):
         self._script.append(lambda request: response)
@@ -59,9 +70,30 @@ class FakeModel:
 
 
 def _message(request, value, stop_reason, usage):
+    body = _body(request, value, stop_reason, usage)
+    if request.get("stream"):
+        return httpx2.Response(200, content=b"".join(_events(body)), headers=STREAM)
+    return httpx2.Response(200, json=body)
+
+
+def _events(body):
+    def event(kind, **fields):
+        return f"event: {kind}\ndata: {json.dumps({'type': kind, **fields})}\n\n".encode()
+
+    yield event("message_start", message=body | {"content": [], "stop_reason": None})
+    for index, block in enumerate(body["content"]):
+        kind = block["type"]
+        yield event("content_block_start", index=index, content_block=block | {kind: ""})
+        yield event("content_block_delta", index=index, delta={"type": f"{kind}_delta", kind: block[kind]})
+        yield event("content_block_stop", index=index)
+    yield event("message_delta", delta={"stop_reason": body["stop_reason"]}, usage=body["usage"])
+    yield event("message_stop")
+
+
+def _body(request, value, stop_reason, usage):
     value = value(request) if callable(value) else value
     text = value if isinstance(value, str) else json.dumps(value)
-    body = {
+    return {
         "id": "msg_fake",
         "type": "message",
         "role": "assistant",
@@ -71,11 +103,10 @@ def _message(request, value, stop_reason, usage):
         "stop_reason": stop_reason,
         "usage": {"input_tokens": 10, "output_tokens": 5} | usage,
     }
-    return httpx2.Response(200, json=body)
 
 
-def _error(status, headers):
-    body = {"type": "error", "error": {"type": "api_error", "message": "scripted"}}
+def _error(status, headers, **error):
+    body = {"type": "error", "error": {"type": "api_error", "message": "scripted"} | error}
     return httpx2.Response(status, json=body, headers=headers)
 
 

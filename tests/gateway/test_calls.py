@@ -52,6 +52,17 @@ def test_a_reply_after_a_thinking_block_is_validated_and_metered(fake_model, ask
 
 FAILURES = {
     "401": (lambda fake: fake.fail(401), FailureKind.AUTH),
+    "402": (lambda fake: fake.fail(402, type="billing_error"), FailureKind.BILLING),
+    "no credit": (lambda fake: fake.fail(400, message="Your credit balance is too low."), FailureKind.BILLING),
+    "own limit": (
+        lambda fake: fake.fail(400, message="You have reached your specified API usage limits."),
+        FailureKind.SPEND_LIMIT,
+    ),
+    "tier's limit": (
+        lambda fake: fake.fail(429, details={"error_code": "enforced_spend_limit_reached"}),
+        FailureKind.SPEND_LIMIT,
+    ),
+    "mistyped model": (lambda fake: fake.fail(404, type="not_found_error"), FailureKind.UNKNOWN_MODEL),
     "400": (lambda fake: fake.fail(400), FailureKind.REJECTED),
     "429": (lambda fake: fake.fail(429), FailureKind.RATE),
     "529": (lambda fake: fake.fail(529), FailureKind.OVERLOADED),
@@ -74,6 +85,45 @@ def test_each_failure_is_typed_metered_and_not_retried_in_a_request(fake_model, 
     assert failure_of(ask) == kind
     assert len(fake_model.requests) == 1
     assert Usage.objects.get().outcome == kind
+
+
+def test_somebody_waiting_gets_low_effort_and_a_worker_streams(fake_model, ask, monkeypatch):
+    fake_model.always(GOOD)
+    ask()
+    monkeypatch.setattr(calls, "in_worker", lambda: True)
+    assert [ask().value.colour, ask(role="classify").value.colour] == ["red", "red"]
+    sent = [(each["output_config"]["effort"], each.get("stream", False)) for each in fake_model.requests]
+    assert sent == [("low", False), ("medium", True), ("low", True)]
+    assert [usage.tokens for usage in Usage.objects.all()] == [15] * 3
+
+
+def test_a_model_that_takes_no_effort_is_asked_without_it(fake_model, ask, settings):
+    settings.WRITE_MODEL = "an-older-model"
+    fake_model.fail(400, message="This model does not support the effort parameter.")
+    fake_model.reply(GOOD)
+    assert ask().value.colour == "red"
+    assert ["effort" in each["output_config"] for each in fake_model.requests] == [True, False]
+
+
+def test_a_call_that_timed_out_is_still_metered(fake_model, ask, monkeypatch):
+    fake_model.time_out()
+    assert failure_of(ask) == FailureKind.TIMEOUT
+    assert Usage.objects.get().input_tokens > 0
+    monkeypatch.setattr(calls, "in_worker", lambda: True)
+    fake_model.stall_after("word " * 80)
+    assert failure_of(ask) == FailureKind.TIMEOUT
+    usage = Usage.objects.latest("created_at")
+    assert (usage.input_tokens, usage.output_tokens) == (10, 100)
+
+
+def test_the_services_cause_and_request_id_are_kept_but_never_the_prompt(fake_model, payer):
+    def cause_of(**error):
+        fake_model.fail(400, {"request-id": "req_7"}, type="invalid_request_error", **error)
+        failure_of(lambda: ask_model(person=payer, purpose="t", system="", prompt="My PIN is 4471", schema=Choice))
+        return Usage.objects.latest("created_at").service_said
+
+    assert cause_of(message="Too long.") == "The service said: 400 invalid_request_error: Too long. (request req_7)"
+    assert "4471" not in cause_of(message="Cannot read: My PIN is 4471")
 
 
 def test_every_failure_has_words():

@@ -18,7 +18,7 @@ class TierAssignmentAdmin(admin.ModelAdmin):
 
 @admin.register(Usage)
 class UsageAdmin(admin.ModelAdmin):
-    list_display = ["created_at", "person", "purpose", "model", "outcome", "tokens", "milliseconds"]
+    list_display = ["created_at", "person", "purpose", "model", "outcome", "tokens", "milliseconds", "cause"]
     list_filter = ["outcome", "purpose", "model"]
     search_fields = ["person__username"]
     ordering = ["-created_at"]

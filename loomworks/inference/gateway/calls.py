@@ -1,5 +1,6 @@
 """Ask the model for one structured value. Every request is metered, and every failure is typed."""
 
+import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,6 +23,7 @@ from loomworks.inference.gateway.selectors import allowance_of
 
 __all__ = ["FailureKind", "ModelFailure", "ModelReply", "as_data", "ask_model", "has_key"]
 
+logger = logging.getLogger(__name__)
 WEB_TIMEOUT = 20.0
 WORKER_TIMEOUT = 120.0
 WORKER_RETRY_WAITS = (1.0, 4.0)
@@ -64,16 +66,18 @@ def ask_model(
 
     def attempt(seconds: float) -> ModelReply[Schema]:
         with _metered(Usage(person_id=person.pk, purpose=purpose, model=model)) as usage:
-            raw = client.send(
+            request = client.Request(
                 model=model,
                 system=f"{system}\n\n{DATA_RULE}",
                 prompt=prompt,
                 schema=schema,
+                # Models think at length unless told not to, and that would use up the time and the tokens.
+                effort="medium" if role == "write" and in_worker() else "low",
+                stream=in_worker(),
                 timeout=seconds,
                 max_tokens=max_tokens,
             )
-            for name, count in raw.tokens.items():
-                setattr(usage, name, count)
+            raw = client.send(request, usage)
             return ModelReply(read_reply(text=raw.text, stop_reason=raw.stop_reason, schema=schema), model)
 
     if not in_worker():
@@ -112,6 +116,7 @@ def _metered(usage: Usage) -> Iterator[Usage]:
         usage.outcome = Usage.OK
     except ModelFailure as failure:
         usage.outcome = failure.kind
+        logger.warning("A call to %s failed (%s). %s", usage.model, failure.kind, usage.service_said)
         raise
     finally:
         usage.milliseconds = round((time.monotonic() - started) * 1000)

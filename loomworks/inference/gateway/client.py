@@ -1,41 +1,45 @@
 """The only module that imports the Anthropic SDK. It loads on first use, so keyless processes start fast."""
 
-import logging
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
+import httpx2
 from django.conf import settings
 from pydantic import BaseModel
 
-from loomworks.inference.gateway.failures import FailureKind, ModelFailure
+from loomworks.inference.gateway.failures import FailureKind, ModelFailure, refusal_by_service
+from loomworks.inference.gateway.models import Usage
 
 if TYPE_CHECKING:
     import anthropic
 
-logger = logging.getLogger(__name__)
-
-STATUS_FAILURES = {
-    401: FailureKind.AUTH,
-    402: FailureKind.AUTH,
-    403: FailureKind.AUTH,
-    408: FailureKind.TIMEOUT,
-    429: FailureKind.RATE,
-    504: FailureKind.TIMEOUT,
-}
 TOKEN_COUNTS = {
     "input_tokens": "input_tokens",
     "output_tokens": "output_tokens",
     "cache_read_tokens": "cache_read_input_tokens",
     "cache_write_tokens": "cache_creation_input_tokens",
 }
+CHARACTERS_PER_TOKEN = 4
+_models_without_effort: set[str] = set()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    model: str
+    system: str
+    prompt: str
+    schema: type[BaseModel]
+    effort: Literal["low", "medium"]
+    stream: bool
+    timeout: float
+    max_tokens: int
 
 
 @dataclass(frozen=True)
 class RawReply:
     text: str
     stop_reason: str | None
-    tokens: dict[str, int]
 
 
 @lru_cache(maxsize=1)
@@ -46,38 +50,71 @@ def sdk_client(api_key: str, base_url: str | None) -> "anthropic.Anthropic":
     return anthropic.Anthropic(api_key=api_key, base_url=base_url, max_retries=0)
 
 
-def send(*, model: str, system: str, prompt: str, schema: type[BaseModel], timeout: float, max_tokens: int) -> RawReply:
+def send(request: Request, usage: Usage) -> RawReply:
+    """Fills in `usage` as far as the exchange gets: the service bills for a request that we gave up on."""
     import anthropic  # noqa: PLC0415
 
     try:
-        message = sdk_client(settings.ANTHROPIC_API_KEY, settings.ANTHROPIC_BASE_URL or None).messages.create(
-            model=model,
-            max_tokens=max_tokens,
-            system=[{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}],
-            messages=[{"role": "user", "content": prompt}],
-            output_config={"format": {"type": "json_schema", "schema": anthropic.transform_schema(schema)}},
-            timeout=timeout,
-        )
-    except anthropic.APITimeoutError as error:
+        return _exchange(request, usage)
+    except (anthropic.APITimeoutError, httpx2.TimeoutException) as error:
+        if not usage.tokens and not isinstance(error.__cause__, httpx2.ConnectTimeout):
+            usage.input_tokens = len(request.system + request.prompt) // CHARACTERS_PER_TOKEN
         raise ModelFailure(FailureKind.TIMEOUT) from error
-    except anthropic.APIConnectionError as error:
+    except (anthropic.APIConnectionError, httpx2.TransportError) as error:
         raise ModelFailure(FailureKind.UNREACHABLE) from error
     except anthropic.APIStatusError as error:
-        logger.warning("The model service answered %s for %s", error.status_code, model)
-        otherwise = FailureKind.OVERLOADED if error.status_code >= 500 else FailureKind.REJECTED
+        message = str(error.api_message or "")
+        if error.status_code == 400 and "effort" in message and request.model not in _models_without_effort:
+            _models_without_effort.add(request.model)  # Older models refuse the parameter.
+            return send(request, usage)
+        usage.request_id, usage.cause = (error.request_id or "")[:100], _cause(error, message, request.prompt)
         wait = error.response.headers.get("retry-after", "")
-        kind = STATUS_FAILURES.get(error.status_code, otherwise)
+        kind = refusal_by_service(status=error.status_code, code=error.error_code or "", message=message)
         raise ModelFailure(kind, retry_after=float(wait) if wait.isdecimal() else None) from error
-    except (anthropic.AnthropicError, ValueError) as error:
+    # The SDK does not validate replies, and a proxy may answer 200 with anything at all.
+    except (anthropic.AnthropicError, AssertionError, AttributeError, RuntimeError, TypeError, ValueError) as error:
         raise ModelFailure(FailureKind.INVALID) from error
-    return _raw_reply(message)
 
 
-def _raw_reply(message: Any) -> RawReply:
-    """The SDK does not validate replies, and a proxy may answer 200 with anything at all."""
-    try:
-        text = "".join(block.text for block in message.content if block.type == "text")
-        tokens = {ours: max(0, int(getattr(message.usage, theirs, 0) or 0)) for ours, theirs in TOKEN_COUNTS.items()}
-        return RawReply(text=text, stop_reason=message.stop_reason, tokens=tokens)
-    except (AttributeError, TypeError, ValueError) as error:
-        raise ModelFailure(FailureKind.INVALID) from error
+def _exchange(request: Request, usage: Usage) -> RawReply:
+    import anthropic  # noqa: PLC0415
+
+    messages = sdk_client(settings.ANTHROPIC_API_KEY, settings.ANTHROPIC_BASE_URL or None).messages
+    form = {"type": "json_schema", "schema": anthropic.transform_schema(request.schema)}
+    effort = {} if request.model in _models_without_effort else {"effort": request.effort}
+    arguments: dict[str, Any] = {
+        "model": request.model,
+        "max_tokens": request.max_tokens,
+        "system": [{"type": "text", "text": request.system, "cache_control": {"type": "ephemeral"}}],
+        "messages": [{"role": "user", "content": request.prompt}],
+        "output_config": {"format": form, **effort},
+        "timeout": request.timeout,
+    }
+    message = _streamed(messages.stream(**arguments), usage) if request.stream else messages.create(**arguments)
+    _count(message, usage)
+    return RawReply("".join(block.text for block in message.content if block.type == "text"), message.stop_reason)
+
+
+def _streamed(opening: Any, usage: Usage) -> Any:
+    characters = 0
+    with opening as stream:
+        for event in stream:
+            if event.type == "message_start":
+                _count(event.message, usage)
+            elif event.type in ("text", "thinking"):
+                characters += len(getattr(event, event.type))
+                usage.output_tokens = characters // CHARACTERS_PER_TOKEN
+        return stream.get_final_message()
+
+
+def _count(message: Any, usage: Usage) -> None:
+    for ours, theirs in TOKEN_COUNTS.items():
+        setattr(usage, ours, max(0, int(getattr(message.usage, theirs, 0) or 0)))
+
+
+def _cause(error: "anthropic.APIStatusError", message: str, prompt: str) -> str:
+    """Staff read this, so the service's sentence is left out if it quotes what it was sent."""
+    words = message[:200].split()
+    quotes = any(" ".join(words[at : at + 3]) in prompt for at in range(len(words) - 2))
+    name = f"{error.status_code} {error.error_code or error.type or 'error'}"
+    return "".join(filter(str.isprintable, name if quotes or not words else f"{name}: {' '.join(words)}"))[:300]

@@ -8,6 +8,9 @@ class FailureKind(StrEnum):
     ALLOWANCE_SPENT = "allowance_spent"
     BUSY = "busy"
     AUTH = "auth"
+    BILLING = "billing"
+    SPEND_LIMIT = "spend_limit"
+    UNKNOWN_MODEL = "unknown_model"
     RATE = "rate"
     OVERLOADED = "overloaded"
     TIMEOUT = "timeout"
@@ -25,6 +28,9 @@ MESSAGES = {
     FailureKind.ALLOWANCE_SPENT: "Your model allowance for this month is spent.",
     FailureKind.BUSY: "The model is busy with other requests.",
     FailureKind.AUTH: "The model service refused this server's key.",
+    FailureKind.BILLING: "The model service reports a billing fault on this server's account.",
+    FailureKind.SPEND_LIMIT: "This server's account has reached its spend limit at the model service.",
+    FailureKind.UNKNOWN_MODEL: "The model service has no model of the name that this server asked for.",
     FailureKind.RATE: "The model service is limiting requests.",
     FailureKind.OVERLOADED: "The model service is overloaded.",
     FailureKind.TIMEOUT: "The model took too long to answer.",
@@ -35,6 +41,25 @@ MESSAGES = {
     FailureKind.EMPTY: "The model's answer was empty.",
     FailureKind.INVALID: "The model's answer was not in the form asked for.",
 }
+STATUS_FAILURES = {
+    200: FailureKind.OVERLOADED,  # An error in the middle of a stream.
+    401: FailureKind.AUTH,
+    402: FailureKind.BILLING,
+    403: FailureKind.AUTH,
+    404: FailureKind.UNKNOWN_MODEL,
+    408: FailureKind.TIMEOUT,
+    429: FailureKind.RATE,
+    504: FailureKind.TIMEOUT,
+}
+
+
+def refusal_by_service(*, status: int, code: str, message: str) -> FailureKind:
+    """A limit that the account set itself, and an empty balance, are plain 400s that only their words tell apart."""
+    if "spend_limit" in code or "API usage limits" in message:
+        return FailureKind.SPEND_LIMIT
+    if "billing" in code or "credit balance" in message:
+        return FailureKind.BILLING
+    return STATUS_FAILURES.get(status, FailureKind.OVERLOADED if status >= 500 else FailureKind.REJECTED)
 
 
 class ModelFailure(Exception):

@@ -47,6 +47,8 @@ class Usage(models.Model):
     purpose = models.CharField(max_length=60)
     model = models.CharField(max_length=120)
     outcome = models.CharField(max_length=20, help_text="“ok”, or the kind of failure.")
+    cause = models.CharField(max_length=300, blank=True, default="", help_text="The service's own, if it refused.")
+    request_id = models.CharField(max_length=100, blank=True, default="", help_text="The service's, if it refused.")
     input_tokens = models.PositiveBigIntegerField(default=0)
     output_tokens = models.PositiveBigIntegerField(default=0)
     cache_read_tokens = models.PositiveBigIntegerField(default=0)
@@ -61,3 +63,8 @@ class Usage(models.Model):
     @property
     def tokens(self) -> int:
         return self.input_tokens + self.output_tokens + self.cache_read_tokens + self.cache_write_tokens
+
+    @property
+    def service_said(self) -> str:
+        request = f" (request {self.request_id})" if self.request_id else ""
+        return f"The service said: {self.cause}{request}" if self.cause else ""

@@ -54,3 +54,10 @@ def usage_by_purpose(*, person: AbstractBaseUser) -> list[Any]:
         .annotate(calls=Count("id"), failed=Count("id", filter=~Q(outcome=Usage.OK)), total_tokens=Sum(ALL_TOKENS))
         .order_by("-total_tokens", "purpose", "model")
     )
+
+
+def latest_calls() -> list[Usage]:
+    """The last call to each model that this server is set to use."""
+    tiers = CreditTier.objects.exclude(model="").values_list("model", flat=True)
+    models = sorted({settings.CLASSIFY_MODEL, settings.WRITE_MODEL, *tiers})
+    return list(filter(None, (Usage.objects.filter(model=model).order_by("-created_at").first() for model in models)))
