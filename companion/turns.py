@@ -24,9 +24,8 @@ from loomworks.engagements.models import Engagement
 from loomworks.errors import Forbidden, NotFound
 from loomworks.ratelimits import check_rate
 from loomworks.record.access import access_engagement
-from loomworks.record.events import ERASED
-from loomworks.record.log import lock_engagement
-from loomworks.record.models import AgentIdentity, Event
+from loomworks.record.meanwhile import ErasedMeanwhile, lock_unless_erased
+from loomworks.record.models import AgentIdentity
 from loomworks.text import clean_text
 
 MESSAGE_LIMIT = 20_000
@@ -110,12 +109,12 @@ def _settle(context: Context, proposed: Turn, accepted: bool) -> Turn:
 
 
 def _unless_erased_meanwhile(context: Context, outcome: Outcome) -> Outcome:
-    """Words that were read before an erasure must not be stored after it. Call in the transaction that stores."""
     if context.engagement is None or outcome.say.changed or not (outcome.sources or outcome.notes):
         return outcome
-    lock_engagement(context.engagement)
-    if Event.objects.filter(engagement=context.engagement, kind=ERASED.name, position__gt=context.position).exists():
-        return Outcome(Say.NOT_POSSIBLE, {"reason": "Something was erased here meanwhile. Ask again."})
+    try:
+        lock_unless_erased(context.engagement, since=context.position)
+    except ErasedMeanwhile as refusal:
+        return Outcome(Say.NOT_POSSIBLE, {"reason": refusal.detail})
     return outcome
 
 

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from loomworks.accounts.actors import ActorRef, Channel
 from loomworks.jobs.models import Job
-from loomworks.record.log import lock_engagement
+from loomworks.record.meanwhile import lock_unless_erased
 from loomworks.record.models import AgentIdentity, AgentSession
 from loomworks.record.sessions import as_agent, open_session
 
@@ -46,6 +46,7 @@ class JobRun:
     def __init__(self, job: Job) -> None:
         self.job = job
         self.engagement = job.engagement
+        self.started = job.engagement.position
 
     @cached_property
     def actor(self) -> ActorRef:
@@ -69,9 +70,12 @@ class JobRun:
 
     @contextmanager
     def storing(self) -> Iterator[None]:
-        """A transaction for part of the result, under the project's lock, only while the lease is ours."""
+        """A transaction for part of the result, under the project's lock, only while the lease is ours.
+
+        If anything was erased since the handler began, nothing is stored, and the runner starts the handler again.
+        """
         with transaction.atomic():
-            lock_engagement(self.engagement)
+            lock_unless_erased(self.engagement, since=self.started)
             if not self.leased().update(lease_expires_at=lease_end()):
                 raise LeaseLost
             yield

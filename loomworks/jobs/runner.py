@@ -15,6 +15,7 @@ from django.utils.module_loading import import_string
 from loomworks.errors import Refusal
 from loomworks.jobs.models import Job
 from loomworks.jobs.run import JobFailed, JobRun, LeaseLost, lease_end
+from loomworks.record.meanwhile import ErasedMeanwhile
 from loomworks.record.sessions import end_sessions
 
 logger = logging.getLogger(__name__)
@@ -27,7 +28,7 @@ def run_job(job_id: UUID) -> None:
     run = JobRun(job)
     try:
         with _renewing(run):
-            import_string(settings.JOB_HANDLERS[job.kind][1])(run)
+            _handle(run)
     except LeaseLost:
         logger.warning("A job's lease passed to another worker.", extra={"job": str(job.id)})
     except (OperationalError, InterfaceError):
@@ -39,6 +40,18 @@ def run_job(job_id: UUID) -> None:
         fail(job, run.leased(), _reason(error))
     else:
         _close(run)
+
+
+def _handle(run: JobRun) -> None:
+    while True:
+        try:
+            return import_string(settings.JOB_HANDLERS[run.job.kind][1])(run)
+        except ErasedMeanwhile:
+            if not run.leased().exists():
+                raise LeaseLost from None
+            run.engagement.refresh_from_db()
+            run.job.refresh_from_db(fields=["label", "payload"])
+            run.started = run.engagement.position
 
 
 def claim(job_id: UUID) -> Job | None:

@@ -62,8 +62,7 @@ def check_draft(
         raised = _already_raised(run)
         for place, constraint, reason in findings:
             text, version_ids = blocks[place]
-            erased = AssertionVersion.objects.filter(id__in=version_ids, text__salt="").exists()
-            if not erased and raised.isdisjoint((str(each), constraint) for each in [shape_id, *version_ids]):
+            if raised.isdisjoint((str(each), constraint) for each in [shape_id, *version_ids]):
                 raised.add((str(shape_id), constraint))
                 open_consideration(
                     engagement=run.engagement,

@@ -13,8 +13,6 @@ from loomworks.inference.gateway.calls import ModelFailure, as_data, ask_model, 
 from loomworks.jobs.models import Job
 from loomworks.jobs.run import JobFailed, JobRun
 from loomworks.jobs.runner import run_job
-from loomworks.record.events import ERASED
-from loomworks.record.models import Event
 from loomworks.teams.notifications.actions import notify
 from loomworks.teams.notifications.models import Notification
 from rooms.manifestation.actions import delete_preview, record_derived, snapshot_url
@@ -47,11 +45,10 @@ def derive_manifestation(run: JobRun) -> None:
         return
     actor = run.actor if manifestation.number else None
     arranged = previews_of(run.engagement).filter(id=run.job.payload.get("arranged_preview")).first()
-    started = run.engagement.position
     notes = list(notes_from(standing_versions(run.engagement, as_of=manifestation.position)))
     run.progress(0, len(notes))
     groups = _arrange(manifestation, notes, None if manifestation.afresh else arranged or manifestation.previous, run)
-    if not _store(manifestation, groups, run, started):
+    if not _store(manifestation, groups, run):
         return
     with run.finishing():
         if not found.exists():
@@ -88,12 +85,6 @@ def await_manifestation(manifestation: Manifestation) -> None:
         elif job.state == Job.State.RUNNING:
             time.sleep(0.2)
         manifestation.refresh_from_db()
-
-
-def refuse_after_erasure(run: JobRun, started: int) -> None:
-    """Words that a job read before they were erased must not be written back."""
-    if Event.objects.filter(engagement=run.engagement, kind=ERASED.name, position__gt=started).exists():
-        raise JobFailed("Something was erased from this project meanwhile. Try again.")
 
 
 def _arrange(
@@ -143,7 +134,7 @@ def _propose(person: Person, notes: list[Note], labels: list[str]) -> Proposal:
         raise Unusable(failure.message) from failure
 
 
-def _store(manifestation: Manifestation, groups: list[Group], run: JobRun, started: int) -> bool:
+def _store(manifestation: Manifestation, groups: list[Group], run: JobRun) -> bool:
     """In short transactions, so that other writers are not held up. False if the preview was thrown away meanwhile."""
     owner = {"engagement_id": manifestation.engagement_id, "manifestation_id": manifestation.id}
     still_there = Manifestation.objects.filter(id=manifestation.id)
@@ -169,7 +160,6 @@ def _store(manifestation: Manifestation, groups: list[Group], run: JobRun, start
         with run.storing():
             if not still_there.exists():
                 return False
-            refuse_after_erasure(run, started)
             if start == 0:
                 manifestation.placements.all().delete()
                 manifestation.groups.all().delete()

@@ -4,10 +4,10 @@ from loomworks.errors import Conflict
 from loomworks.jobs.actions import enqueue
 from loomworks.jobs.run import JobFailed, JobRun, LeaseLost
 from loomworks.record.log import append_event
+from loomworks.record.meanwhile import ErasedMeanwhile
 from loomworks.record.models import Event
 from loomworks.teams.notifications.actions import notify
 from loomworks.teams.notifications.models import Notification
-from rooms.manifestation.jobs import refuse_after_erasure
 from rooms.rendering import events, storage
 from rooms.rendering.documents import document_of
 from rooms.rendering.materializers.document import MaterializerError
@@ -25,12 +25,11 @@ def produce_render(run: JobRun) -> None:
     render = Render.objects.get(id=str(run.job.subject_id))
     if render.state != Render.State.PRODUCING:
         return
-    actor, started = run.actor, run.engagement.position
+    actor = run.actor
     files: list[RenderFile] = []
     try:
         missing = _write_files(run, render, files)
         with run.finishing():
-            refuse_after_erasure(run, started)
             _refuse_internal(get_shape(engagement=run.engagement, shape_id=render.shape_id))
             RenderFile.objects.bulk_create(files)
             data = {"files": {each.format: each.sha256 for each in files}}
@@ -43,7 +42,7 @@ def produce_render(run: JobRun) -> None:
                 _queue_review(render, event)
             else:
                 _tell(run, render, Notification.Kind.READY, "is ready")
-    except (JobFailed, LeaseLost):
+    except (JobFailed, LeaseLost, ErasedMeanwhile):
         # After any other error the commit may yet have happened, so the files must stay.
         storage.discard(str(each.file) for each in files)
         raise
@@ -85,7 +84,7 @@ def review_render(run: JobRun) -> None:
     render = composition.render
     if composition.state != Composition.State.REVIEWING:
         return
-    actor, started = run.actor, run.engagement.position
+    actor = run.actor
     shape = get_shape(engagement=run.engagement, shape_id=render.shape_id)
     result = review(
         document=document_of(shape),
@@ -96,7 +95,6 @@ def review_render(run: JobRun) -> None:
         person=run.job.responsible,
     )
     with run.finishing():
-        refuse_after_erasure(run, started)
         composition.findings, composition.model = [each._asdict() for each in result.findings], result.model
         composition.state = Composition.State.WAITING if result.findings else Composition.State.PASSED
         composition.save(update_fields=["findings", "model", "state"])

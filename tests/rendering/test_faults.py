@@ -14,7 +14,7 @@ from loomworks.record.events import ERASED
 from loomworks.record.log import append_event
 from loomworks.record.models import Event
 from loomworks.teams.notifications.models import Notification
-from rooms.rendering import events
+from rooms.rendering import events, jobs
 from rooms.rendering.materializers.formats import FORMATS
 from rooms.rendering.models import Render, RenderFile
 from rooms.rendering.storage import stored_names
@@ -118,11 +118,13 @@ def test_a_worker_that_lost_its_lease_does_not_disturb_the_one_that_finished(olg
     assert b"ferry" in download(api_as(olga), render, "md")
 
 
-def test_files_made_from_text_that_was_erased_meanwhile_are_not_kept(project, olga, render, midway):
+def test_files_made_from_text_that_was_erased_meanwhile_are_not_kept(project, olga, render, midway, monkeypatch):
     midway(lambda: append_event(engagement=project, actor=acting(olga), kind=ERASED, subject_id=project.id))
+    attempts = []
+    write = jobs._write_files
+    monkeypatch.setattr(jobs, "_write_files", lambda *given: attempts.append(given[2]) or write(*given))
     run_jobs("produce_render")
-    assert "erased" in fresh(render).error
-    assert stored_names(render) == set()
+    assert len(attempts) == 2 and stored_names(render) == {str(each.file) for each in attempts[1]}
 
 
 def test_verify_and_download_both_notice_a_file_that_was_changed_or_lost(project, olga, render):

@@ -1,13 +1,10 @@
 from datetime import timedelta
 
 import pytest
-from django.db import transaction
 from django.utils import timezone
 
 from loomworks.errors import Conflict, Invalid
 from loomworks.jobs.runner import run_job
-from loomworks.record.events import ERASED
-from loomworks.record.log import append_event
 from loomworks.teams.briefs.decisions import amend_brief
 from rooms.manifestation import jobs as manifestation_jobs
 from rooms.memory.actions import NewNote
@@ -17,6 +14,7 @@ from rooms.shaping.actions import draft_url, request_shape
 from rooms.shaping.composing.builtin import BUILT_IN
 from rooms.shaping.decisions import declaring, editing
 from rooms.shaping.selectors import blocks_with_notes, gaps_of
+from tests.archive.test_erasing_reach import erase_note
 from tests.shaping.drafting import confirm, derive, draft, fresh, produced, revise, seen, texts
 from tests.support import acting, api_as, api_path, correct, run_jobs, save, signed_in, withdraw
 
@@ -231,10 +229,11 @@ def test_words_read_before_an_erasure_are_not_written_after_it(project, olga, no
 
     def gather_then_erase(shape):
         gathered = gather(shape)
-        with transaction.atomic():
-            append_event(engagement=project, actor=acting(olga), kind=ERASED, subject_id=notes[0].assertion_id)
+        monkeypatch.setattr(drafting_jobs, "gather", gather)
+        erase_note(notes[0], olga)
         return gathered
 
     monkeypatch.setattr(drafting_jobs, "gather", gather_then_erase)
     shape = draft(project, olga)
-    assert ("erased" in shape.error, shape.blocks.count()) == (True, 0)
+    assert shape.state == "pending_confirmation" and shape.blocks.exists()
+    assert not shape.citations.filter(assertion=notes[0].assertion_id)

@@ -7,13 +7,11 @@ from django.utils.crypto import salted_hmac
 
 from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
-from loomworks.errors import Conflict
 from loomworks.inference.embeddings import model_name, model_status
 from loomworks.inference.gateway.calls import FailureKind, ModelFailure, has_key
 from loomworks.language.dates import relative_days
 from loomworks.record.access import access_engagement
-from loomworks.record.log import lock_engagement
-from loomworks.record.models import Text
+from loomworks.record.meanwhile import lock_unless_erased
 from loomworks.text import clean_text
 from rooms.memory.answers.checks import Fault
 from rooms.memory.answers.models import Answer, AnswerUse
@@ -44,7 +42,7 @@ def answer_question(
     *, engagement: Engagement, actor: ActorRef, question: str, earlier: str = "", as_of: int | None = None
 ) -> Answer:
     """Call it outside any transaction. `earlier` is the asker's own last question, to resolve "it" and "that one"."""
-    access_engagement(actor=actor, engagement_id=engagement.id)
+    started = access_engagement(actor=actor, engagement_id=engagement.id).engagement.position
     question = clean_text(question, name="The question", limit=QUERY_LIMIT)
     earlier = earlier.strip() if is_follow_up(question) and earlier.strip() != question else ""
     words = f"{subject_of(question)} {subject_of(earlier)}".strip()[:QUERY_LIMIT]
@@ -59,12 +57,10 @@ def answer_question(
     draft = _draft(actor, question, earlier, words, hits) if hits else Draft(Answer.Mode.NOTHING)
     draft.remarks += [found.notice] if found.notice else []
     with transaction.atomic():
-        lock_engagement(engagement)
+        lock_unless_erased(engagement, since=started)
         if answer := stored.first():  # Two asked at once, and the first to finish answers both.
             return answer
         versions = [hit.version for hit in hits]
-        if Text.objects.filter(id__in=[version.text_id for version in versions], salt="").exists():
-            raise Conflict("A note was erased while the answer was being written. Ask again.")
         settled = draft.lasting and not found.pending
         answer = _store(engagement, draft, versions, position=position, fingerprint=fingerprint if settled else None)
     return all_answers().get(id=answer.id)

@@ -59,7 +59,7 @@ def refresh_pack(engagement: Engagement, *, storing: Storing) -> None:
     index = build_index(engagement.id, through=position)
     fresh = {"format": packing.FORMAT, "position": position, "packed": packing.pack(index)} if len(index) else None
     with storing():
-        if fresh and generations.first() == generation:  # Otherwise it may hold words that have just been erased.
+        if fresh and generations.first() == generation:  # Otherwise the indexes were retired meanwhile.
             IndexPack.objects.filter(engagement=engagement).delete()
             IndexPack.objects.create(engagement=engagement, **fresh)
 
@@ -79,7 +79,7 @@ def embed_batch(engagement: Engagement, embedder: Embedder, *, storing: Storing)
     encoded = {key: encode_note(embedder, text=text, heading=heading) for key, text, heading, salt in rows if salt}
     through = rows[-1][0] if len(rows) == NOTES_PER_BATCH else head
     with storing():
-        # Another worker may have stored these meanwhile, or an erasure may have taken one of them.
+        # Another worker may have stored these meanwhile, or the indexes may have been retired.
         unchanged = states.filter(generation=state.generation, embedded_through=state.embedded_through)
         if not unchanged.update(embedded_through=through):
             return 0

@@ -9,7 +9,7 @@ from loomworks.jobs.run import JobRun
 from rooms.memory.actions import NewNote, add_notes
 from rooms.memory.answers.checks import check_statement, find_quotation
 from rooms.memory.models import How
-from rooms.memory.uploads.holding import refuse_if_erased, store_rows
+from rooms.memory.uploads.holding import store_rows
 from rooms.memory.uploads.models import Change, Upload, UploadPassage
 from rooms.memory.uploads.readers.wording import normative_force, tidy
 from rooms.memory.uploads.selectors import passages_of
@@ -92,7 +92,6 @@ def _hold(run: JobRun, upload: Upload, facts: Supported) -> None:
         locator = ", ".join(filter(None, [note.locator, f"shortened by Claude from {note}"]))
         notes.append(NewNote(text, normative_force(text), note.heading, locator, place=row.place))
     with run.storing():
-        refuse_if_erased(upload)
         held = add_notes(
             engagement=run.engagement, actor=run.actor, notes=notes, how=How.UPLOADED, source=upload.source
         )

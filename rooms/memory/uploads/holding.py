@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from loomworks.errors import Conflict, Invalid
-from loomworks.jobs.run import JobFailed, JobRun
+from loomworks.jobs.run import JobRun
 from rooms.memory.actions import NewNote, add_notes, revise_note
 from rooms.memory.models import Assertion, AssertionVersion, How, State
 from rooms.memory.search.actions import retire_indexes
@@ -43,11 +43,6 @@ def store_rows(upload: Upload, rows: list[UploadPassage]) -> None:
     upload.save(update_fields=["counts"])
 
 
-def refuse_if_erased(upload: Upload) -> None:
-    if Upload.objects.filter(id=upload.id, original="").exists():
-        raise JobFailed("The file was erased.")
-
-
 def _held_all(run: JobRun, upload: Upload, passages: list[Passage]) -> bool:
     others = _stored_by_others(upload)
     steps = _plan(upload, passages)
@@ -55,7 +50,6 @@ def _held_all(run: JobRun, upload: Upload, passages: list[Passage]) -> bool:
     while done < len(steps):
         batch = _next_batch(steps, done)
         with run.storing():
-            refuse_if_erased(upload)
             if _stored_by_others(upload) != others:
                 return False
             _store(run, upload, batch)

@@ -7,7 +7,7 @@ from loomworks.teams.notifications.actions import notify
 from loomworks.teams.notifications.models import Notification
 from rooms.memory.uploads import events
 from rooms.memory.uploads.facts import propose_facts
-from rooms.memory.uploads.holding import Overtaken, hold_passages, refuse_if_erased
+from rooms.memory.uploads.holding import Overtaken, hold_passages
 from rooms.memory.uploads.models import Upload
 from rooms.memory.uploads.readers.blocks import UnreadableFile
 from rooms.memory.uploads.readers.formats import Reading, read_file
@@ -27,7 +27,6 @@ def read_upload(run: JobRun) -> None:
     else:
         warnings.extend(propose_facts(run, upload) if upload.shorter_facts else [])
     with run.finishing():
-        refuse_if_erased(upload)
         data = {"format": reading.format, "counts": upload.counts}
         event = append_event(engagement=run.engagement, actor=actor, kind=events.READ, subject_id=upload.id, data=data)
         upload.format, upload.warnings, upload.read_at, upload.unreadable = reading.format, warnings, event.at, False

@@ -9,7 +9,7 @@ from loomworks.teams.notifications.actions import notify
 from loomworks.teams.notifications.models import Notification
 from loomworks.text import counted
 from rooms.considerations.jobs import check_draft
-from rooms.manifestation.jobs import ROWS_IN_A_WRITE, await_manifestation, refuse_after_erasure
+from rooms.manifestation.jobs import ROWS_IN_A_WRITE, await_manifestation
 from rooms.manifestation.models import Method
 from rooms.manifestation.organising.material import Note
 from rooms.shaping import events
@@ -34,15 +34,13 @@ def produce_shape(run: JobRun) -> None:
         return
     actor = run.actor
     await_manifestation(shape.manifestation)
-    started = run.engagement.position
     shape.shaping_version, shape.outside_reader = shape.shaping.version, shape.shaping.for_outside_reader
     gathered = gather(shape)
     pieces, notices = _compose(shape, gathered)
-    _store(shape, pieces, {note.version_id: note for note in gathered.usable}, run, started)
+    _store(shape, pieces, {note.version_id: note for note in gathered.usable}, run)
     stated = [(piece.text, piece.version_ids) for piece in pieces if piece.origin != "system" and not piece.removed]
     check_draft(run, shape_id=shape.id, shape_url=draft_url(shape), label=f"draft {shape.address}", blocks=stated)
     with run.finishing():
-        refuse_after_erasure(run, started)
         shape.state, shape.internal_left_out = Shape.State.PENDING, gathered.internal
         shape.notice = " ".join(filter(None, notices))
         data = {
@@ -90,7 +88,7 @@ def _compose(shape: Shape, gathered: Gathered) -> tuple[list[Piece], list[str]]:
     return pieces, notices
 
 
-def _store(shape: Shape, pieces: list[Piece], notes: dict[UUID, Note], run: JobRun, started: int) -> None:
+def _store(shape: Shape, pieces: list[Piece], notes: dict[UUID, Note], run: JobRun) -> None:
     """In short transactions, so that other writers are not held up. Nobody reads them until the draft is sealed."""
     owner = {"engagement_id": shape.engagement_id, "shape_id": shape.id}
     for start in range(0, len(pieces), ROWS_IN_A_WRITE):
@@ -106,7 +104,6 @@ def _store(shape: Shape, pieces: list[Piece], notes: dict[UUID, Note], run: JobR
                 for note in map(notes.__getitem__, dict.fromkeys(piece.version_ids))
             ]
         with run.storing():
-            refuse_after_erasure(run, started)
             if start == 0:
                 shape.citations.all().delete()
                 shape.blocks.all().delete()
