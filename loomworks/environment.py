@@ -63,6 +63,9 @@ def data_folder(default: Path) -> Path:
             (folder / part).mkdir(exist_ok=True)
     except OSError as error:
         raise ImproperlyConfigured(f"LOOMWORKS_DATA: cannot write to {folder}: {error.strerror}.") from error
+    written = (folder, folder / "files", folder / "queue", *folder.glob("*.sqlite3*"))
+    if locked := [path for path in written if path.exists() and not os.access(path, os.W_OK)]:
+        raise ImproperlyConfigured(f"LOOMWORKS_DATA: cannot write to {locked[0]}. Check its owner and permissions.")
     return folder
 
 

@@ -3,7 +3,9 @@ from importlib import import_module
 
 from django.core.wsgi import get_wsgi_application
 
+from loomworks.server.bodies import with_whole_bodies
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "loomworks.settings")
-application = get_wsgi_application()
+application = with_whole_bodies(get_wsgi_application())
 # Load every view before the server forks, so that no first request pays for it.
 import_module("loomworks.urls")

@@ -44,6 +44,7 @@ class ImportedSerializer(serializers.Serializer):
     held = serializers.IntegerField()
     repeats = serializers.IntegerField(help_text="Left out, because they were brought in before.")
     source_id = serializers.UUIDField(allow_null=True)
+    warning = serializers.CharField(help_text="Empty, unless the export looks partial.")
 
 
 @operation("GET", right=Right.MANAGE, gives=CredentialSerializer, paged=True)

@@ -9,7 +9,7 @@ from delegation.agents.selectors import get_credential
 from loomworks.accounts.actors import ActorRef
 from loomworks.accounts.tokens import new_token, token_digest
 from loomworks.engagements.models import Engagement
-from loomworks.errors import Forbidden, Invalid
+from loomworks.errors import Conflict, Forbidden, Invalid
 from loomworks.record.access import Right, deciding
 from loomworks.record.log import append_event, new_text
 from loomworks.record.models import AgentIdentity
@@ -22,17 +22,22 @@ MOST_DAYS = 730
 
 
 def issue_credential(
-    *, engagement: Engagement, actor: ActorRef, name: str, days: int = USUAL_DAYS
+    *, engagement: Engagement, actor: ActorRef, name: str, days: int = USUAL_DAYS, credential_id: UUID | None = None
 ) -> tuple[Credential, str]:
-    """The credential, and its token, which is never stored and cannot be shown again."""
+    """The credential, and its token, which is never stored and cannot be shown again.
+
+    A form names the id beforehand, so that sending it twice issues one credential.
+    """
     name = clean_line(name, name="The agent's name")
     if not 1 <= days <= MOST_DAYS:
         raise Invalid(f"A credential lasts from 1 to {MOST_DAYS} days.")
     with deciding(engagement=engagement, actor=actor, right=Right.MANAGE):
         if engagement.is_personal:
             raise Forbidden("Your space is never shared, not even with an agent. Open a project.")
+        if Credential.objects.filter(id=credential_id).exists():
+            raise Conflict("That token was already issued, and cannot be shown again. If it is lost, revoke it.")
         agent = AgentIdentity.objects.create(engagement=engagement, role="credential", name=name)
-        credential_id, expires_at = uuid4(), timezone.now() + timedelta(days=days)
+        credential_id, expires_at = credential_id or uuid4(), timezone.now() + timedelta(days=days)
         event = append_event(
             engagement=engagement,
             actor=actor,

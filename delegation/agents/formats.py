@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+MEM0_DEFAULT_LIMIT = 20
+
 
 class MalformedImport(ValueError):
     pass
@@ -38,6 +40,21 @@ def read_memories(data: bytes, format_key: str = "") -> tuple[str, list[ForeignM
     if not memories:
         raise MalformedImport("The file holds no memories.")
     return format_key, memories
+
+
+def shortfall(data: bytes) -> str:
+    """Why a mem0 export looks like only a part of the memory, if it does."""
+    export = json.loads(data)
+    if not isinstance(export, dict) or not isinstance(export.get("results"), list):
+        return ""
+    here, total = len(export["results"]), export.get("count")
+    if isinstance(total, int) and total > here:
+        return f"This export is partial: it holds {here:,} of {total:,} memories. Bring in its other pages too."
+    if export.get("next"):
+        return "This export is partial: it names a next page. Bring in its other pages too."
+    if total is None and here == MEM0_DEFAULT_LIMIT:
+        return f"This export may be partial: mem0's get_all() stops at {here} memories unless top_k is raised."
+    return ""
 
 
 def _guess_format(text: str) -> str:

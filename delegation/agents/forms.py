@@ -1,3 +1,5 @@
+from uuid import uuid4
+
 from django import forms
 
 from delegation.agents.decisions import USUAL_DAYS
@@ -10,6 +12,7 @@ class CredentialForm(forms.Form):
         label="The agent's name", max_length=200, help_text="It appears on everything that it proposes."
     )
     days = forms.TypedChoiceField(label="Expires after", choices=LIFETIMES, coerce=int, initial=USUAL_DAYS)
+    credential_id = forms.UUIDField(widget=forms.HiddenInput, initial=uuid4, required=False)
 
 
 class MemoryFileForm(forms.Form):

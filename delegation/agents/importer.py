@@ -11,7 +11,7 @@ from uuid import UUID
 from django.core.files.uploadedfile import UploadedFile
 
 from delegation.agents import events
-from delegation.agents.formats import FORMATS, ForeignMemory, MalformedImport, read_memories
+from delegation.agents.formats import FORMATS, ForeignMemory, MalformedImport, read_memories, shortfall
 from loomworks.accounts.actors import UNSESSIONED_ACTION_ID, ActorKind, ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Forbidden, Invalid, TooLarge
@@ -33,6 +33,7 @@ class Imported:
     held: int
     repeats: int
     source_id: UUID | None
+    warning: str
 
 
 def import_memories(*, engagement: Engagement, actor: ActorRef, file: UploadedFile, format_key: str = "") -> Imported:
@@ -41,13 +42,13 @@ def import_memories(*, engagement: Engagement, actor: ActorRef, file: UploadedFi
         raise Forbidden("Only a person can bring memory in. An agent proposes notes in its own name.")
     if engagement.is_personal:
         raise Forbidden("Your space holds only your own words. Bring memory into a project.")
-    format_key, memories = _read(file, format_key)
+    format_key, memories, warning = _read(file, format_key)
     label = FORMATS[format_key].label
     source = clean_line(f"{(file.name or 'Memory')[:200]} ({label})", name="The file's name", limit=255)
     with writing(engagement=engagement, actor=actor, right=Right.ADD):
         fresh = _without_repeats(engagement, memories)
         if not fresh:
-            return Imported(format_key, 0, len(memories), None)
+            return Imported(format_key, 0, len(memories), None, warning)
         data = {"format": format_key, "notes": len(fresh)}
         cause = append_event(
             engagement=engagement, actor=actor, kind=events.IMPORTED, subject_id=engagement.id, data=data
@@ -66,19 +67,19 @@ def import_memories(*, engagement: Engagement, actor: ActorRef, file: UploadedFi
             for start in range(0, len(notes), BATCH_LIMIT):
                 batch = notes[start : start + BATCH_LIMIT]
                 held = add_notes(engagement=engagement, actor=stranger, notes=batch, how=How.IMPORTED, source=source)
-    return Imported(format_key, len(fresh), len(memories) - len(fresh), held[0].assertion.source_id)
+    return Imported(format_key, len(fresh), len(memories) - len(fresh), held[0].assertion.source_id, warning)
 
 
-def _read(file: UploadedFile, format_key: str) -> tuple[str, list[ForeignMemory]]:
+def _read(file: UploadedFile, format_key: str) -> tuple[str, list[ForeignMemory], str]:
     if (file.size or 0) > MOST_BYTES:
         raise TooLarge(f"The file is over the limit of {MOST_BYTES // 2**20} MB. Split it.")
     try:
-        format_key, memories = read_memories(file.read(), format_key)
+        format_key, memories = read_memories(data := file.read(), format_key)
     except MalformedImport as fault:
         raise Invalid(f"{fault} Nothing was brought in.", code="malformed_import") from fault
     if len(memories) > MOST_MEMORIES:
         raise TooLarge(f"The file has {len(memories):,} memories; the limit is {MOST_MEMORIES:,}. Split it.")
-    return format_key, memories
+    return format_key, memories, shortfall(data) if format_key == "mem0" else ""
 
 
 def _without_repeats(engagement: Engagement, memories: list[ForeignMemory]) -> list[ForeignMemory]:

@@ -1,33 +1,27 @@
 from uuid import UUID
 
-from django.db.models import Case, Exists, OuterRef, QuerySet, Subquery, Value, When
+from django.db.models import Case, OuterRef, QuerySet, Subquery, Value, When
 from django.utils import timezone
 
 from delegation.agents.models import Credential
 from loomworks.accounts.actors import ActorRef
-from loomworks.engagements.models import Designation, Engagement, Membership
+from loomworks.engagements.models import Engagement
 from loomworks.errors import NotFound
 from loomworks.record.access import Access, access_engagement
 from loomworks.record.models import AgentIdentity, AgentSession
+from loomworks.teams.selectors import operator_ever_since
 
 ACTIVE = "active"
 CREDENTIAL_STATES = (ACTIVE, "revoked", "expired", "suspended")
 
 
 def credentials() -> QuerySet[Credential]:
-    """With `state`. One is suspended while its issuer is no Operator, or if it came in an archive."""
-    operator = Membership.objects.filter(
-        engagement=OuterRef("engagement"),
-        person=OuterRef("issued_by"),
-        person__is_active=True,
-        designation=Designation.OPERATOR,
-        ended_at=None,
-    )
+    """With `state`. One is suspended once its issuer stops being an Operator, or if it came in an archive."""
     state = Case(
         When(revoked_at__isnull=False, then=Value("revoked")),
         When(expires_at__lte=timezone.now(), then=Value("expired")),
         When(secret__isnull=True, then=Value("suspended")),
-        When(Exists(operator), then=Value(ACTIVE)),
+        When(operator_ever_since(person="issued_by", time="issued_at"), then=Value(ACTIVE)),
         default=Value("suspended"),
     )
     return Credential.objects.select_related("agent", "issued_by").annotate(state=state)

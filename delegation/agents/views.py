@@ -10,7 +10,7 @@ from delegation.agents import importer
 from delegation.agents.decisions import issue_credential, revoke_credential
 from delegation.agents.forms import CredentialForm, MemoryFileForm
 from delegation.agents.selectors import credentials_of
-from loomworks.errors import Invalid, TooLarge
+from loomworks.errors import Conflict, Invalid, TooLarge
 from loomworks.record.access import Access, Right
 from loomworks.web.pages import absolute_url, paginate, project_page
 
@@ -20,7 +20,11 @@ from loomworks.web.pages import absolute_url, paginate, project_page
 def credentials(request: HttpRequest, access: Access) -> HttpResponse:
     form, issued, token = CredentialForm(request.POST or None), None, ""
     if form.is_valid():
-        issued, token = issue_credential(engagement=access.engagement, actor=access.actor, **form.cleaned_data)
+        try:
+            issued, token = issue_credential(engagement=access.engagement, actor=access.actor, **form.cleaned_data)
+        except Conflict as repeat:
+            messages.info(request, repeat.detail)
+            return redirect(request.path)
         form = CredentialForm()
     context = {
         "access": access,

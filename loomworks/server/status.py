@@ -10,18 +10,23 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import connection
 from django.db.models import Count, Min
+from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 from django.utils.timesince import timesince
 
+from loomworks import disk
 from loomworks.accounts.models import Person
 from loomworks.celery import app
 from loomworks.errors import Forbidden
 from loomworks.inference.embeddings import model_status
+from loomworks.inference.gateway.failures import MESSAGES, SERVICE_FAULTS, FailureKind
+from loomworks.inference.gateway.selectors import latest_calls
 from loomworks.jobs.models import Job, WorkerHeartbeat
 from loomworks.record.triggers import missing_triggers
 
 WORKER_SILENCE = timedelta(seconds=30)
 LONG_WAIT = timedelta(minutes=10)
+LITTLE_SPACE = 200 * 2**20
 Finding = tuple[bool, str]
 
 
@@ -42,7 +47,9 @@ def _probed(name: str, probe: Callable[[], Finding]) -> Part:
     try:
         return Part(name, *probe())
     except Exception as error:  # Each backend fails in its own way, and this page exists to show it.
-        return Part(name, False, f"Not answering ({type(error).__name__}).")
+        return Part(
+            name, False, disk.DISK_FULL if disk.is_disk_full(error) else f"Not answering ({type(error).__name__})."
+        )
 
 
 def _database() -> Finding:
@@ -76,6 +83,12 @@ def _queue() -> Finding:
     return True, f"{detail}."
 
 
+def _disk() -> Finding:
+    free = disk.free_bytes()
+    warning = " The disk is full." if disk.is_full() else " The disk is nearly full." if free < LITTLE_SPACE else ""
+    return not warning, f"{filesizeformat(free)} free in the data folder.{warning}"
+
+
 def _file_store() -> Finding:
     default_storage.delete(default_storage.save("status-probe", ContentFile(b"probe")))
     return True, "It takes writes."
@@ -89,7 +102,12 @@ def _search_model() -> Finding:
 def _claude() -> Finding:
     if not settings.ANTHROPIC_API_KEY:
         return True, "No key is set, so everything runs locally."
-    return True, f"A key is set: {settings.CLASSIFY_MODEL} classifies and {settings.WRITE_MODEL} writes."
+    calls = latest_calls()
+    if faults := [call for call in calls if call.outcome in SERVICE_FAULTS]:
+        said = (f"{call.model}: {MESSAGES[FailureKind(call.outcome)]} {call.service_said}".strip() for call in faults)
+        return False, " ".join(said)
+    tried = "The service answered the last calls." if calls else "It has not been used yet."
+    return True, f"A key is set: {settings.CLASSIFY_MODEL} classifies and {settings.WRITE_MODEL} writes. {tried}"
 
 
 PROBES = {
@@ -97,6 +115,7 @@ PROBES = {
     "Broker": _broker,
     "Workers": _workers,
     "Queue": _queue,
+    "Disk": _disk,
     "File store": _file_store,
     "Search model": _search_model,
     "Claude": _claude,

@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from loomworks import disk
 from loomworks.inference.embeddings import model_status
 from loomworks.server.status import parts_for
 from loomworks.web.pages import person_of
@@ -12,6 +13,8 @@ from loomworks.web.pages import person_of
 @login_not_required
 @require_safe
 def healthz(request: HttpRequest) -> JsonResponse:
+    if disk.is_full():
+        return JsonResponse({"code": "disk_full", "detail": disk.DISK_FULL}, status=503)
     with connection.cursor() as cursor:
         cursor.execute("SELECT 1")
     return JsonResponse({"model_ready": model_status().ready})

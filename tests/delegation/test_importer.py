@@ -10,7 +10,7 @@ from loomworks.record.models import AgentSession, Event
 from rooms.memory.actions import BATCH_LIMIT, NOTE_LIMIT
 from rooms.memory.models import AssertionVersion, State
 from tests.delegation.making import agent_of, assert_whole, ok
-from tests.support import api_as, api_path, signed_in
+from tests.support import acting, api_as, api_path, signed_in
 
 
 def export(*memories):
@@ -79,3 +79,20 @@ def test_the_page_reports_both_outcomes(project, olga):
     graph = b'{"type":"entity","name":"Ana","entityType":"person","observations":["Leads design"]}\n'
     assert "Line 2 is not valid JSON" in client.post(path, {"file": SimpleUploadedFile("m.jsonl", graph + b"{")}).text
     assert "1 note held" in client.post(path, {"file": SimpleUploadedFile("m.jsonl", graph)}).text
+
+
+@pytest.mark.parametrize(
+    ("memories", "paging", "warning"),
+    [
+        (2, {"count": 250, "next": "page-2"}, "2 of 250"),
+        (2, {"next": "page-2"}, "a next page"),
+        (20, {}, "top_k"),
+        (20, {"count": 20, "next": None}, ""),
+    ],
+)
+def test_a_partial_mem0_export_is_named_as_partial(project, olga, memories, paging, warning):
+    export = {"results": [{"memory": f"Stall {n} is let."} for n in range(memories)], **paging}
+    file = SimpleUploadedFile("mem0.json", json.dumps(export).encode())
+    imported = importer.import_memories(engagement=project, actor=acting(olga), file=file)
+    assert imported.held == memories
+    assert warning in imported.warning and bool(warning) == bool(imported.warning)

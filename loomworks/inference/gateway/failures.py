@@ -51,6 +51,8 @@ STATUS_FAILURES = {
     429: FailureKind.RATE,
     504: FailureKind.TIMEOUT,
 }
+# What whoever runs the server should look into, as against one poor answer.
+SERVICE_FAULTS = {*STATUS_FAILURES.values(), FailureKind.SPEND_LIMIT, FailureKind.UNREACHABLE, FailureKind.REJECTED}
 
 
 def refusal_by_service(*, status: int, code: str, message: str) -> FailureKind:
