@@ -1,24 +1,55 @@
-"""Calendar dates written in English or as ISO 8601. `3/4/2026` is left alone: it means two different days."""
+"""Calendar dates as they are written, whole or partial. `periods` places them, and "next week", on the calendar."""
 
 import calendar
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 
-MONTH_NAMES = "january february march april may june july august september october november december".split()  # noqa: SIM905
-MONTHS = {name[:length]: number for number, name in enumerate(MONTH_NAMES, 1) for length in (3, 9)} | {"sept": 9}
-_MONTH = "|".join(sorted(MONTHS, key=len, reverse=True))
+from loomworks.language.words import STOP_WORDS
+
+# English, then German, French, Spanish, Italian, Portuguese, Dutch, the Nordic languages and Polish.
+_NAMES = """january januar jänner janvier enero gennaio janeiro januari stycznia jan janv ene
+february februar février fevrier febrero febbraio fevereiro februari lutego feb févr fév
+march märz maerz mars marzo março maart marts marca mar mär mrz
+april avril abril aprile kwietnia apr avr abr
+may mai mayo maggio maio mei maj maja
+june juni juin junio giugno junho czerwca jun
+july juli juillet julio luglio julho lipca jul juil
+august août aout agosto augustus augusti sierpnia aug
+september septembre septiembre settembre setembro września sep sept
+october oktober octobre octubre ottobre outubro października oct okt
+november novembre noviembre novembro listopada nov
+december dezember décembre decembre diciembre dicembre dezembro desember grudnia dec dez déc dic""".splitlines()
+MONTHS = {name: number for number, line in enumerate(_NAMES, 1) for name in line.split()}
+MONTH_NAMES = [line.split()[0] for line in _NAMES]
+
 _DAY = r"(?:[12]\d|3[01]|0?[1-9])"
+_MONTH = r"(?:1[0-2]|0?[1-9])"
 _YEAR = r"(?:19|20)\d\d"
-_DATE = re.compile(
-    rf"""\b(?:(?P<iso_year>{_YEAR})-(?P<iso_month>0[1-9]|1[0-2])(?:-(?P<iso_day>{_DAY}))?(?![\d-])
-    |(?:(?P<day_before>{_DAY})(?:st|nd|rd|th)?\s+(?:of\s+)?)?(?P<month>{_MONTH})\b
-        (?(day_before)|(?:\.?\s+(?P<day_after>{_DAY})(?:st|nd|rd|th)?\b)?)(?:\.?,?\s*(?:of\s+)?(?P<year>{_YEAR})\b)?
-    |(?P<only_year>{_YEAR})\b)""",
-    re.IGNORECASE | re.VERBOSE,
+_TH = r"(?:st|nd|rd|th|er|º)?"
+_GAP = r"[^\S\n]{1,3}"
+_WHOLE = r"(?![^\W_]|[.,:]\d|%)"
+_NUMERIC = re.compile(
+    rf"""(?=\d)(?<![\d$€£¥#])(?<!\d[.,/])(?:
+     (?P<year>{_YEAR})(?:(?P<joint>[-/._])(?P<month>{_MONTH})(?P=joint)(?P<day>{_DAY})(?!\d|\.\d)
+        |-(?P<only_month>0[1-9]|1[0-2])(?!-?\d)
+        |(?P<packed>(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01]))(?!\d)
+        |[ ]?[年년][ ]?(?P<cjk_month>{_MONTH})[ ]?[月월](?:[ ]?(?P<cjk_day>{_DAY})[ ]?[日일])?)
+    |(?<![^\W_])(?P<one>{_DAY})(?P<mark>[-/.])(?P<two>{_DAY})(?P=mark)(?P<last>{_YEAR}|\d\d)(?![^\W_]|[./-]\d)
+    |(?<![^\W_])(?P<alone>{_YEAR})(?![a-z\d]|[.,]\d|[ ]?[%$€£]))""",
+    re.X,
 )
-_RELATIVE = re.compile(r"\b(today|yesterday|(?:this|last) (?:week|month|year))\b", re.IGNORECASE)
-_PREPOSITION = re.compile(r"\b(in|of|during|since|until|by|for|from|last|next|early|late|mid)[ -]$", re.IGNORECASE)
+_WORD = re.compile(r"[^\W\d_]{3,}")
+_DAY_BEFORE = re.compile(
+    rf"(?<![^\W_])(?<![$€£#])(?<!\d[.,:])(?P<day>{_DAY})(?:{_TH}\.?{_GAP}(?:(?:day of|of|de){_GAP})?|[-_./]?)\Z", re.I
+)
+_DAY_AFTER = re.compile(rf"(?:\.?{_GAP}(?:the )?|[-_])(?P<day>{_DAY}){_TH}{_WHOLE}", re.I)
+_YEAR_AFTER = re.compile(rf"(?:\.?,?[^\S\n]{{0,3}}(?:(?:of|del?){_GAP})?|[-_/])(?P<year>{_YEAR}){_WHOLE}", re.I)
+_SHORT_YEAR_AFTER = re.compile(rf"(?:[-/]| ['’])(?P<year>\d\d){_WHOLE}")
+_PREPOSITION = re.compile(r"\b(?:in|of|during|since|until|by|for|from|last|next|early|late|mid)[ -]\Z", re.I)
+_CODE_BEFORE = re.compile(r"(?:\b[A-Z]{2,}-|\bv)\Z")
+_COUNTED = re.compile(r" ([a-z]{2,20}s|people)\b")
 
 
 @dataclass(frozen=True)
@@ -41,39 +72,136 @@ class NamedDate:
         """Whether the other says at least what this one says."""
         return self.year in (0, other.year) and self.month in (0, other.month) and self.day in (0, other.day)
 
+    def agrees_with(self, other: "NamedDate") -> bool:
+        """Whether both could be one day: no part that both give differs."""
+        parts = zip((self.year, self.month, self.day), (other.year, other.month, other.day), strict=True)
+        return all(ours == theirs or not ours or not theirs for ours, theirs in parts)
+
+    @property
+    def exact(self) -> date | None:
+        return date(self.year, self.month, self.day) if self.year and self.month and self.day else None
+
+
+@dataclass(frozen=True)
+class WrittenDate:
+    """`03/04/2026` has two readings, with the day first and then the month first. `25/04/2026` shows `day_first`."""
+
+    start: int
+    end: int
+    readings: tuple[NamedDate, ...]
+    day_first: bool | None = None
+
+    @property
+    def ambiguous(self) -> bool:
+        return len(self.readings) > 1
+
+    @property
+    def named(self) -> NamedDate | None:
+        return None if self.ambiguous else self.readings[0]
+
+
+def find_dates(text: str, *, day_first: bool | None = None) -> list[WrittenDate]:
+    """Every date, in order. Pass `day_first` where the writer's habit is known: see `writes_day_first`."""
+    found: list[WrittenDate] = []
+    candidates = [*_with_month_names(text), *_in_figures(text, day_first)]
+    for written in sorted(candidates, key=lambda written: (written.start, -written.end)):
+        if not found or written.start >= found[-1].end:
+            found.append(written)
+    return found
+
 
 def named_dates(text: str) -> list[NamedDate]:
-    return [named for match in _DATE.finditer(text) if (named := _read(match))]
+    """The dates that have one reading."""
+    return [named for written in find_dates(text) if (named := written.named)]
 
 
 def without_dates(text: str) -> str:
-    return _DATE.sub(lambda match: " " if _read(match) else match[0], text)
+    """The text with spaces in place of its dates, so that positions stay."""
+    letters = list(text)
+    for written in find_dates(text):
+        letters[written.start : written.end] = " " * (written.end - written.start)
+    return "".join(letters)
 
 
-def relative_days(text: str, *, today: date) -> list[tuple[date, date]]:
-    """The first and last day of each "yesterday", "last week" and the like."""
-    if not (phrases := _RELATIVE.findall(text)):
-        return []
-    day, monday, first = timedelta(days=1), today - timedelta(days=today.weekday()), today.replace(day=1)
-    periods = {
-        "today": (today, today),
-        "yesterday": (today - day, today - day),
-        "this week": (monday, today),
-        "last week": (monday - 7 * day, monday - day),
-        "this month": (first, today),
-        "last month": ((first - day).replace(day=1), first - day),
-        "this year": (date(today.year, 1, 1), today),
-        "last year": (date(today.year - 1, 1, 1), date(today.year - 1, 12, 31)),
-    }
-    return [periods[phrase] for phrase in map(str.casefold, phrases) if phrase in periods]
+def writes_day_first(texts: Iterable[str]) -> bool | None:
+    """What dates such as `25/04/2026` show of a writer's habit; None if there are none, or they disagree."""
+    habits = {written.day_first for text in texts for written in _in_figures(text, None)} - {None}
+    return habits.pop() if len(habits) == 1 else None
 
 
-def _read(match: re.Match[str]) -> NamedDate | None:
-    year = int(match["iso_year"] or match["year"] or match["only_year"] or 0)
-    day = int(match["iso_day"] or match["day_before"] or match["day_after"] or 0)
-    name = (match["month"] or "").casefold()
-    # Alone, "may", "march" and "Jan" are more often a verb or a person.
-    ambiguous = name and not year and not day and (len(name) <= 3 or name == "march")
-    if ambiguous and not (name in MONTH_NAMES and _PREPOSITION.search(match.string[: match.start()][-8:])):
-        return None
-    return NamedDate(year, int(match["iso_month"] or MONTHS.get(name, 0)), day)
+def long_date(day: date) -> str:
+    return f"{day.day} {MONTH_NAMES[day.month - 1].title()} {day.year}"
+
+
+def _exists(named: NamedDate) -> bool:
+    leap_year = 2000
+    return named.month <= 12 and named.day <= calendar.monthrange(named.year or leap_year, named.month or 1)[1]
+
+
+def _full_year(digits: str) -> int:
+    return int(digits) + (0 if len(digits) == 4 else 2000 if int(digits) < 70 else 1900)
+
+
+def _in_figures(text: str, day_first: bool | None) -> Iterator[WrittenDate]:
+    for match in _NUMERIC.finditer(text):
+        before = text[max(match.start() - 12, 0) : match.start()]
+        if match["one"]:
+            yield from _either_way(match, day_first)
+        elif match["alone"]:
+            counted = _COUNTED.match(text, match.end())
+            is_count = counted and counted[1] not in STOP_WORDS and not before.lower().endswith(("the ", "in ", "our "))
+            if not is_count and not _CODE_BEFORE.search(before):
+                yield WrittenDate(*match.span(), (NamedDate(int(match["alone"]), 0, 0),))
+        else:
+            packed = match["packed"] or ""
+            month = match["month"] or match["only_month"] or match["cjk_month"] or packed[:2]
+            named = NamedDate(int(match["year"]), int(month), int(match["day"] or match["cjk_day"] or packed[2:] or 0))
+            if _exists(named):
+                yield WrittenDate(*match.span(), (named,))
+
+
+def _either_way(match: re.Match[str], day_first: bool | None) -> Iterator[WrittenDate]:
+    if match["mark"] != "/" and len(match["last"]) == 2 and len(match[0]) < len("03.04.26"):
+        return  # 3.11.10 is a version, and 5-2-10 a vote.
+    one, two, year = int(match["one"]), int(match["two"]), _full_year(match["last"])
+    both = {True: NamedDate(year, two, one), False: NamedDate(year, one, two)}
+    possible = {order: named for order, named in both.items() if _exists(named)}
+    if len(possible) == 1:
+        [(order, named)] = possible.items()
+        yield WrittenDate(*match.span(), (named,), order)
+    elif possible:
+        yield WrittenDate(
+            *match.span(), tuple(dict.fromkeys(both.values())) if day_first is None else (both[day_first],)
+        )
+
+
+def _with_month_names(text: str) -> Iterator[WrittenDate]:
+    for word in _WORD.finditer(text):
+        if not (month := MONTHS.get(name := word[0].lower())):
+            continue
+        (start, end), day, year = word.span(), 0, 0
+        before, after = _DAY_BEFORE.search(text, max(start - 16, 0), start), _DAY_AFTER.match(text, end)
+        # In "Item 2 March 8, 2021", the day is the figure between the month and the year.
+        if after and (not before or _YEAR_AFTER.match(text, after.end())):
+            day, end = int(after["day"]), after.end()
+        elif before:
+            day, start = int(before["day"]), before.start()
+        if dated := _YEAR_AFTER.match(text, end) or (before and _SHORT_YEAR_AFTER.match(text, end)):
+            year, end = _full_year(dated["year"]), dated.end()
+        if not year and not day:
+            # Alone, "may", "march", "Jan" and "Julio" are more often a verb or a person.
+            doubtful = name in ("may", "march") and not _PREPOSITION.search(text, max(start - 8, 0), start)
+            if doubtful or name not in MONTH_NAMES:
+                continue
+        elif word[0] == "may" and not year and _is_verb(text, start, end):
+            continue
+        if _exists(named := NamedDate(year, month, day)):
+            yield WrittenDate(start, end, (named,))
+
+
+def _is_verb(text: str, start: int, end: int) -> bool:
+    """As in "up to 3 may attend" and "item 4 may be late"."""
+    following = text[end : end + 20].split()[:1]
+    if text[max(start - 3, 0) : start].lower() in ("on ", "by ") or not following or not following[0][0].isalpha():
+        return False
+    return following[0] not in ("at", "in", "and", "or", "to", "for", "is", "was")
