@@ -1,0 +1,91 @@
+"""The jobs that local models do, and which model does each."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from django.conf import ENVIRONMENT_VARIABLE, settings
+
+OFF = ("", "off")
+
+
+@dataclass(frozen=True)
+class Role:
+    setting: str
+    title: str
+    default: str
+    revision: str
+    # What people get while the model is missing. It finishes "Until then, ...".
+    without: str
+    on_demand: bool = False
+
+
+EMBEDDER = Role(
+    setting="EMBEDDING_MODEL",
+    title="search model",
+    default="sentence-transformers/all-MiniLM-L6-v2",
+    revision="1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    without="search uses keywords only",
+)
+RERANKER = Role(
+    setting="RERANKING_MODEL",
+    title="ranking model",
+    default="cross-encoder/ms-marco-MiniLM-L6-v2",
+    revision="233902d25c440f23af6f7d6e94d2946bac0bee0a",
+    without="answers rest on search's own order",
+)
+READER = Role(
+    setting="READING_MODEL",
+    title="reading model",
+    default="deepset/tinyroberta-squad2",
+    revision="12b287c9df677e28b07f0a023850dba68c997dbf",
+    without="an answer may quote a note that is only related to the question",
+)
+ENTAILER = Role(
+    setting="ENTAILMENT_MODEL",
+    title="comparing model",
+    default="cross-encoder/nli-MiniLM2-L6-H768",
+    revision="b95119ce93d3e065de6214e38cd4a97b0f2f2c6d",
+    without="texts are compared by their words and figures only",
+)
+MULTILINGUAL = Role(
+    setting="MULTILINGUAL_MODEL",
+    title="model for other languages",
+    default="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    revision="e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    without="a question finds only notes in its own language",
+    on_demand=True,
+)
+ROLES = (EMBEDDER, RERANKER, READER, ENTAILER, MULTILINGUAL)
+
+
+@dataclass(frozen=True)
+class Source:
+    """A folder, or a name on the hub with an optional `@revision`."""
+
+    name: str
+
+    @property
+    def folder(self) -> Path | None:
+        path = Path(self.name)
+        is_path = self.name.startswith((".", "~")) or self.repository.count("/") > 1 or path.is_absolute()
+        return path.expanduser().resolve() if is_path or path.is_dir() else None
+
+    @property
+    def repository(self) -> str:
+        return self.name.partition("@")[0]
+
+    @property
+    def revision(self) -> str | None:
+        return self.name.partition("@")[2] or None
+
+
+def source_of(role: Role) -> Source | None:
+    """None if the role is turned off."""
+    in_django = settings.configured or ENVIRONMENT_VARIABLE in os.environ
+    chosen = getattr(settings, role.setting, "default") if in_django else "default"
+    if chosen in OFF:
+        return None
+    name = role.default if chosen == "default" else chosen
+    pinned = {each.default: f"{each.default}@{each.revision}" for each in ROLES}
+    return Source(pinned.get(name, name))
