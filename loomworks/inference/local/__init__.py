@@ -3,7 +3,16 @@
 Each accessor gives None until its model is ready, and never waits for a download.
 """
 
-from loomworks.inference.local.catalogue import EMBEDDER, ENTAILER, MULTILINGUAL, READER, RERANKER, ROLES, Role
+from loomworks.inference.local.catalogue import (
+    EMBEDDER,
+    ENTAILER,
+    MULTILINGUAL,
+    READER,
+    RERANKER,
+    ROLES,
+    Role,
+    model_name,
+)
 from loomworks.inference.local.embedding import Embedder, Vectors, Window, unit
 from loomworks.inference.local.entailment import Entailer, Entailment
 from loomworks.inference.local.registry import embedder, entailer, multilingual_embedder, reader, reranker
@@ -31,6 +40,7 @@ __all__ = [
     "embedder",
     "entailer",
     "fetch",
+    "model_name",
     "model_status",
     "multilingual_embedder",
     "pending_models",

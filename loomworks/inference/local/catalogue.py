@@ -89,3 +89,8 @@ def source_of(role: Role) -> Source | None:
     name = role.default if chosen == "default" else chosen
     pinned = {each.default: f"{each.default}@{each.revision}" for each in ROLES}
     return Source(pinned.get(name, name))
+
+
+def model_name(role: Role) -> str:
+    """What stored vectors and answers are marked with. It is empty if the role is turned off."""
+    return source.name if (source := source_of(role)) else ""
