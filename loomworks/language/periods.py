@@ -197,3 +197,9 @@ def _weekday(said: dict[str, str], today: date, lean: Lean) -> date:
     if lean == "past":
         return today - timedelta(days=(today.weekday() - number) % 7)
     return today + timedelta(days=(number - today.weekday()) % 7 or (0 if which else 7))
+
+
+def relative_days(text: str, *, today: date) -> list[Days]:
+    """The days so far of each "yesterday", "last week" and the like."""
+    periods = find_periods(text, today=today)
+    return [(period.first, min(period.last, today)) for period in periods if period.relative and period.first <= today]

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from loomworks.language.dates import NamedDate, named_dates, relative_days
+from loomworks.language.dates import NamedDate, named_dates
+from loomworks.language.periods import relative_days
 from loomworks.language.words import content_terms, sentence_spans, terms
 from rooms.memory.search.highlights import excerpt, matching_spans, pieces
 

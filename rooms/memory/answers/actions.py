@@ -9,7 +9,7 @@ from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.inference.embeddings import model_name, model_status
 from loomworks.inference.gateway.calls import FailureKind, ModelFailure, has_key
-from loomworks.language.dates import relative_days
+from loomworks.language.periods import relative_days
 from loomworks.record.access import access_engagement
 from loomworks.record.meanwhile import lock_unless_erased
 from loomworks.text import clean_text

@@ -8,7 +8,8 @@ import numpy as np
 
 from loomworks.inference.embeddings import Embedder, Vectors
 from loomworks.inference.embeddings.embedder import unit
-from loomworks.language.dates import NamedDate, named_dates, relative_days
+from loomworks.language.dates import NamedDate, named_dates
+from loomworks.language.periods import relative_days
 from loomworks.language.words import content_terms, fold, terms
 from rooms.memory.search.encoding import is_telling
 
