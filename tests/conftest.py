@@ -27,9 +27,16 @@ hypothesis_settings.load_profile("seeded")
 SLOWEST_FILES = re.compile(r"/browser/|test_(drill|matrix|moving|package|released_formats|schemathesis)\.py")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="also run the drills, the wheel and the other slow tests")
+
+
 @pytest.hookimpl(wrapper=True)
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
     """One worker starts the shared server. The slowest tests go first, or they are left running alone at the end."""
+    if not config.getoption("--slow"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
     for item in items:
         if "server" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("server"))

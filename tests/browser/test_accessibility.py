@@ -4,12 +4,15 @@ import re
 from html import unescape
 from urllib.parse import urlsplit
 
+import pytest
 from axe_playwright_python.base import AXE_SCRIPT
 from django.urls import resolve
 
 from benchmarks.drills.server import wait_for
 from tests.live import sign_in
 from tests.support import PASSWORD
+
+pytestmark = pytest.mark.slow
 
 # Every rule runs once on each page. The second view needs only those that colour or width can change.
 EVERY_RULE = {}

@@ -9,6 +9,8 @@ from benchmarks.drills.server import Server
 from tests.rendering.reading import squeezed, text_of
 from tests.support import PASSWORD
 
+pytestmark = pytest.mark.slow
+
 PATIENCE = 60_000
 FACTS = (
     "The society rents out forty plots on the old railway land, each for one year at a time.",

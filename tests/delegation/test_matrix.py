@@ -17,6 +17,7 @@ from loomworks.record.access import Right
 from loomworks.teams.creation import create_engagement, create_person, start_membership
 from loomworks.web.errors import JSON_PREFIXES
 from tests.delegation.making import agent_of, live_in
+from tests.delegation.rights import right_for
 from tests.support import acting, api_as, signed_in
 
 # Stated here, and not read from the code under test.
@@ -32,11 +33,6 @@ TOKEN_ONLY = ("non-deciding token", "agent")
 # Any other route must turn a stranger away.
 PUBLIC = re.compile(r"healthz|api/schema|api/docs|sign-in|sign-up|reset|(welcome|join|reset)/.*")
 OPEN_TO_AGENTS = re.compile(r"mcp|operator/(converse|classify)|api/v1/render-(formats|specialists)")
-WRITES_OPEN_TO_READERS = re.compile(r".*/(tags|leave|ask|answers)")
-# Throwing away a preview decides nothing: it was never in the record.
-DECIDING_VERB = re.compile(
-    r"(?!.*manifestation_id>/discard).*/(commit|discard|retract|confirm|retire|erase|credentials|revoke|finali[sz]e|archive)"
-)
 PARAMETER = re.compile(r"<(?:(\w+):)?(\w+)>")
 SAMPLES = {"uuid": uuid4(), "int": 1}
 
@@ -131,7 +127,7 @@ def expected(route, method, role):
         return {"let in", "forbidden"}
     if role in STRANGERS:
         return {"no such project"}
-    if route.rights[method] not in MEMBER_RIGHTS[role]:
+    if right_for(method, route.pattern) not in MEMBER_RIGHTS[role]:
         return {"forbidden"}
     # A route may ask more than it declares: only a person may import, and a Domain Expert retries only their own work.
     return {"let in"} if role in ("contributor", "operator") else {"let in", "forbidden"}
@@ -147,6 +143,7 @@ def attempts(clients, routes, project, ids):
                 yield route, method, response, wrote
 
 
+@pytest.mark.slow
 def test_every_route_as_everybody(project, callers, ids):
     assert set(callers) == {"anonymous", *STRANGERS, *MEMBER_RIGHTS}
     faults = []
@@ -168,6 +165,7 @@ def may_succeed(route, role, ids):
     return not (role in STRANGERS and route.names_one_of(ids))
 
 
+@pytest.mark.slow
 def test_through_ones_own_project_anothers_things_look_like_missing_ones(otto, callers, ids):
     own = create_engagement(name="Otto's", actor=acting(otto))
     routes = [route for route in ROUTES if route.in_project and route.names_one_of(ids)]
@@ -181,16 +179,16 @@ def test_through_ones_own_project_anothers_things_look_like_missing_ones(otto, c
     assert not faults, "\n".join(faults)
 
 
-def test_every_project_route_declares_a_right_that_fits_it():
+def test_every_project_route_declares_the_right_that_it_must():
     in_project = [route for route in ROUTES if route.in_project]
     assert len(in_project) > 50
-    assert [route.pattern for route in in_project if not route.rights or None in route.rights.values()] == []
-    writes = [
-        (route.pattern, route.rights[method]) for route in in_project for method in route.methods if method != "GET"
+    wrong = [
+        f"{method} {route.pattern} must take {right_for(method, route.pattern)}"
+        for route in in_project
+        for method in route.methods
+        if (route.rights or {}).get(method) != right_for(method, route.pattern)
     ]
-    assert [path for path, right in writes if right == Right.READ and not WRITES_OPEN_TO_READERS.fullmatch(path)] == []
-    deciding = [(path, right) for path, right in writes if DECIDING_VERB.fullmatch(path)]
-    assert deciding and [path for path, right in deciding if right not in (Right.DECIDE, Right.MANAGE)] == []
+    assert not wrong, "\n".join(wrong)
 
 
 def test_the_admin_is_for_staff(callers):

@@ -8,6 +8,8 @@ from benchmarks.drills.services import postgres_programs
 from benchmarks.drills.stack import STACKS
 from tests.support import need
 
+pytestmark = pytest.mark.slow
+
 # To keep the run short, most faults go to one stack. Both wait for a render, so a confirmation has got through.
 ON_BOTH = {Drill.kill_worker_in_mid_render}
 ON_POSTGRES = {Drill.kill_broker, Drill.stop_database, Drill.kill_machine, Drill.deliver_twice}

@@ -4,8 +4,12 @@ import sysconfig
 import venv
 from pathlib import Path
 
+import pytest
+
 from benchmarks.drills.server import ROOT, Server, api_path
 from benchmarks.drills.traffic import confirm, draft, produced
+
+pytestmark = pytest.mark.slow
 
 DOCUMENT = b"# Site\n\nThe marquee seats 200 people.\n\n## Power\n\nThe generator needs diesel daily.\n"
 

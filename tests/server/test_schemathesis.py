@@ -28,6 +28,8 @@ from delegation.grants.models import Grant
 from loomworks.accounts.tokens import issue_personal_token
 from tests.delegation.making import live_in
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = int(os.environ.get("SCHEMATHESIS_EXAMPLES", "2"))
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
 

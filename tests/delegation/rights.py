@@ -1,0 +1,45 @@
+"""The right that each project route must ask for, from docs/teams.md and not from the routes' own declarations.
+
+Reading takes READ and writing takes DECIDE, unless the route is named here. In a path, * stands for an id.
+"""
+
+import re
+
+from loomworks.record.access import Right
+
+OPERATORS_OWN = r"/(agents|credentials|invitations|export|export/archive)(/\*/revoke)?|.*/erase(/.*)?"
+READS = {
+    Right.MANAGE: [OPERATORS_OWN],
+    # A form takes the right that sending it takes.
+    Right.DECIDE: [r"/notes/\*/move", r"/rendering/kinds/.+", r"/shaping/(types/.+|shapings/\*|drafts/\*/blocks/\*)"],
+    Right.ADD: [r"/import-memory", r"/notes/\*/edit"],
+}
+WRITES = {
+    Right.MANAGE: [
+        OPERATORS_OWN,
+        r"/(brief|seed|members|settings)(/.+)?",
+        r"/(archive|restore|rename)",
+        r".*/letterhead(/.+)?",
+    ],
+    Right.WORK: [
+        r"/manifestations?(/.+)?",
+        r"/(shapes|shaping/drafts)(/\*/(revise|render))?",
+        r"/renders(/\*/redraft)?",
+        r"/rendering/(artifacts/\*/redraft|drafts/\*/(edition|render))",
+    ],
+    Right.ADD: [
+        r"/assertions(/batch|/conflicts|/\*/revise)?",
+        r"/memory/(add|check)",
+        r"/notes/\*/(check|edit)",
+        r"/considerations(/new|/\*/(comments?|summarise|surface))?",
+        r"/(uploads|uploads/text|files/add|files/paste|imports|import-memory)",
+        r"/(files|jobs)/\*/retry",
+    ],
+    Right.READ: [r"/(answers|ask|leave|tags)"],
+}
+
+
+def right_for(method, pattern):
+    path = re.sub(r"<.*?>", "*", pattern.partition("<uuid:engagement_id>")[2])
+    named, otherwise = (READS, Right.READ) if method == "GET" else (WRITES, Right.DECIDE)
+    return next((right for right, paths in named.items() if re.fullmatch("|".join(paths), path)), otherwise)
