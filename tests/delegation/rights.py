@@ -41,5 +41,7 @@ WRITES = {
 
 def right_for(method, pattern):
     path = re.sub(r"<.*?>", "*", pattern.partition("<uuid:engagement_id>")[2])
+    if pattern.startswith("projects/") and path == "/export":
+        return Right.READ  # The page offers every member the notes as files. The API's route is the archive.
     named, otherwise = (READS, Right.READ) if method == "GET" else (WRITES, Right.DECIDE)
     return next((right for right, paths in named.items() if re.fullmatch("|".join(paths), path)), otherwise)
