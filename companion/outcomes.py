@@ -8,7 +8,7 @@ from uuid import UUID
 from django.urls import reverse
 
 from companion.intents import Intent
-from companion.wording import Say
+from companion.wording import HELD_FOR_TEAM, HELD_IN_SPACE, HELD_PRIVATELY, Say
 from loomworks.engagements.models import Engagement
 from rooms.memory.models import AssertionVersion
 
@@ -73,6 +73,12 @@ def note_source(version: AssertionVersion, *, personal: bool) -> Source:
         label=f"{'Your space ' if personal else ''}#{version.display_number}",
         url=reverse("memory:note", args=[version.engagement_id, version.assertion_id]),
     )
+
+
+def where_held(version: AssertionVersion) -> str:
+    if version.engagement.is_personal:
+        return HELD_IN_SPACE
+    return (HELD_PRIVATELY if version.is_private else HELD_FOR_TEAM).format(project=version.engagement.name)
 
 
 def bulleted(lines: Iterable[str], *, of: int = 0) -> str:

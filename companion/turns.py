@@ -26,6 +26,7 @@ from loomworks.ratelimits import check_rate
 from loomworks.record.access import access_engagement
 from loomworks.record.meanwhile import ErasedMeanwhile, lock_unless_erased
 from loomworks.record.models import AgentIdentity
+from loomworks.record.visibility import viewing_as
 from loomworks.text import clean_text
 
 MESSAGE_LIMIT = 20_000
@@ -39,7 +40,11 @@ def take_turn(
     intent_hint: Intent | None = None,
     spoken: bool = False,
 ) -> Turn:
-    context = _context(actor, message, engagement_id, spoken)
+    with viewing_as(actor):
+        return _take(_context(actor, message, engagement_id, spoken), intent_hint)
+
+
+def _take(context: Context, intent_hint: Intent | None) -> Turn:
     last, accepted = context.previous, guards.is_plain_yes(context.message)
     if last and last.outcome == Status.PROPOSED and (accepted or guards.is_plain_no(context.message)):
         return _settle(context, last, accepted)

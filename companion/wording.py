@@ -49,7 +49,7 @@ class Say(Enum):
     OUT_OF_REACH = DENIED, "I cannot do that: I work only with the notes and documents inside Loomworks."
 
     # Notes
-    NOTE_HELD = HELD, "Got it — {text}, held."
+    NOTE_HELD = HELD, "Got it — {text}, held. {where}"
     HELD_NOWHERE = NOT_FOUND, "No project is open, so nothing was held. Which project is it for?"
     NOTHING_TO_HOLD = AMBIGUOUS, "Nothing was held, because I found nothing to note in that. What should the note say?"
     NOTES_SAVED = WROTE, "Saved {notes}.{rest}"
@@ -61,11 +61,12 @@ class Say(Enum):
     CARD_ONLY = DENIED, "I did nothing: a note in Your space is decided only with the buttons on its card."
     HELD_LIST = READ, "Waiting for you: {count}.\n{lines}"
     NONE_HELD = NOT_FOUND, "No notes are held."
-    HELD_NOTE_CHANGED = HELD, "Got it — note #{number} now reads “{text}”, held."
+    HELD_NOTE_CHANGED = HELD, "Got it — note #{number} now reads “{text}”, held. {where}"
     ALREADY_SAYS = READ, "Note #{number} already says that."
     HOW_TO_CHANGE = AMBIGUOUS, "I did nothing. Name one note, then a colon and its new words: “change #{number}: …”."
     WITHDRAW_ON_PAGE = DENIED, "I cannot withdraw a project’s note. You can, with a reason, on its page."
     CHANGE_PROPOSED = PROPOSED, "Shall I change note #{number}?\nFrom: {old}\nTo: {new}"
+    HELD_CHANGE_PROPOSED = PROPOSED, "The team sees held note #{number}. Shall I change it?\nFrom: {old}\nTo: {new}"
     NOTE_CHANGED = WROTE, "Changed note #{number} to “{text}” and saved it."
     PROPOSAL_DECLINED = READ, "All right, I have left it as it is."
     PROPOSAL_LAPSED = NOT_FOUND, "That offer is no longer open, so I did nothing. Ask me again if you still want it."
@@ -105,7 +106,7 @@ class Say(Enum):
     ALL_QUIET = READ, "Nothing is running, waiting, failed or out of date."
 
     # Delegation
-    GRANT_HELD = HELD, "Got it — {text}, held. It has no force until you confirm it.{caveats}"
+    GRANT_HELD = HELD, "Got it — {text}, held. It is in Your space, and has no force until you confirm it.{caveats}"
     NO_GRANT_IN_THAT = AMBIGUOUS, "Nothing was held: I found no permission in that. Try “{example}”."
     NOT_GRANTED = DENIED, "I did nothing. {reason} You can do it yourself, or allow it by saying “{sentence}”."
     GRANT_EXISTS = READ, "You have already given me that permission; its card shows where it stands.{caveats}"
@@ -174,6 +175,9 @@ class Say(Enum):
 ALLOWANCE_SPENT = "Your model allowance for this month is spent, so I am carrying on without the model."
 MODEL_UNAVAILABLE = "The model could not be used just now, so I carried on without it."
 WORDS_REMOVED = "Some of the model’s words were left out, because they claimed an action."
+HELD_IN_SPACE = "It is in Your space, which nobody else sees."
+HELD_PRIVATELY = "It is in {project}, where only you see it until you confirm it or send it for review."
+HELD_FOR_TEAM = "It is in {project}, where the team can review it."
 NOTHING_CHANGED = "Nothing was changed."
 MODELS_WORDS = "The model’s words. Nothing was changed."
 RECEIPTS = {

@@ -89,6 +89,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "loomworks.web.middleware.personal_time_zone",
+    "loomworks.web.middleware.signed_in_viewer",
     "loomworks.web.middleware.RefusalMiddleware",
     "axes.middleware.AxesMiddleware",
 ]

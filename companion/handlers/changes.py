@@ -1,10 +1,10 @@
-"""Changing a note. A held one is revised at once and stays held; a saved one waits for a yes."""
+"""Changing a note. Words that the team will see wait for a yes, unless one names one's own held note by number."""
 
 from companion.context import Context
 from companion.language import guards
 from companion.language.guards import Target
 from companion.language.note_text import changed_text, read_change
-from companion.outcomes import Button, Offer, Outcome, excerpt, note_source
+from companion.outcomes import Button, Offer, Outcome, excerpt, note_source, where_held
 from companion.responder import cards_in_question
 from companion.selectors import last_held, notes_by_id, notes_numbered, saved_notes_about
 from companion.wording import Say
@@ -30,24 +30,33 @@ def change_assertion(context: Context) -> Outcome:
         return Outcome(Say.NOT_HELD, {"number": number, "state": State(note.state).label})
     if text == note.content:
         return Outcome(Say.ALREADY_SAYS, {"number": number})
+    is_held = note.state == State.HELD
+    is_own = is_held and note.author_person_id == context.person.id and not note.author_agent_id
     # Chat never saves a personal note, so its new version waits on a card like any other.
-    if note.state == State.HELD or personal:
+    unseen = note.is_private or personal
+    if unseen or (is_own and change.target.kind == "numbers"):
         held = revise_note(
             engagement=note.engagement,
-            actor=context.holder,
+            actor=context.holder if unseen else context.actor,
             assertion=note.assertion,
             version=note.number,
             content=text,
             how=context.how,
         )
-        return Outcome(Say.HELD_NOTE_CHANGED, {"number": number, "text": text}, notes=[held], held=held)
-    access_engagement(actor=context.actor, engagement_id=note.engagement_id, right=Right.DECIDE)
+        return changed_and_held(held)
+    right = Right.ADD if is_own else Right.DECIDE
+    access_engagement(actor=context.actor, engagement_id=note.engagement_id, right=right)
     return Outcome(
-        Say.CHANGE_PROPOSED,
+        Say.HELD_CHANGE_PROPOSED if is_held else Say.CHANGE_PROPOSED,
         {"number": number, "old": excerpt(note.content), "new": text},
         sources=[note_source(note, personal=False)],
         offers=[Offer(note, text)],
     )
+
+
+def changed_and_held(held: AssertionVersion) -> Outcome:
+    facts = {"number": held.display_number, "text": held.content, "where": where_held(held)}
+    return Outcome(Say.HELD_NOTE_CHANGED, facts, notes=[held], held=held)
 
 
 def _named(context: Context, target: Target) -> list[AssertionVersion]:

@@ -20,7 +20,7 @@ from loomworks.text import counted
 from rooms.memory.actions import BATCH_LIMIT
 from rooms.memory.decisions import commit_notes, discard_notes
 from rooms.memory.models import AssertionVersion, State
-from rooms.memory.selectors import held_versions, tally_of
+from rooms.memory.selectors import held_versions, visible_tally
 
 NUMBERS_NAMED = 10
 
@@ -60,7 +60,7 @@ def discard_held(context: Context) -> Outcome:
 
 def show_held(context: Context) -> Outcome:
     places = [place for place in (context.project, None if context.is_agent else context.person.space) if place]
-    counts = {place: count for place in places if (count := tally_of(place).held)}
+    counts = {place: count for place in places if (count := visible_tally(place).held)}
     if not counts:
         return Outcome(Say.NONE_HELD, sources=[])
     shown = [(note, place) for place in counts for note in held_versions(place).reverse()[: context.rows_shown]]
@@ -113,7 +113,7 @@ def _apply(context: Context, decision: Decision, notes: list[AssertionVersion], 
         facts = {"number": settled.display_number, "state": State(settled.state).label}
         return Outcome(Say.NOT_HELD, facts, notes=[settled])
     decision.write(engagement=context.here, actor=context.actor, items=[(n.assertion_id, n.number) for n in notes])
-    left = tally_of(context.here).held if everything else 0
+    left = visible_tally(context.here).held if everything else 0
     rest = f" {left:,} more still held; say it again for those." if left else ""
     return Outcome(decision.done, {"notes": _named(notes), "rest": rest}, notes=notes[: context.rows_shown])
 

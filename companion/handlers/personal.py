@@ -10,7 +10,7 @@ from companion.language import guards
 from companion.language.guards import Target
 from companion.language.note_text import note_text
 from companion.language.requests import names_permissions, personal_topic, shared_words
-from companion.outcomes import Button, Offer, Outcome, Source, bulleted, excerpt, note_source
+from companion.outcomes import Button, Offer, Outcome, Source, bulleted, excerpt, note_source, where_held
 from companion.selectors import last_held, notes_by_id, notes_numbered, saved_notes_about
 from companion.wording import Say
 from delegation.grants.phrases import is_grant, recognise_revocation
@@ -30,7 +30,8 @@ def hold_in(engagement: Engagement, context: Context) -> Outcome:
     if not text:
         return Outcome(Say.NOTHING_TO_HOLD)
     held = add_note(engagement=engagement, actor=context.holder, content=text, how=context.how)
-    return Outcome(Say.NOTE_HELD, {"text": held.content.rstrip(".。")}, notes=[held], held=held)
+    facts = {"text": held.content.rstrip(".。"), "where": where_held(held)}
+    return Outcome(Say.NOTE_HELD, facts, notes=[held], held=held)
 
 
 def remember_about_me(context: Context) -> Outcome:

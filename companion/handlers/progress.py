@@ -9,7 +9,7 @@ from loomworks.jobs.models import ACTIVE_STATES, Job
 from loomworks.jobs.selectors import visible_jobs
 from loomworks.text import counted
 from rooms.manifestation.selectors import is_current, latest_manifestation
-from rooms.memory.selectors import tally_of
+from rooms.memory.selectors import visible_tally
 from rooms.rendering.selectors import live_renders, waiting_compositions
 from rooms.shaping.selectors import pending_shapes
 
@@ -25,7 +25,7 @@ def ask_about_progress(context: Context) -> Outcome:
     stale = [each for each in live_renders(project)[:ARTIFACTS_CHECKED] if each.out_of_date][:most]
     snapshot, held, reviews = (
         latest_manifestation(project),
-        tally_of(project).held,
+        visible_tally(project).held,
         waiting_compositions([project]).count(),
     )
     lines = [
@@ -49,9 +49,9 @@ def ask_about_progress(context: Context) -> Outcome:
 
 
 def waiting_counts(context: Context) -> dict[str, int]:
-    counts = {"personal note": tally_of(context.person.space).held}
+    counts = {"personal note": visible_tally(context.person.space).held}
     if project := context.project:
-        counts["held note"] = tally_of(project).held
+        counts["held note"] = visible_tally(project).held
         counts["draft"] = pending_shapes().filter(engagement=project).count()
         counts["approval"] = pending_cards(person=context.person).filter(engagement=project).count()
     return counts

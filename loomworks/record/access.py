@@ -16,6 +16,7 @@ from loomworks.engagements.models import Designation, Engagement, Membership
 from loomworks.errors import Conflict, Forbidden, NotFound
 from loomworks.record.log import lock_engagement
 from loomworks.record.models import AgentSession
+from loomworks.record.visibility import viewing_as
 
 
 class Right(StrEnum):
@@ -79,7 +80,7 @@ def access_engagement(*, actor: ActorRef, engagement_id: UUID, right: Right = Ri
 @contextmanager
 def writing(*, engagement: Engagement, actor: ActorRef, right: Right) -> Iterator[Access]:
     """A transaction that holds the project's lock, with the actor's right re-read under it."""
-    with transaction.atomic():
+    with transaction.atomic(), viewing_as(actor):
         lock_engagement(engagement)
         yield access_engagement(actor=actor, engagement_id=engagement.id, right=right)
 

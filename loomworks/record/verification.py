@@ -15,6 +15,7 @@ from loomworks.record.log import hash_body
 from loomworks.record.models import ERASED_MARK, AgentSession, Event, Text
 from loomworks.record.replay import Problem
 from loomworks.record.snapshot import consistent_read
+from loomworks.record.visibility import unrestricted
 from loomworks.record.vocabulary import EVENT_KINDS
 
 
@@ -30,7 +31,7 @@ class Verdict:
 
 
 def verify_engagement(engagement: Engagement) -> Verdict:
-    with consistent_read():
+    with consistent_read(), unrestricted():
         engagement = Engagement.objects.get(id=engagement.id)
         problems = list(_chain_problems(engagement))
         if not problems:
@@ -59,6 +60,7 @@ def _chain_problems(engagement: Engagement) -> Iterator[Problem]:
         if event.kind == ERASED.name:
             erased.update(digests if event.data["everything"] else event.data["texts"])
             closed |= event.data["everything"]
+        erased.update(event.data.get("withheld", ()))  # Private words, which the archive came without.
         for text in event.content["texts"].values():
             digests.setdefault(text["id"], (text["digest"], position))
     if position < engagement.position:

@@ -10,9 +10,10 @@ from django.utils.deprecation import MiddlewareMixin
 
 from loomworks.errors import Refusal
 from loomworks.ratelimits import check_rate
+from loomworks.record.visibility import viewing_as
 from loomworks.text import refuse_unstorable
 from loomworks.web.errors import JSON_PREFIXES, error_response
-from loomworks.web.pages import is_htmx
+from loomworks.web.pages import actor_of, is_htmx
 
 logger = logging.getLogger(__name__)
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -53,6 +54,17 @@ def htmx_redirects(get_response: Handler) -> Handler:
 def personal_time_zone(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         with timezone.override(getattr(request.user, "time_zone", "UTC")):
+            return get_response(request)
+
+    return middleware
+
+
+def signed_in_viewer(get_response: Handler) -> Handler:
+    """A request with a token is its bearer's, whoever else is signed in to the same browser."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        has_token = request.headers.get("Authorization", "").lower().startswith("bearer ")
+        with viewing_as(actor_of(request) if request.user.is_authenticated and not has_token else None):
             return get_response(request)
 
     return middleware

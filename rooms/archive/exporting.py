@@ -12,8 +12,11 @@ from loomworks.accounts.models import Person
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Invalid
 from loomworks.jobs.models import Job
+from loomworks.record.models import Text
 from loomworks.record.snapshot import consistent_read
+from loomworks.record.visibility import unrestricted
 from rooms.archive import tables
+from rooms.archive.private_notes import without_private_words
 
 FORMAT_NAME = "loomworks-project"
 FORMAT_VERSION = 1
@@ -26,14 +29,14 @@ def export_project(*, engagement: Engagement, to: IO[bytes]) -> None:
     people: set[Any] = set()
     files: set[str] = set()
     with ZipFile(to, "w", ZIP_DEFLATED) as bundle:
-        with consistent_read():
+        with consistent_read(), unrestricted():
             counts = {}
             for model in tables.project_tables(exported=True):
                 found = model.objects.filter(engagement=engagement)
                 found = found.exclude(label="") if model is Job else found
-                counts[model._meta.label_lower] = tables.write_table(
-                    bundle, model, _portable(found, engagement, people)
-                )
+                rows = _portable(found, engagement, people)
+                rows = without_private_words(engagement, rows) if model is Text else rows
+                counts[model._meta.label_lower] = tables.write_table(bundle, model, rows)
                 files |= tables.file_names(found)
             manifest = {
                 "format": FORMAT_NAME,

@@ -14,6 +14,7 @@ from loomworks.accounts.models import Person
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Forbidden, Invalid, TooLarge
 from loomworks.jobs.models import Job
+from loomworks.record.visibility import unrestricted
 from loomworks.teams.creation import next_address_number
 from loomworks.text import clean_line
 from rooms.archive import tables
@@ -67,6 +68,7 @@ def load_people(manifest: dict[str, Any], *, may_name: set[UUID] | None) -> set[
     return set(names)
 
 
+@unrestricted()
 def load_tables(bundle: ZipFile, manifest: dict[str, Any], engagement: Engagement, people: set[UUID]) -> None:
     models_here = [
         each for each in tables.project_tables(exported=True) if each._meta.label_lower in manifest["tables"]

@@ -42,6 +42,7 @@ class NewNote:
     layout: Mapping[str, Any] = field(default_factory=dict)
     place: int | None = None  # By default, after the source's last note.
     internal: bool = False
+    private: bool = False  # What the Companion holds always is.
 
 
 def add_note(
@@ -70,6 +71,9 @@ def add_notes(
         tally = tally_of(engagement)
         origin = None if source is None else _source(engagement, source)
         assertions = [_next_assertion(tally, origin, note) for note in notes]
+        for assertion, note in zip(assertions, notes, strict=True):
+            if (note.private or actor.kind == ActorKind.COMPANION) and not engagement.is_personal:
+                assertion.private_to = actor.responsible
         Assertion.objects.bulk_create(assertions)
         if origin:
             origin.save(update_fields=["last_place"])
@@ -109,6 +113,8 @@ def revise_note(
         latest = held or version_in(versions, State.COMMITTED)
         if latest is None or latest.engagement_id != engagement.id:
             raise Conflict(f"Note {assertion} was dismissed or withdrawn. Add a new note instead.", code="ended")
+        if actor.kind == ActorKind.COMPANION and not (latest.is_private or engagement.is_personal):
+            raise Forbidden(f"The team sees note {assertion}, so words said in chat go into it only when you say so.")
         if held:
             _refuse_replacing_anothers(access, held)
         if latest.number != version:
@@ -190,11 +196,15 @@ def _hold(
     AssertionVersion.objects.bulk_create(versions)
     VersionStatus.objects.bulk_create(
         VersionStatus(
-            engagement=engagement, version=each, assertion=each.assertion, display_number=each.assertion.display_number
+            engagement=engagement,
+            version=each,
+            assertion=each.assertion,
+            display_number=each.assertion.display_number,
+            private_to_id=each.assertion.private_to_id,
         )
         for each in versions
     )
-    tally.held += len(versions)
+    tally.held += sum(not version.is_private for version in versions)
     tally.save()
     transitions.follow_holding(appended[-1])
 
@@ -212,6 +222,7 @@ def _event_data(version: AssertionVersion, replacing: AssertionVersion | None) -
         "how": version.how,
         "source": version.assertion.source_id,
         "internal": version.assertion.internal,
+        "private": note.private_to_id is not None,
         "replaces": replacing.id if replacing else None,
     }
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 from loomworks.accounts.models import Person
 from loomworks.engagements.models import Engagement, ProjectRow
 from loomworks.record.models import Authored, ImmutableRow, Text
+from loomworks.record.visibility import Visible
 
 
 class State(models.TextChoices):
@@ -39,7 +40,7 @@ class How(models.TextChoices):
 
 
 class Tally(ProjectRow):
-    """Running totals, so that no page or write has to count a project's notes."""
+    """Running totals, so that no page or write has to count a project's notes. Private ones are left out."""
 
     engagement = models.OneToOneField(Engagement, on_delete=models.PROTECT, related_name="+")
     last_number = models.PositiveIntegerField(default=0)
@@ -80,6 +81,17 @@ class Assertion(ProjectRow):
     internal = models.BooleanField(default=False)
     review_by = models.DateField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
+    private_to = models.ForeignKey(
+        Person,
+        null=True,
+        on_delete=models.PROTECT,
+        related_name="+",
+        db_index=False,
+        help_text="Who said it in chat, until they confirm it or send it for review.",
+    )
+
+    owner_lookups = ("private_to",)
+    objects = Visible["Assertion"]()
 
     class Meta:
         indexes = [
@@ -108,6 +120,9 @@ class AssertionVersion(ImmutableRow, Authored):
     position = models.PositiveBigIntegerField(help_text="Of the event that held it.")
     created_at = models.DateTimeField()
 
+    owner_lookups = ("status__private_to",)
+    objects = Visible["AssertionVersion"]()
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["assertion", "number"], name="one_version_per_number")]
 
@@ -126,6 +141,10 @@ class AssertionVersion(ImmutableRow, Authored):
     def display_number(self) -> int:
         return self.status.display_number
 
+    @property
+    def is_private(self) -> bool:
+        return self.status.private_to_id is not None
+
 
 class VersionStatus(ProjectRow):
     """The part of a version that changes. It stood at position P if committed_position <= P < ended_position."""
@@ -141,6 +160,17 @@ class VersionStatus(ProjectRow):
     ended_at = models.DateTimeField(null=True)
     ended_by = models.ForeignKey(Person, null=True, on_delete=models.PROTECT, related_name="+", db_index=False)
     rationale = models.ForeignKey(Text, null=True, on_delete=models.PROTECT, related_name="+", db_index=False)
+    private_to = models.ForeignKey(
+        Person,
+        null=True,
+        on_delete=models.PROTECT,
+        related_name="+",
+        db_index=False,
+        help_text="As the note's. Words that were edited away before it was shared stay private for good.",
+    )
+
+    owner_lookups = ("private_to",)
+    objects = Visible["VersionStatus"]()
 
     class Meta:
         verbose_name_plural = "version statuses"
@@ -148,6 +178,11 @@ class VersionStatus(ProjectRow):
             models.Index(fields=["engagement", "state", "display_number"], name="status_by_state"),
             models.Index(fields=["engagement", "committed_position"], name="status_by_commit"),
             models.Index(fields=["engagement", "ended_position"], name="status_by_end"),
+            models.Index(
+                fields=["private_to", "engagement", "state"],
+                condition=Q(private_to__isnull=False),
+                name="status_private",
+            ),
         ]
         constraints = [
             models.UniqueConstraint(fields=["assertion"], condition=Q(state="held"), name="one_held_version"),
@@ -155,5 +190,8 @@ class VersionStatus(ProjectRow):
             models.CheckConstraint(
                 condition=~Q(state="committed") | Q(committed_by__isnull=False, committed_position__isnull=False),
                 name="committed_by_a_person",
+            ),
+            models.CheckConstraint(
+                condition=Q(private_to=None) | Q(committed_position=None), name="saved_is_never_private"
             ),
         ]

@@ -1,14 +1,19 @@
-"""Reads of Memory. The caller has already been given `Access` to the engagement."""
+"""Reads of Memory. The caller has already been given `Access` to the engagement.
+
+None of these gives another person's private note, because the models' managers do not: see `record.visibility`.
+"""
 
 from collections.abc import Iterable
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from loomworks.engagements.models import Engagement
 from loomworks.errors import NotFound
-from rooms.memory.models import Assertion, AssertionVersion, Source, State, Tally
+from loomworks.record.visibility import viewer_id
+from rooms.memory.models import Assertion, AssertionVersion, Source, State, Tally, VersionStatus
 
 NO_SUCH_NOTE = "There is no such note in this project."
 
@@ -76,7 +81,29 @@ def current_version(assertion: Assertion) -> AssertionVersion:
 
 
 def tally_of(engagement: Engagement) -> Tally:
+    """The team's totals. A page or a reply shows `visible_tally`."""
     return Tally.objects.filter(engagement=engagement).first() or Tally(engagement=engagement)
+
+
+def own_statuses(state: str) -> QuerySet[VersionStatus]:
+    """Of the viewer's private notes."""
+    return VersionStatus.objects.filter(private_to__isnull=False, private_to=viewer_id(), state=state)
+
+
+def visible_tally(engagement: Engagement) -> Tally:
+    """The team's totals with the viewer's private notes added. Never to be saved."""
+
+    def own(state: str) -> Coalesce:
+        here = own_statuses(state).filter(engagement=OuterRef("engagement")).values("engagement")
+        return Coalesce(Subquery(here.annotate(notes=Count("*")).values("notes")), 0)
+
+    tallies = Tally.objects.annotate(own_held=own(State.HELD), own_dismissed=own(State.DISCARDED))
+    tally = tallies.filter(engagement=engagement).first()
+    if tally is None:
+        return Tally(engagement=engagement)
+    tally.held += tally.own_held
+    tally.dismissed += tally.own_dismissed
+    return tally
 
 
 def memory_position(engagement: Engagement) -> int:

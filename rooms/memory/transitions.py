@@ -6,7 +6,7 @@ from django.conf import settings
 
 from loomworks.jobs.actions import enqueue_upkeep
 from loomworks.record.models import Event, Text
-from rooms.memory.models import AssertionVersion, State, Tally, VersionStatus
+from rooms.memory.models import Assertion, AssertionVersion, State, Tally, VersionStatus
 
 TALLY_COLUMN: dict[str, str] = {
     State.HELD: "held",
@@ -25,18 +25,31 @@ def move(
     if not moves:
         return
     stage = "committed" if to == State.COMMITTED else "ended"
+    if to == State.COMMITTED:
+        share(tally, [version for version, _ in moves])
     act = moves[0][1]
     shared = {"state": to, f"{stage}_at": act.at, f"{stage}_by": act.responsible, "rationale": rationale}
     for version, event in moves:
         if State.COMMITTED in (to, version.state):
             tally.position = max(tally.position, event.position)
-        count(tally, version.state, -1)
-        count(tally, to, +1)
+        if not version.is_private:
+            count(tally, version.state, -1)
+            count(tally, to, +1)
         for column, value in {**shared, f"{stage}_position": event.position}.items():
             setattr(version.status, column, value)
     statuses = [version.status for version, _ in moves]
     VersionStatus.objects.bulk_update(statuses, [f"{stage}_position"], batch_size=ROWS_PER_UPDATE)
     VersionStatus.objects.filter(id__in=[status.id for status in statuses]).update(**shared)
+
+
+def share(tally: Tally, held: Sequence[AssertionVersion]) -> None:
+    """The private ones among these become the team's. Their earlier versions do not."""
+    private = [version for version in held if version.is_private]
+    Assertion.objects.filter(id__in=[version.assertion_id for version in private]).update(private_to=None)
+    VersionStatus.objects.filter(version__in=private).update(private_to=None)
+    for version in private:
+        version.status.private_to = version.assertion.private_to = None
+    tally.held += len(private)
 
 
 def count(tally: Tally, state: str, change: int) -> None:

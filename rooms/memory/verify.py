@@ -10,12 +10,12 @@ from rooms.memory.models import Assertion, AssertionVersion, Source, State, Tall
 from rooms.memory.selectors import tally_of
 
 STATUS_COLUMNS = (
-    *("state", "rationale_id", "display_number"),
+    *("state", "rationale_id", "display_number", "private_to_id"),
     *(f"{stage}_{column}" for stage in ("committed", "ended") for column in ("position", "at", "by_id")),
 )
 VERSION_COLUMNS = ("id", "assertion_id", "number", "text_id", "normative_force", "how", "position", "created_at")
 AUTHOR_COLUMNS = ("author_kind", "author_person_id", "author_agent_id")
-NOTE_COLUMNS = ("id", "display_number", "source_id", "internal", "review_by")
+NOTE_COLUMNS = ("id", "display_number", "source_id", "internal", "review_by", "private_to_id")
 MARKS = (events.MARKED, events.REVIEW_SET, events.KEPT)
 ENDINGS = {events.DISCARDED.name: State.DISCARDED, events.RETRACTED.name: State.RETRACTED}
 
@@ -24,7 +24,7 @@ def verify(engagement: Engagement) -> Iterator[Problem]:
     notes, versions = Replay("note"), Replay("note version")
     contexts: dict[str, tuple[str | None, int]] = {}
     for event in events_of(
-        engagement, events.HELD, events.REVISED, events.COMMITTED, *(events.DISCARDED, events.RETRACTED)
+        engagement, events.HELD, events.REVISED, events.SENT, events.COMMITTED, events.DISCARDED, events.RETRACTED
     ):
         data = event.data
         if event.kind in ENDINGS:
@@ -36,7 +36,10 @@ def verify(engagement: Engagement) -> Iterator[Problem]:
                 rationale_id=rationale,
                 **_stage("ended", event),
             )
+        elif event.kind == events.SENT.name:
+            _replay_privacy(notes, versions, event, private=False)
         elif event.kind == events.COMMITTED.name:
+            _replay_privacy(notes, versions, event, private=False)
             versions.set(event, data["version_id"], state=State.COMMITTED, **_stage("committed", event))
             if data["supersedes"]:
                 versions.set(event, data["supersedes"], state=State.SUPERSEDED, **_stage("ended", event))
@@ -45,6 +48,8 @@ def verify(engagement: Engagement) -> Iterator[Problem]:
             if event.kind == events.HELD.name:
                 notes.set(event, internal=data["internal"], review_by=None)
             _replay_holding(versions, event)
+            if "private" in data:  # The first release's events do not say.
+                _replay_privacy(notes, versions, event, private=data["private"])
             contexts[data["version_id"]] = (data.get("context"), event.position)
     for event in events_of(engagement, *MARKS):
         notes.set(event, **{column: event.data[column] for column in ("internal", "review_by") if column in event.data})
@@ -55,6 +60,12 @@ def verify(engagement: Engagement) -> Iterator[Problem]:
     yield from versions.compare(rows.iterator())
     yield from _context_problems(engagement, contexts)
     yield from _tally_problems(engagement)
+
+
+def _replay_privacy(notes: Replay, versions: Replay, event: Event, *, private: bool) -> None:
+    speaker = event.responsible_id if private else None
+    notes.set(event, private_to_id=speaker)
+    versions.set(event, event.data["version_id"], private_to_id=speaker)
 
 
 def _stage(stage: str, event: Event) -> dict[str, object]:
@@ -107,7 +118,7 @@ def _source_problems(engagement: Engagement) -> Iterator[Problem]:
 def _tally_problems(engagement: Engagement) -> Iterator[Problem]:
     kept, counted = tally_of(engagement), Tally()
     statuses = VersionStatus.objects.filter(engagement=engagement)
-    for state, rows in statuses.values_list("state").annotate(Count("id")):
+    for state, rows in statuses.filter(private_to=None).values_list("state").annotate(Count("id")):
         transitions.count(counted, state, rows)
     counted.last_number = statuses.aggregate(last=Max("display_number", default=0))["last"]
     for column in ("last_number", *dict.fromkeys(transitions.TALLY_COLUMN.values())):

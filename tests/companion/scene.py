@@ -18,6 +18,8 @@ from loomworks.jobs.models import Job
 from loomworks.teams.briefs.decisions import start_project
 from loomworks.teams.creation import create_engagement
 from loomworks.teams.decisions.membership import archive_engagement
+from rooms.memory.actions import add_note
+from rooms.memory.models import How
 from rooms.memory.uploads.actions import upload_file
 from rooms.rendering.confirmation import confirm_and_render
 from rooms.rendering.decisions import retire_render
@@ -84,6 +86,11 @@ class Scene:
 
     def held(self):
         hold(self.project, self.person, "The gate opens at 9.")
+
+    def proposed(self):
+        add_note(
+            engagement=self.project, actor=outside_agent(self.project, self.person), content="Tea is at 4.", how=How.API
+        )
 
     def saved(self):
         save(self.project, self.person, "The venue is Hall B.")

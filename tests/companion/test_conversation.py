@@ -14,7 +14,7 @@ from loomworks.record.models import Event
 from loomworks.teams.briefs.parts import PARTS
 from loomworks.teams.briefs.selectors import brief_parts
 from rooms.memory.actions import revise_note
-from rooms.memory.decisions import revise_and_save
+from rooms.memory.decisions import revise_and_save, send_note
 from rooms.memory.models import How
 from rooms.memory.selectors import held_versions, standing_versions
 from tests.companion.scene import Scene
@@ -30,7 +30,8 @@ def last_event(project):
 
 
 def test_the_companion_holds_a_note_and_the_person_saves_it(scene):
-    assert scene.say("Note that the van is blue.").companion_message == "Got it — the van is blue, held."
+    reply = scene.say("Note that the van is blue.").companion_message
+    assert reply.startswith("Got it — the van is blue, held. It is in Harbour Festival, where only you")
     note = held_versions(scene.project).get()
     assert (note.author_kind, note.author_person) == ("companion", scene.person)
     scene.say("Save that")
@@ -47,6 +48,7 @@ def test_that_is_matched_by_id_and_never_by_text(scene, carl):
 def test_that_does_not_save_words_which_somebody_else_has_since_put_there(scene, carl):
     scene.said()
     note = held_versions(scene.project).get().assertion
+    send_note(engagement=scene.project, actor=scene.actor, assertion_id=note.id, version=1)
     revise_note(engagement=scene.project, actor=acting(carl), assertion=note, version=1, content="Red.", how=How.TYPED)
     assert not scene.say("Save that").changed
     assert not standing_versions(scene.project)

@@ -66,6 +66,8 @@ CASES = {
         ("saved", "Change #1 to say The venue is Hall C.", Say.CHANGE_PROPOSED),
         ("saved", "Change the note about the venue to say The venue is Hall C.", Say.CHANGE_PROPOSED),
         ("saved change_offered", "yes", Say.NOTE_CHANGED),
+        ("proposed", "Change #1 to say Tea is at 5.", Say.HELD_CHANGE_PROPOSED),
+        ("proposed change_offered", "yes", Say.HELD_NOTE_CHANGED),
         ("saved change_offered", "no", Say.PROPOSAL_DECLINED),
         ("saved change_offered lapsed", "yes", Say.PROPOSAL_LAPSED),
         ("saved change_offered expert", "yes", Say.REFUSED),

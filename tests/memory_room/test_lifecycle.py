@@ -73,6 +73,8 @@ class Lifecycle(RuleBasedStateMachine):
         text = self.fresh_text()
         held = self.attempt(actions.add_note, name, content=text, how=How.API)
         assert bool(held) == (name != "outsider")
+        if held and held.is_private:
+            assert self.attempt(decisions.send_note, "operator", assertion_id=held.assertion_id, version=1)
         if held:
             self.notes.append(Expected(held.assertion, [text], ["held"]))
 

@@ -1,5 +1,6 @@
 from django.core.files.base import ContentFile
 
+from loomworks.record.visibility import viewing_as
 from rooms.memory.decisions import commit_notes
 from rooms.memory.selectors import held_versions
 from rooms.memory.uploads.actions import upload_file
@@ -23,5 +24,6 @@ def held(project):
 
 
 def save_all(project, person):
-    items = [(version.assertion_id, version.number) for version in held_versions(project)]
+    with viewing_as(acting(person)):
+        items = [(version.assertion_id, version.number) for version in held_versions(project)]
     return commit_notes(engagement=project, actor=acting(person), items=items)

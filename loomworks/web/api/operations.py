@@ -23,6 +23,7 @@ from loomworks.accounts.models import Person
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Forbidden, TooLarge
 from loomworks.record.access import Access, Right, access_engagement
+from loomworks.record.visibility import viewing_as
 from loomworks.web.api.errors import ErrorSerializer
 from loomworks.web.api.paging import PagingSerializer, page_of, page_serializer
 
@@ -113,7 +114,7 @@ def _handler(declared: Operation) -> Callable[..., HttpResponseBase]:
         access = None
         if declared.right:
             access = access_engagement(actor=actor, engagement_id=path.pop("engagement_id"), right=declared.right)
-        with timezone.override(actor.responsible.time_zone):
+        with timezone.override(actor.responsible.time_zone), viewing_as(actor):
             body = _validated(declared.body, request.data) if declared.body else {}
             query = _validated(declared.query, request.query_params) if declared.query else {}
             result = declared.function(Call(request, actor, body, query, access), **path)

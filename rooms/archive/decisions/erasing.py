@@ -20,6 +20,7 @@ from loomworks.record.events import ERASED
 from loomworks.record.log import Entry, append_event, append_events, new_text
 from loomworks.record.models import ERASED_MARK, Event, Text
 from loomworks.record.replay import events_of
+from loomworks.record.visibility import unrestricted
 from loomworks.teams.notifications.models import Notification
 from loomworks.text import clean_text
 from rooms.archive import tables
@@ -39,7 +40,7 @@ ENDINGS = (
 
 def erase(*, engagement: Engagement, actor: ActorRef, target: Target, confirmation: str, reason: str) -> Event:
     """Erase a note, a source with its file and notes, or the whole project."""
-    with deciding(engagement=engagement, actor=actor, right=Right.MANAGE):
+    with deciding(engagement=engagement, actor=actor, right=Right.MANAGE), unrestricted():
         phrase = phrase_for(target)
         if " ".join(confirmation.casefold().split()) != phrase.casefold():
             raise Invalid(f"To erase this, type “{phrase}” exactly. Nothing was erased.", code="not_confirmed")

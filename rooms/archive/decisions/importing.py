@@ -17,7 +17,7 @@ from loomworks.record.models import AgentSession
 from loomworks.record.verification import verify_engagement
 from loomworks.teams.creation import start_membership
 from loomworks.teams.events import MEMBER_LEFT
-from rooms.archive import events, loading, tables
+from rooms.archive import events, loading, private_notes, tables
 
 # What a damaged or hand-made archive can raise while it is read and checked.
 DAMAGE = (
@@ -47,7 +47,7 @@ def import_project(*, archive: IO[bytes], actor: ActorRef) -> Engagement:
 
 def _take_over(engagement: Engagement, actor: ActorRef) -> None:
     now = timezone.now()
-    head = {"head": engagement.head_hash}
+    head = {"head": engagement.head_hash, "withheld": private_notes.withheld_texts(engagement)}
     imported = append_event(
         engagement=engagement, actor=actor, kind=events.IMPORTED, subject_id=engagement.id, data=head
     )
@@ -56,6 +56,7 @@ def _take_over(engagement: Engagement, actor: ActorRef) -> None:
     append_events(engagement=engagement, actor=actor, entries=endings)
     live.update(ended_at=now)
     start_membership(engagement=engagement, person=actor.responsible, designation=Designation.OPERATOR, actor=actor)
+    private_notes.dismiss_withheld(engagement, actor)
     AgentSession.objects.filter(engagement=engagement, ended_at=None).update(ended_at=now)
     Job.objects.filter(engagement=engagement, state__in=ACTIVE_STATES).update(
         state=Job.State.FAILED, lease=None, error="It was unfinished when the project was exported."

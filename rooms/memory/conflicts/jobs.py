@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from loomworks.inference.gateway.calls import ModelFailure, has_key
 from loomworks.jobs.actions import enqueue_upkeep
 from loomworks.jobs.run import JobRun
+from loomworks.record.visibility import unrestricted
 from rooms.memory.conflicts.judge import judge
 from rooms.memory.conflicts.model_judge import LONGEST_TEXT, PAIRS_PER_CALL, judge_with_model
 from rooms.memory.conflicts.models import Flag
@@ -21,6 +22,7 @@ MOST_RECHECKED = 2_000  # Of the held notes, and of the newly saved: the newest 
 MODEL_PAIRS_PER_NOTE = 3
 
 
+@unrestricted()  # Private notes are checked too. Only their speakers can read the flags.
 def check_conflicts(run: JobRun) -> None:
     _check_against_newly_saved(run)
     if all(_check_newly_held(run) for _ in range(STEPS_PER_JOB)):

@@ -1,6 +1,7 @@
 from django.db import models
 
 from loomworks.engagements.models import Engagement, ProjectRow
+from loomworks.record.visibility import Visible
 from rooms.memory.models import AssertionVersion
 
 
@@ -25,6 +26,9 @@ class Flag(ProjectRow):
     kind = models.CharField(max_length=16, choices=Kind)
     difference = models.CharField(max_length=16, choices=Difference, blank=True)
     by_model = models.BooleanField(default=False)
+
+    owner_lookups = ("held__status__private_to", "saved__status__private_to")
+    objects = Visible["Flag"]()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["held", "saved"], name="one_flag_per_pair")]

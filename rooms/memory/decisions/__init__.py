@@ -8,7 +8,7 @@ from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Invalid, NotFound
 from loomworks.limits import REASON_LIMIT
-from loomworks.record.access import deciding
+from loomworks.record.access import Right, access_engagement, deciding
 from loomworks.record.log import Entry, append_events, new_text
 from loomworks.text import clean_text
 from rooms.memory import events, transitions
@@ -52,14 +52,31 @@ def commit_notes(*, engagement: Engagement, actor: ActorRef, items: Sequence[See
 
 
 def discard_notes(*, engagement: Engagement, actor: ActorRef, items: Sequence[Seen]) -> list[AssertionVersion]:
-    """All or none."""
-    with deciding(engagement=engagement, actor=actor):
+    """All or none. Anybody may dismiss a private note of their own."""
+    with deciding(engagement=engagement, actor=actor, right=Right.ADD) as access:
         named, histories = _named_versions(engagement, items)
+        if not (access.can_decide or all(version.is_private for version in named)):
+            access_engagement(actor=actor, engagement_id=engagement.id, right=Right.DECIDE)
         due = _due(named, histories, State.HELD, State.DISCARDED)
         entries = [Entry(events.DISCARDED, version.assertion_id, transitions.about(version)) for version in due]
         if appended := append_events(engagement=engagement, actor=actor, entries=entries):
             tally = tally_of(engagement)
             transitions.move(tally, list(zip(due, appended, strict=True)), State.DISCARDED)
+            tally.save()
+    return named
+
+
+def send_note(*, engagement: Engagement, actor: ActorRef, assertion_id: UUID, version: int) -> AssertionVersion:
+    """Show one's private note to the team, for review. It stays held."""
+    with deciding(engagement=engagement, actor=actor, right=Right.ADD):
+        (named,), histories = _named_versions(engagement, [(assertion_id, version)])
+        if engagement.is_personal:
+            raise Invalid("Your space has no reviewers. Confirm the note, or move it to a project.")
+        if _due([named], histories, State.HELD, State.COMMITTED) and named.is_private:
+            entry = Entry(events.SENT, assertion_id, transitions.about(named))
+            append_events(engagement=engagement, actor=actor, entries=[entry])
+            tally = tally_of(engagement)
+            transitions.share(tally, [named])
             tally.save()
     return named
 

@@ -14,6 +14,7 @@ from rooms.memory.room.diff import Run, word_diff
 ROLES = {
     events.HELD.name: "Added",
     events.REVISED.name: "Revised",
+    events.SENT.name: "Sent for review",
     events.COMMITTED.name: "Confirmed",
     events.DISCARDED.name: "Dismissed",
     events.RETRACTED.name: "Withdrawn",
@@ -33,6 +34,8 @@ class Step:
     @property
     def role(self) -> str:
         data = self.event.data
+        if self.written and not self.based_on:
+            return ROLES[events.HELD.name]
         if self.event.kind == events.MARKED.name:
             return "Marked internal" if data["internal"] else "No longer marked internal"
         if self.event.kind == events.REVIEW_SET.name:
@@ -72,6 +75,8 @@ def story_of(assertion: Assertion, versions: list[AssertionVersion]) -> list[Ste
         if event.engagement_id != assertion.engagement_id:
             continue
         version = numbered.get(event.data.get("version", 0))
+        if version is None and "version" in event.data:  # Private words, edited away before the note was shared.
+            continue
         steps.append(Step(event, version, held or standing))
         if event.kind in WRITINGS:
             held = version

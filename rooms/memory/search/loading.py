@@ -37,6 +37,7 @@ def load_versions(engagement_id: UUID, positions: Sequence[Hashable]) -> dict[Ha
 
 @cache
 def _compiled() -> tuple[str, Any]:
-    shown = AssertionVersion.objects.select_related(*RELATED).defer(*(f"author_person__{n}" for n in NEVER_SHOWN))
+    # One statement serves every viewer, since a note that was saved is never private.
+    shown = AssertionVersion._base_manager.select_related(*RELATED).defer(*(f"author_person__{n}" for n in NEVER_SHOWN))
     compiler = shown.filter(status__engagement_id=UUID(int=0)).order_by().query.get_compiler(connection.alias)
     return compiler.as_sql()[0], compiler

@@ -42,7 +42,7 @@ def list_notes(call: Call) -> Rows:
         found = selectors.standing_versions(call.engagement, as_of=moments.position_at(call.engagement, as_of))
     else:
         found = selectors.due_for_review([call.engagement]) if due else listed(call.engagement, name)
-    count = None if as_of or due or narrowed else tallied(selectors.tally_of(call.engagement), name)
+    count = None if as_of or due or narrowed else tallied(selectors.visible_tally(call.engagement), name)
     return Rows(found.filter(**narrowed).select_related("status__rationale"), count)
 
 

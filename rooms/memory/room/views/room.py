@@ -117,7 +117,7 @@ TABS = {
 
 
 def _tabs(request: HttpRequest, access: Access) -> Context:
-    tally = selectors.tally_of(access.engagement)
+    tally = selectors.visible_tally(access.engagement)
     usual = "held" if tally.held and not request.GET.get("as_of") else "saved"
     show = request.GET.get("show") or usual
     if show not in TABS:
