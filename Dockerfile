@@ -9,6 +9,8 @@ RUN pip install --no-cache-dir --no-deps /source \
     && useradd --create-home loomworks && install -d -o loomworks /data /models
 USER loomworks
 ENV LOOMWORKS_DATA=/data HF_HOME=/models
+# A new volume starts with these. The model for other languages joins them when it is first needed.
+RUN LOOMWORKS_DATA=/tmp/fetching loomworks fetch_models && rm -rf /tmp/fetching
 VOLUME /data /models
 EXPOSE 8000
 ENTRYPOINT ["loomworks"]

@@ -9,7 +9,8 @@ from companion.classifier.classify import Classification
 from companion.classifier.local import examples
 from companion.classifier.model import IntentModel, fit
 from companion.classifier.patterns import exact_intent, with_project_blanked
-from loomworks.inference.embeddings import Embedder, current_embedder, fetch_model
+from loomworks.inference import local
+from loomworks.inference.local import EMBEDDER, Embedder, fetch
 
 EVERYDAY = Path(__file__).parent.parent / "tests" / "companion" / "held_out_intents.tsv"
 PROJECTS = ["Community Garden", "Harbour Bridge"]
@@ -24,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    if not fetch_model() or (embedder := current_embedder()) is None:
+    if not fetch(EMBEDDER) or (embedder := local.embedder()) is None:
         raise SystemExit("This benchmark needs the embedding model.")
     lines = [line for line in args.cases.read_text(encoding="utf-8").splitlines() if not line.startswith("#")]
     cases = [(intent, message) for intent, _, message in (line.partition("\t") for line in lines)]

@@ -9,7 +9,8 @@ from benchmarks.corpus import synthetic_notes
 from loomworks.accounts.actors import ActorRef, Channel, as_person
 from loomworks.accounts.models import Person
 from loomworks.engagements.models import Engagement
-from loomworks.inference.embeddings import Embedder, current_embedder, fetch_model, model_status
+from loomworks.inference import local
+from loomworks.inference.local import EMBEDDER, Embedder, fetch, model_status
 from loomworks.teams.creation import create_engagement, create_person
 from rooms.memory.actions import NewNote, add_notes
 from rooms.memory.decisions import commit_notes
@@ -22,8 +23,8 @@ USERNAME = "benchmark"
 
 
 def the_embedder() -> Embedder:
-    if not fetch_model() or (embedder := current_embedder()) is None:
-        raise SystemExit(f"This benchmark needs the search model. {model_status().message}")
+    if not fetch(EMBEDDER) or (embedder := local.embedder()) is None:
+        raise SystemExit(f"This benchmark needs the search model. {model_status(EMBEDDER).message}")
     return embedder
 
 

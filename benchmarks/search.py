@@ -18,7 +18,7 @@ from benchmarks.corpus import sample_notes
 from benchmarks.measure import peak_memory_mb, print_table, run_again, side_by_side
 from benchmarks.projects import project_of, the_embedder
 from loomworks.engagements.models import Engagement
-from loomworks.inference.embeddings import Vectors
+from loomworks.inference.local import Vectors
 from rooms.memory.search.cache import forget_indexes
 from rooms.memory.search.selectors import note_vectors, search_notes
 from rooms.memory.selectors import standing_versions

@@ -12,7 +12,7 @@ from companion.intents import Intent
 from companion.models import Turn
 from companion.turns import take_turn
 from loomworks.accounts.actors import Channel, as_person
-from loomworks.inference.embeddings import fetch_model
+from loomworks.inference.local import EMBEDDER, fetch
 from loomworks.teams.creation import create_engagement, create_person
 
 NOTES = 200
@@ -32,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    fetch_model()
+    fetch(EMBEDDER)
     warm_up()
     speakers = {str(size): _speaker(size) for size in args.sizes}
     rows = []

@@ -12,7 +12,8 @@ import numpy as np
 from huggingface_hub.constants import HF_HOME
 
 from companion.classifier.model import Floats, IntentModel, fit
-from loomworks.inference.embeddings import Embedder, current_embedder
+from loomworks.inference import local
+from loomworks.inference.local import Embedder
 
 EXAMPLES = Path(__file__).parent / "examples"
 # A message shows its intent in how it opens; a pasted page need not be read to its end.
@@ -22,7 +23,7 @@ _fitting = threading.Lock()
 
 
 def local_label(message: str) -> tuple[str, float]:
-    embedder = current_embedder()
+    embedder = local.embedder()
     opening = message[:LONGEST_READ]
     vector = embedder.embed([opening])[0] if embedder else None
     with _fitting:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 
 from django.conf import settings
 from django.core.files.base import ContentFile
@@ -18,9 +19,9 @@ from loomworks import disk
 from loomworks.accounts.models import Person
 from loomworks.celery import app
 from loomworks.errors import Forbidden
-from loomworks.inference.embeddings import model_status
 from loomworks.inference.gateway.failures import MESSAGES, SERVICE_FAULTS, FailureKind
 from loomworks.inference.gateway.selectors import latest_calls
+from loomworks.inference.local import ROLES, Role, model_name, model_status
 from loomworks.jobs.models import Job, WorkerHeartbeat
 from loomworks.record.triggers import missing_triggers
 
@@ -94,9 +95,12 @@ def _file_store() -> Finding:
     return True, "It takes writes."
 
 
-def _search_model() -> Finding:
-    model = model_status()
-    return model.state != "unavailable", model.message
+def _local_model(role: Role) -> Finding:
+    model = model_status(role)
+    return (
+        model.state != "unavailable",
+        f"{model_name(role).partition('@')[0]} is ready." if model.ready else model.message,
+    )
 
 
 def _claude() -> Finding:
@@ -117,6 +121,6 @@ PROBES = {
     "Queue": _queue,
     "Disk": _disk,
     "File store": _file_store,
-    "Search model": _search_model,
+    **{role.title.capitalize(): partial(_local_model, role) for role in ROLES},
     "Claude": _claude,
 }

@@ -5,7 +5,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from loomworks import disk
-from loomworks.inference.embeddings import model_status
+from loomworks.inference.local import EMBEDDER, model_status, pending_models
 from loomworks.server.status import parts_for
 from loomworks.web.pages import person_of
 
@@ -17,7 +17,7 @@ def healthz(request: HttpRequest) -> JsonResponse:
         return JsonResponse({"code": "disk_full", "detail": disk.DISK_FULL}, status=503)
     with connection.cursor() as cursor:
         cursor.execute("SELECT 1")
-    return JsonResponse({"model_ready": model_status().ready})
+    return JsonResponse({"model_ready": model_status(EMBEDDER).ready, "models_pending": len(pending_models())})
 
 
 @require_safe

@@ -6,7 +6,7 @@ import time
 from django.conf import settings
 from django.utils.module_loading import import_string
 
-from loomworks.inference.embeddings import model_status
+from loomworks.inference.local import EMBEDDER, model_status
 
 
 def post_worker_init(worker: object) -> None:
@@ -14,7 +14,7 @@ def post_worker_init(worker: object) -> None:
 
 
 def _warm_up() -> None:
-    while (model := model_status()).expected and not model.ready:
+    while (model := model_status(EMBEDDER)).expected and not model.ready:
         time.sleep(1)
     for path in settings.WARM_UPS:
         import_string(path)()

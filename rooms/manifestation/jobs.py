@@ -7,9 +7,9 @@ from uuid import uuid4
 import numpy as np
 
 from loomworks.accounts.models import Person
-from loomworks.inference.embeddings import current_embedder
-from loomworks.inference.embeddings.embedder import Vectors
+from loomworks.inference import local
 from loomworks.inference.gateway.calls import ModelFailure, as_data, ask_model, has_key
+from loomworks.inference.local import Vectors
 from loomworks.jobs.models import Job
 from loomworks.jobs.run import JobFailed, JobRun
 from loomworks.jobs.runner import run_job
@@ -99,7 +99,7 @@ def _arrange(
     else:
         # Nobody shaped the old groups, and Memory has more than doubled since: they are not worth keeping.
         kept, new = [], notes
-    embedder = current_embedder()
+    embedder = local.embedder()
     fresh = organise(new, _embed, embedder.embed if embedder else None)
     if fresh and has_key():
         result = regroup(fresh, partial(_propose, run.job.responsible), tuple(group.label for group in kept))
@@ -110,7 +110,7 @@ def _arrange(
 
 def _embed(notes: list[Note]) -> Vectors | None:
     """From the vectors that search has stored, a batch at a time."""
-    if (embedder := current_embedder()) is None:
+    if (embedder := local.embedder()) is None:
         return None
     versions = AssertionVersion.objects.select_related("text", "status", "assertion")
     batches = []

@@ -6,8 +6,7 @@ from companion.classifier import local
 from companion.classifier.classify import classify
 from companion.classifier.patterns import exact_intent
 from companion.intents import MEANINGS, THRESHOLD
-from loomworks.inference.embeddings import current_embedder, fetch_model
-from loomworks.inference.embeddings.store import DEFAULT_MODEL
+from loomworks.inference.local import EMBEDDER, embedder, fetch
 from tests.support import need
 
 LINES = (Path(__file__).parent / "held_out_intents.tsv").read_text(encoding="utf-8").splitlines()
@@ -16,8 +15,8 @@ HELD_OUT = [line.split("\t") for line in LINES if not line.startswith("#")]
 
 @pytest.fixture
 def embeddings(settings):
-    settings.EMBEDDING_MODEL = DEFAULT_MODEL
-    need(fetch_model(), "the embedding model")
+    settings.EMBEDDING_MODEL = "default"
+    need(fetch(EMBEDDER), "the embedding model")
 
 
 def read(message):
@@ -40,7 +39,7 @@ def test_no_pattern_disagrees_with_an_example():
 
 def test_wording_alone_serves_until_the_model_is_there(settings):
     settings.EMBEDDING_MODEL = "off"
-    assert current_embedder() is None
+    assert embedder() is None
     assert share_right() >= 0.8
 
 

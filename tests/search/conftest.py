@@ -1,13 +1,14 @@
 import pytest
 
-from loomworks.inference.embeddings import current_embedder, fetch_model
+from loomworks.inference import local
+from loomworks.inference.local import EMBEDDER, fetch
 from tests.support import need
 
 
 @pytest.fixture
 def embedder():
-    need(fetch_model(), "the embedding model")
-    return current_embedder()
+    need(fetch(EMBEDDER), "the embedding model")
+    return local.embedder()
 
 
 @pytest.fixture

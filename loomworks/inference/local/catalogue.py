@@ -17,6 +17,8 @@ class Role:
     revision: str
     # What people get while the model is missing. It finishes "Until then, ...".
     without: str
+    # How many numbers the layers after the encoder must give. An embedder uses none of them.
+    outputs: int | None = None
     on_demand: bool = False
 
 
@@ -33,6 +35,7 @@ RERANKER = Role(
     default="cross-encoder/ms-marco-MiniLM-L6-v2",
     revision="233902d25c440f23af6f7d6e94d2946bac0bee0a",
     without="answers rest on search's own order",
+    outputs=1,
 )
 READER = Role(
     setting="READING_MODEL",
@@ -40,6 +43,7 @@ READER = Role(
     default="deepset/tinyroberta-squad2",
     revision="12b287c9df677e28b07f0a023850dba68c997dbf",
     without="an answer may quote a note that is only related to the question",
+    outputs=2,
 )
 ENTAILER = Role(
     setting="ENTAILMENT_MODEL",
@@ -47,6 +51,7 @@ ENTAILER = Role(
     default="cross-encoder/nli-MiniLM2-L6-H768",
     revision="b95119ce93d3e065de6214e38cd4a97b0f2f2c6d",
     without="texts are compared by their words and figures only",
+    outputs=3,
 )
 MULTILINGUAL = Role(
     setting="MULTILINGUAL_MODEL",

@@ -5,13 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from loomworks.inference.local.conversion import UnusableModel
 from loomworks.inference.local.runtime import Network, window_starts
 
-HYPOTHESIS_TOKENS = 160
+HYPOTHESIS_TOKENS, HYPOTHESIS_OVERLAP = 128, 16
 WINDOW_TOKENS = 384
 WINDOW_OVERLAP = 64
-LABELS = {"entailment", "neutral", "contradiction"}
 
 
 @dataclass(frozen=True)
@@ -25,8 +23,6 @@ class Entailment:
 
 class Entailer:
     def __init__(self, name: str, network: Network) -> None:
-        if set(network.labels) != LABELS or network.outputs != len(LABELS):
-            raise UnusableModel("its labels are not entailment, neutral and contradiction")
         self.name = name
         self._network = network
 
@@ -36,7 +32,7 @@ class Entailer:
 
     def _pair(self, premise: str, hypothesis: str) -> Entailment:
         given, claimed = self._network.token_ids(premise), self._network.token_ids(hypothesis)
-        starts = window_starts(len(claimed), size=HYPOTHESIS_TOKENS, overlap=WINDOW_OVERLAP)
+        starts = window_starts(len(claimed), size=HYPOTHESIS_TOKENS, overlap=HYPOTHESIS_OVERLAP)
         parts = [self._part(given, claimed[start : start + HYPOTHESIS_TOKENS]) for start in starts]
         return min(parts, key=lambda part: part.entailment)
 

@@ -17,7 +17,6 @@ from loomworks.inference.local.catalogue import (
     Source,
     source_of,
 )
-from loomworks.inference.local.conversion import UnusableModel
 from loomworks.inference.local.embedding import Embedder
 from loomworks.inference.local.entailment import Entailer
 from loomworks.inference.local.relevance import Reranker
@@ -73,11 +72,9 @@ def _open(role: Role, source: Source, kind: Callable[[str, Network], object]) ->
         network = Network(folder)
         model = kind(source.name, network)
         network.load()
-    except UnusableModel as error:
-        store.faults[role, source] = f"{source.repository} cannot be used: {error}"
     except Exception:  # The runtime's and the tokenizer's errors share no base class.
         logger.exception("The %s could not be loaded", role.title)
-        store.faults[role, source] = f"Its files could not be loaded. Delete {folder} and restart"
+        store.faults[role, source] = store.damaged(folder)
     else:
         _models[role, source] = model
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from loomworks.inference.local.conversion import UnusableModel
 from loomworks.inference.local.runtime import Network, Vectors, window_starts
 
 QUERY_TOKENS = 96
@@ -14,8 +13,6 @@ WINDOW_OVERLAP = 48
 
 class Reranker:
     def __init__(self, name: str, network: Network) -> None:
-        if network.outputs != 1:
-            raise UnusableModel("it does not give one score for a pair of texts")
         self.name = name
         self._network = network
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from loomworks.inference.local.conversion import UnusableModel
 from loomworks.inference.local.runtime import Network, window_starts
 
 QUESTION_TOKENS = 64
@@ -32,8 +31,6 @@ NO_SPAN = AnswerSpan("", 0, 0, -100.0)
 
 class Reader:
     def __init__(self, name: str, network: Network) -> None:
-        if network.outputs != 2:
-            raise UnusableModel("it does not mark where an answer starts and ends")
         self.name = name
         self._network = network
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import os
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,8 +14,9 @@ from filelock import FileLock, Timeout
 from huggingface_hub import constants
 
 from loomworks.inference.local import hub
-from loomworks.inference.local.catalogue import ROLES, Role, Source, source_of
+from loomworks.inference.local.catalogue import ENTAILER, ROLES, Role, Source, source_of
 from loomworks.inference.local.conversion import FORMAT, SOURCE_FILES, UnusableModel, convert
+from loomworks.inference.local.runtime import Network
 
 State = Literal["ready", "waiting", "downloading", "preparing", "unneeded", "unavailable", "off"]
 
@@ -66,13 +68,16 @@ def model_status(role: Role) -> ModelStatus:
         return ModelStatus(role, "unavailable", reason=reason)
     folder = prepared_folder(source)
     if folder.is_dir():
-        return ModelStatus(role, "ready")
+        misfit = _misfit(role, source, folder)
+        return ModelStatus(role, "unavailable" if misfit else "ready", reason=misfit)
     # A failure stands through the next attempt's first steps, so that a machine with no network is not "pending".
     if reason := _read(folder, "failed"):
         return ModelStatus(role, "unavailable", reason=reason)
     if _is_being_fetched(folder):
         percent = int(_read(folder, "percent") or 0)
         return ModelStatus(role, "preparing" if percent == 100 else "downloading", percent)
+    if not os.access(next(parent for parent in folder.parents if parent.exists()), os.W_OK):
+        return ModelStatus(role, "unavailable", reason=_unwritable(folder))
     return ModelStatus(role, "waiting" if is_wanted(role) else "unneeded")
 
 
@@ -96,16 +101,22 @@ def fetch(role: Role) -> bool:
         return False
     folder = prepared_folder(source)
     if folder.is_dir():
-        return True
+        return model_status(role).ready
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_suffix(".lock")):
             faults.pop((role, source), None)
             if not folder.is_dir():
                 _prepare_or_record(role, source, folder)
-    except OSError as error:
-        faults[role, source] = f"{folder.parent} cannot be written ({error.strerror}). Set HF_HOME to another folder"
-    return folder.is_dir()
+    except OSError:
+        faults[role, source] = _unwritable(folder)
+    return model_status(role).ready
+
+
+def record_failure(role: Role, reason: str) -> None:
+    """With no reason, the last failure is forgotten."""
+    if source := source_of(role):
+        _write(prepared_folder(source), "failed", reason)
 
 
 def prepared_folder(source: Source) -> Path:
@@ -120,6 +131,25 @@ def _prepared_folder(assets: str, source: Source) -> Path:
         stats = [(folder / file).stat() for file in SOURCE_FILES if (folder / file).is_file()]
         identity += [f"{stat.st_size} {stat.st_mtime_ns}" for stat in stats]
     return Path(assets) / "loomworks" / hashlib.sha256("\n".join(identity).encode()).hexdigest()[:16]
+
+
+@cache
+def _misfit(role: Role, source: Source, folder: Path) -> str:
+    try:
+        network = Network(folder)
+    except Exception:  # Each file's reader fails in its own way.
+        return damaged(folder)
+    labelled = role is not ENTAILER or sorted(network.labels) == ["contradiction", "entailment", "neutral"]
+    fits = labelled and role.outputs in (None, network.outputs)
+    return "" if fits else f"{source.repository} is another kind of model than {role.default}"
+
+
+def damaged(folder: Path) -> str:
+    return f"Its files could not be loaded. Delete {folder} and restart"
+
+
+def _unwritable(folder: Path) -> str:
+    return f"{folder.parent} cannot be written. Set HF_HOME to a folder that can"
 
 
 def _prepare_or_record(role: Role, source: Source, folder: Path) -> None:

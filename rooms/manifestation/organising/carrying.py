@@ -6,7 +6,7 @@ from uuid import UUID
 
 import numpy as np
 
-from loomworks.inference.embeddings.embedder import unit
+from loomworks.inference.local import unit
 from rooms.manifestation.organising.clustering import Embed, largest_topic, vectors_of
 from rooms.manifestation.organising.material import Group, Note
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from loomworks.inference.embeddings.embedder import Vectors, unit
+from loomworks.inference.local import Vectors, unit
 from rooms.manifestation.organising.material import Note
 
 Rows = NDArray[np.intp]

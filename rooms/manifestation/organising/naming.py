@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from loomworks.inference.embeddings.embedder import Vectors, unit
+from loomworks.inference.local import Vectors, unit
 from rooms.manifestation.organising.clustering import largest_topic
 from rooms.manifestation.organising.labels import ASSORTED, Labeller, subject_of
 from rooms.manifestation.organising.material import MAX_LABEL, Note

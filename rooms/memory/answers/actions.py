@@ -7,7 +7,7 @@ from django.utils.crypto import salted_hmac
 
 from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
-from loomworks.inference.embeddings import model_name, model_status
+from loomworks.inference import local
 from loomworks.inference.gateway.calls import FailureKind, ModelFailure, has_key
 from loomworks.language.periods import relative_days
 from loomworks.record.access import access_engagement
@@ -72,7 +72,7 @@ def _fingerprint(asked: str) -> str:
     parts = (
         " ".join(asked.casefold().replace("?", " ").split()),
         has_key(),
-        model_status().ready and model_name(),
+        (embedder := local.embedder()) and embedder.name,
         periods,
     )
     return salted_hmac("answer", repr(parts), algorithm="sha256").hexdigest()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
-from loomworks.inference.embeddings import current_embedder
+from loomworks.inference import local
 from loomworks.language.words import sentence_spans, terms
 from rooms.memory.search.highlights import Span
 from rooms.memory.search.selectors import Hit
@@ -55,7 +55,7 @@ def _quote(question: str, hit: Hit) -> Part:
 
 def _matching_sentence(question: str, text: str, sentences: Sequence[Span], wanted: set[str]) -> Span:
     shares = {(a, b): len(wanted.intersection(terms(text[a:b]))) / max(len(wanted), 1) for a, b in sentences}
-    if len(sentences) > 1 and (embedder := current_embedder()):
+    if len(sentences) > 1 and (embedder := local.embedder()):
         # With no word in common, only meaning can choose, and then every sentence has to be read.
         ranked = sorted(shares, key=lambda span: -shares[span])
         compared = ranked[:SENTENCES_COMPARED] if shares[ranked[0]] else ranked

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from loomworks.engagements.models import Engagement
-from loomworks.inference.embeddings import Embedder
+from loomworks.inference.local import Embedder
 from loomworks.record.log import lock_engagement
 from rooms.memory.models import VersionStatus
 from rooms.memory.search import packing

@@ -14,7 +14,7 @@ from django.db import connection
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
-from loomworks.inference.embeddings import Embedder
+from loomworks.inference.local import Embedder
 from loomworks.record.models import Event
 from rooms.memory.models import Tally, VersionStatus
 from rooms.memory.search import packing

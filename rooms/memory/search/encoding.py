@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from loomworks.inference.embeddings import Embedder, Vectors
+from loomworks.inference.local import Embedder, Vectors
 from loomworks.language.words import STOP_WORDS
 
 # No component of a unit sentence vector comes near 127 / SCALE. Whole numbers also make every dot product exact, so

@@ -5,7 +5,8 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from loomworks.inference.embeddings import current_embedder, fetch_model, model_is_on_disk, model_name, model_status
+from loomworks.inference import local
+from loomworks.inference.local import EMBEDDER, fetch, model_name, model_status
 from loomworks.jobs.actions import enqueue_upkeep
 from loomworks.jobs.models import ACTIVE_STATES, Job
 from loomworks.jobs.run import JobRun
@@ -21,9 +22,9 @@ PAUSE_AFTER_FAILURE = timedelta(minutes=1)
 
 def embed_notes(run: JobRun) -> None:
     """With no model there is nothing to embed: the sweep queues the work again once it has arrived."""
-    if model_status().state == "waiting":
-        fetch_model()
-    embedder = current_embedder()
+    if model_status(EMBEDDER).state == "waiting":
+        fetch(EMBEDDER)
+    embedder = local.embedder()
     refresh_pack(run.engagement, storing=run.storing)
     deadline = time.monotonic() + SECONDS_PER_TURN
     while embedder and embed_batch(run.engagement, embedder, storing=run.storing) is not None:
@@ -35,11 +36,11 @@ def embed_notes(run: JobRun) -> None:
 
 def queue_missing_vectors() -> None:
     """For notes that were saved before the model arrived, were imported, or have another model's vectors."""
-    if not model_is_on_disk():
+    if not model_status(EMBEDDER).ready:
         return
     project = OuterRef("engagement")
     complete = IndexState.objects.filter(
-        engagement=project, model=model_name(), embedded_through__gte=OuterRef("position")
+        engagement=project, model=model_name(EMBEDDER), embedded_through__gte=OuterRef("position")
     )
     lately = Q(state__in=ACTIVE_STATES) | Q(
         state=Job.State.FAILED, finished_at__gt=timezone.now() - PAUSE_AFTER_FAILURE

@@ -6,8 +6,7 @@ from datetime import date
 
 import numpy as np
 
-from loomworks.inference.embeddings import Embedder, Vectors
-from loomworks.inference.embeddings.embedder import unit
+from loomworks.inference.local import Embedder, Vectors, unit
 from loomworks.language.dates import NamedDate, named_dates
 from loomworks.language.periods import relative_days
 from loomworks.language.words import content_terms, fold, terms

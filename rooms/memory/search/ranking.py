@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from loomworks.inference.embeddings import Vectors
-from loomworks.inference.embeddings.embedder import unit
+from loomworks.inference.local import Vectors, unit
 from rooms.memory.search import signals
 from rooms.memory.search.encoding import best_token_matches
 from rooms.memory.search.index import NONE, REACH, Index, Mask, View

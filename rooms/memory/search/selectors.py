@@ -12,8 +12,8 @@ from django.utils import timezone
 
 from loomworks.accounts.models import Person
 from loomworks.engagements.models import Engagement
-from loomworks.inference.embeddings import Embedder, ModelStatus, Vectors, current_embedder, model_status
-from loomworks.inference.embeddings.embedder import unit
+from loomworks.inference import local
+from loomworks.inference.local import EMBEDDER, Embedder, ModelStatus, Vectors, model_status, unit
 from loomworks.language.words import fold, terms
 from loomworks.record.access import engagements_of
 from loomworks.text import clean_text
@@ -89,8 +89,7 @@ def search_notes(
 ) -> Found:
     """With `typing`, an unknown last word is taken for the start of one that the project has."""
     text, filters = clean_text(query, name="The query", limit=QUERY_LIMIT), filters or Filters()
-    status = model_status()
-    embedder = current_embedder() if status.ready else None
+    embedder, status = local.embedder(), model_status(EMBEDDER)
     if typing:
         with current_index(engagement.id, embedder) as (index, position):
             text = _completed(text, index, index.view(_position(filters, position)))
@@ -101,8 +100,8 @@ def search_notes(
 
 def search_everywhere(*, person: Person, query: str, limit: int = 20, typing: bool = False) -> Found:
     """All of a person's projects and their own space. Each hit's `version.engagement` is already loaded."""
-    text, status = clean_text(query, name="The query", limit=QUERY_LIMIT), model_status()
-    embedder = current_embedder() if status.ready else None
+    text, status = clean_text(query, name="The query", limit=QUERY_LIMIT), model_status(EMBEDDER)
+    embedder = local.embedder() if status.ready else None
     readings: dict[str, Query] = {}
     merged: list[tuple[float, Hit]] = []
     pending = 0
@@ -124,7 +123,7 @@ def search_everywhere(*, person: Person, query: str, limit: int = 20, typing: bo
 
 def related_notes(*, engagement: Engagement, version: AssertionVersion, limit: int = 5) -> list[AssertionVersion]:
     """The saved notes nearest in meaning to any version, held ones included. Without the model, nearest in words."""
-    embedder = current_embedder()
+    embedder = local.embedder()
     if embedder is None:
         hits = search_notes(engagement=engagement, query=version.content[:QUERY_LIMIT], limit=limit + 1).hits
         near = [hit.version for hit in hits if hit.relevant]

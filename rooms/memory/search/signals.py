@@ -6,7 +6,7 @@ from datetime import date
 
 import numpy as np
 
-from loomworks.inference.embeddings import Vectors
+from loomworks.inference.local import Vectors
 from loomworks.language.words import terms
 from rooms.memory.search.index import Index, Mask, View
 from rooms.memory.search.postings import Slots

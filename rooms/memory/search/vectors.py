@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from loomworks.inference.embeddings import Vectors
+from loomworks.inference.local import Vectors
 from rooms.memory.search.encoding import SCALE, quantise
 from rooms.memory.search.postings import Slots
 

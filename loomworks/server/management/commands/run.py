@@ -10,13 +10,12 @@ from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import OperationalError
 
-from loomworks.inference.embeddings import fetch_model
 from loomworks.server import processes
+from loomworks.server.model_fetcher import ModelFetcher
 from loomworks.server.sweeper import sweep_until
 from loomworks.teams.first_visit import first_visit_path
 
 EVERY_INTERFACE = ("0.0.0.0", "::")
-MODEL_RETRY_SECONDS = 300
 
 
 class Command(BaseCommand):
@@ -45,7 +44,7 @@ class Command(BaseCommand):
             signal.signal(number, lambda *_: stopping.set())
         web = [] if only == "worker" else [processes.web_server(host, port)]
         workers = [] if only == "web" else processes.workers()
-        threading.Thread(target=_keep_fetching_model, args=[stopping], daemon=True).start()
+        fetcher = ModelFetcher()
         if workers:
             are_up = {"workers_are_up": lambda: all(worker.process for worker in workers)}
             threading.Thread(target=sweep_until, args=[stopping], kwargs=are_up, daemon=True).start()
@@ -53,7 +52,7 @@ class Command(BaseCommand):
         unannounced = bool(web)
         try:
             while not stopping.is_set():
-                for child in (*web, *workers):
+                for child in (*web, *workers, fetcher):
                     child.keep_running()
                 if unannounced and _is_listening(local_host, port):
                     self.announce(
@@ -62,6 +61,7 @@ class Command(BaseCommand):
                     unannounced = False
                 time.sleep(0.2)
         finally:
+            fetcher.kill()
             processes.stop([*web, *workers])
 
     def announce(self, local_url: str) -> None:
@@ -70,11 +70,6 @@ class Command(BaseCommand):
         if path := first_visit_path():
             self.stdout.write(f"Make the first account with this one-time link: {url}{path}")
         self.stdout.flush()
-
-
-def _keep_fetching_model(stopping: threading.Event) -> None:
-    while not fetch_model() and not stopping.wait(MODEL_RETRY_SECONDS):
-        pass
 
 
 def _refuse_unusable_address(host: str, port: int) -> None:

@@ -5,7 +5,8 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
 from loomworks.engagements.models import Engagement
-from loomworks.inference.embeddings import current_embedder, fetch_model, model_status
+from loomworks.inference import local
+from loomworks.inference.local import EMBEDDER, fetch, model_status
 from rooms.memory.search.actions import drop_vectors, embed_batch, locked, refresh_pack, retire_indexes, saved_after
 
 
@@ -21,8 +22,8 @@ class Command(BaseCommand):
             engagements = [each for each in engagements if each.address in addresses]
             if unknown := addresses - {each.address for each in engagements}:
                 raise CommandError(f"There is no project {', '.join(sorted(unknown))}.")
-        if not fetch_model() or (embedder := current_embedder()) is None:
-            raise CommandError(f"{model_status().message} Nothing was changed.")
+        if not fetch(EMBEDDER) or (embedder := local.embedder()) is None:
+            raise CommandError(f"{model_status(EMBEDDER).message} Nothing was changed.")
         total = sum(saved_after(each, position=0).count() for each in engagements)
         with tqdm(total=total, unit="note", disable=not options["verbosity"]) as bar:
             for engagement in engagements:
