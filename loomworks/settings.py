@@ -1,5 +1,6 @@
 """One settings file. docs/deployment.md lists the variables that it reads."""
 
+import ssl
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -118,8 +119,8 @@ if env.text("DATABASE_URL"):
     DATABASES = {"default": dj_database_url.parse(env.text("DATABASE_URL"), conn_max_age=600, conn_health_checks=True)}
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 else:
-    # FULL keeps an acknowledged commit through a power cut; secure_delete lets erasure reach freed pages.
-    _pragmas = ("journal_mode=WAL", "synchronous=FULL", "recursive_triggers=ON", "secure_delete=ON")
+    # FULL, with fullfsync on macOS, keeps a commit through a power cut; secure_delete lets erasure reach freed pages.
+    _pragmas = ("journal_mode=WAL", "synchronous=FULL", "fullfsync=ON", "recursive_triggers=ON", "secure_delete=ON")
     DATABASES = {
         "default": {
             "ENGINE": "loomworks.sqlite",
@@ -136,7 +137,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 STORAGES = {
     "default": {
-        "BACKEND": env.text("LOOMWORKS_STORAGE", "django.core.files.storage.FileSystemStorage"),
+        "BACKEND": env.text("LOOMWORKS_STORAGE", "loomworks.disk.FolderStorage"),
         "OPTIONS": env.json_object("LOOMWORKS_STORAGE_OPTIONS"),
     },
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
@@ -185,6 +186,8 @@ CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 if REDIS_URL:
     CELERY_BROKER_URL = REDIS_URL
     CELERY_BROKER_TRANSPORT_OPTIONS = {**_redis_timeouts, "max_retries": 0}
+    if REDIS_URL.startswith("rediss:"):  # Kombu accepts any certificate unless it is told not to.
+        CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
     CACHES = {
         "default": {
             "BACKEND": "django.core.cache.backends.redis.RedisCache",
@@ -193,11 +196,8 @@ if REDIS_URL:
         }
     }
 else:
-    CELERY_BROKER_URL = "filesystem://localhost"
-    CELERY_BROKER_TRANSPORT_OPTIONS = {
-        **dict.fromkeys(("data_folder_in", "data_folder_out", "control_folder"), str(DATA_DIR / "queue")),
-        "polling_interval": 0.1,
-    }
+    CELERY_BROKER_TRANSPORT = "loomworks.jobs.folder_queue:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(DATA_DIR / "queue"), "polling_interval": 0.1}
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None

@@ -12,6 +12,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from loomworks.disk import is_disk_full
 from loomworks.errors import Refusal
 from loomworks.jobs.models import Job
 from loomworks.jobs.run import JobFailed, JobRun, LeaseLost, lease_end
@@ -31,8 +32,9 @@ def run_job(job_id: UUID) -> None:
             _handle(run)
     except LeaseLost:
         logger.warning("A job's lease passed to another worker.", extra={"job": str(job.id)})
-    except (OperationalError, InterfaceError):
-        logger.exception("The database went away; the job runs again when its lease ends.", extra={"job": str(job.id)})
+    except (OperationalError, InterfaceError) as error:
+        cause = "The disk is full" if is_disk_full(error) else "The database went away"
+        logger.exception("%s; the job runs again when its lease ends.", cause, extra={"job": str(job.id)})
     except (JobFailed, Refusal) as failure:
         fail(job, run.leased(), str(failure))
     except Exception as error:

@@ -1,5 +1,7 @@
 """An error in the form that its reader expects: JSON, a notice's text, or a page."""
 
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -21,10 +23,13 @@ def error_response(request: HttpRequest, *, status: int, code: str, detail: str)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    detail = "The request was malformed or too large, or named a host that LOOMWORKS_URL does not."
+    status, code, detail = 400, "bad_request", "The request was malformed, or named a host that LOOMWORKS_URL does not."
+    if isinstance(exception, RequestDataTooBig):
+        megabytes = settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20
+        status, code, detail = 413, "too_large", f"The request is over the limit of {megabytes} MB."
     if request.path.startswith(JSON_PREFIXES):
-        return JsonResponse({"code": "bad_request", "detail": detail}, status=400)
-    return HttpResponse(detail, status=400, content_type="text/plain; charset=utf-8")
+        return JsonResponse({"code": code, "detail": detail}, status=status)
+    return HttpResponse(detail, status=status, content_type="text/plain; charset=utf-8")
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 
+from loomworks.disk import DISK_FULL, is_disk_full
 from loomworks.errors import Refusal
 from loomworks.ratelimits import check_rate
 from loomworks.record.visibility import viewing_as
@@ -91,6 +92,9 @@ class RefusalMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, Refusal):
             return error_response(request, status=error.status, code=error.code, detail=error.detail)
+        if is_disk_full(error):
+            logger.exception("The disk is full.", exc_info=error)
+            return error_response(request, status=507, code="disk_full", detail=DISK_FULL)
         if isinstance(error, OperationalError | InterfaceError):
             logger.exception("The database is not answering.", exc_info=error)
             detail = "The database is not answering. Try again in a moment."

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from inspect import getdoc
 from typing import IO, Any, cast
 
-from django.conf import settings
 from django.http.response import HttpResponseBase
 from django.utils import timezone
 from drf_spectacular.types import OpenApiTypes
@@ -15,13 +14,13 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.parsers import JSONParser, MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import Serializer
+from rest_framework.serializers import ListField, Serializer
 from rest_framework.views import APIView
 
 from loomworks.accounts.actors import ActorKind, ActorRef
 from loomworks.accounts.models import Person
 from loomworks.engagements.models import Engagement
-from loomworks.errors import Forbidden, TooLarge
+from loomworks.errors import Forbidden, Invalid
 from loomworks.record.access import Access, Right, access_engagement
 from loomworks.record.visibility import viewing_as
 from loomworks.web.api.errors import ErrorSerializer
@@ -90,9 +89,6 @@ class BoundedJSONParser(JSONParser):
     def parse(
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> Any:
-        limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-        if parser_context and int(parser_context["request"].META.get("CONTENT_LENGTH") or 0) > limit:
-            raise TooLarge(f"The request is over the limit of {limit // 2**20} MB.")
         try:
             return super().parse(stream, media_type, parser_context)
         except RecursionError as error:
@@ -142,5 +138,14 @@ def _handler(declared: Operation) -> Callable[..., HttpResponseBase]:
 
 def _validated(shape: Shape, data: Any) -> dict[str, Any]:
     serializer = shape(data=data)
+    _refuse_long_lists(serializer, data)
     serializer.is_valid(raise_exception=True)
     return dict(serializer.validated_data)
+
+
+def _refuse_long_lists(serializer: Serializer, data: Any) -> None:
+    """DRF validates every item before it counts them."""
+    for name, field in serializer.fields.items():
+        items = data.get(name) if isinstance(data, dict) else None
+        if isinstance(field, ListField) and isinstance(items, list) and len(items) > (field.max_length or len(items)):
+            raise Invalid(f"{name}: There are {len(items):,}; the limit is {field.max_length:,}.")
