@@ -221,7 +221,11 @@ CLASSIFY_MODEL = env.text("LOOMWORKS_CLASSIFY_MODEL", "claude-haiku-5-5")
 WRITE_MODEL = env.text("LOOMWORKS_WRITE_MODEL", "claude-sonnet-5-5")
 # Half the threads stay free for pages, however slow the model is.
 MODEL_CALLS_PER_PROCESS = max(1, WEB_THREADS // 2)
-EMBEDDING_MODEL = env.text("LOOMWORKS_EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v2")
+EMBEDDING_MODEL = env.text("LOOMWORKS_EMBEDDING_MODEL", "default")
+RERANKING_MODEL = env.text("LOOMWORKS_RERANKING_MODEL", "default")
+READING_MODEL = env.text("LOOMWORKS_READING_MODEL", "default")
+ENTAILMENT_MODEL = env.text("LOOMWORKS_ENTAILMENT_MODEL", "default")
+MULTILINGUAL_MODEL = env.text("LOOMWORKS_MULTILINGUAL_MODEL", "default")
 
 AGENT_HELD_NOTE_CAP = env.number("LOOMWORKS_AGENT_HELD_NOTES", 1000)
 RATE_LIMITS_ON = env.switch("LOOMWORKS_RATE_LIMITS", default=True)

@@ -97,10 +97,8 @@ def _file_store() -> Finding:
 
 def _local_model(role: Role) -> Finding:
     model = model_status(role)
-    return (
-        model.state != "unavailable",
-        f"{model_name(role).partition('@')[0]} is ready." if model.ready else model.message,
-    )
+    detail = f"{model_name(role).partition('@')[0]} is ready." if model.ready else model.message
+    return model.state != "unavailable", detail
 
 
 def _claude() -> Finding:

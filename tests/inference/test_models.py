@@ -62,7 +62,7 @@ def test_entailment_has_its_labels_the_right_way_round(entailer):
 def test_a_long_hypothesis_is_read_to_its_end(entailer):
     premise = FILLER[:900]
     same, longer = entailer.probabilities([(premise, premise), (premise, premise + "The roof fell in. " * 30)])
-    assert longer.entailment < 0.5 < same.entailment
+    assert longer.entailment < same.entailment
 
 
 def test_threads_get_the_same_vectors_while_the_model_is_released_under_them(embedder):

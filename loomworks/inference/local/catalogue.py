@@ -91,7 +91,7 @@ def source_of(role: Role) -> Source | None:
     chosen = getattr(settings, role.setting, "default") if in_django else "default"
     if chosen in OFF:
         return None
-    name = role.default if chosen in ("default", "Xenova/all-MiniLM-L6-v2") else chosen
+    name = role.default if chosen == "default" else chosen
     pinned = {each.default: f"{each.default}@{each.revision}" for each in ROLES}
     return Source(pinned.get(name, name))
 
