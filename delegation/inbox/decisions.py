@@ -10,7 +10,7 @@ from django.db.models import Model
 from delegation.grants.actions import delegating
 from delegation.grants.decisions import approve_card, decline_card
 from delegation.grants.models import ApprovalCard
-from delegation.inbox.items import SECTIONS, VERBS, Item
+from delegation.inbox.items import SECTIONS, SEND, VERBS, Item
 from loomworks.accounts.actors import ActorRef, require_person
 from loomworks.accounts.models import Person
 from loomworks.engagements.models import Engagement
@@ -18,7 +18,7 @@ from loomworks.errors import Conflict, Invalid, NotFound
 from loomworks.record.access import Right, access_engagement, engagements_of
 from rooms.considerations.decisions import close_consideration
 from rooms.considerations.models import Consideration
-from rooms.memory.decisions import commit_note, discard_note, retract_note
+from rooms.memory.decisions import commit_note, discard_note, retract_note, send_note
 from rooms.memory.decisions.marking import keep_note
 from rooms.memory.models import Assertion
 from rooms.rendering.confirmation import confirm_and_render
@@ -95,7 +95,12 @@ KINDS = {
     "note": Kind(
         Assertion,
         "assertion_id",
-        {"confirm": Answer(commit_note, SEEN, "Saved."), "dismiss": Answer(discard_note, SEEN, "Dismissed.")},
+        {
+            "confirm": Answer(commit_note, SEEN, "Saved."),
+            "dismiss": Answer(discard_note, SEEN, "Dismissed."),
+            SEND: Answer(send_note, SEEN, "Sent for review. The team can see it now."),
+        },
+        right=Right.ADD,  # Enough to send or dismiss a private note. Each decision asks for its own.
     ),
 }
 
@@ -115,7 +120,10 @@ def respond(*, actor: ActorRef, item_id: UUID, item_kind: str, verb: str, versio
     answer = kind.answers[verb]
     with delegating(person=person, engagement=engagement):
         access_engagement(actor=actor, engagement_id=engagement.id, right=kind.right)
-        if _waiting_item(person, engagement, item_kind, item_id).version != version:
+        item = _waiting_item(person, engagement, item_kind, item_id)
+        if verb == SEND and verb not in item.verbs:
+            raise Conflict("That note is not private, so there is nothing to send.", code="already_answered")
+        if item.version != version:
             raise Conflict("That item has changed since you saw it. Look at it again.", code="stale_version")
         known: dict[str, Any] = {"engagement": engagement, "version": version, "rationale": rationale}
         answer.decide(actor=actor, **{kind.id_argument: item_id}, **{name: known[name] for name in answer.takes})
@@ -123,9 +131,8 @@ def respond(*, actor: ActorRef, item_id: UUID, item_kind: str, verb: str, versio
 
 
 def _waiting_item(person: Person, engagement: Engagement, item_kind: str, item_id: UUID) -> Item:
-    section = next(section for section in SECTIONS if section.kind == item_kind)
     here = Engagement.objects.filter(id=engagement.id)
-    row = section.waiting(person, here).filter(**{section.id_column: item_id}).first()
-    if row is None:
-        raise Conflict("That item is not waiting for you. It may have been answered already.", code="already_answered")
-    return section.item(row)
+    for section in (section for section in SECTIONS if section.kind == item_kind):
+        if row := section.waiting(person, here).filter(**{section.id_column: item_id}).first():
+            return section.item(row)
+    raise Conflict("That item is not waiting for you. It may have been answered already.", code="already_answered")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import QuerySet, Sum
+from django.db.models import Exists, OuterRef, QuerySet, Sum
 from django.urls import reverse
 from django.utils.text import Truncator
 
@@ -30,6 +30,7 @@ VERBS = {
     "artifact": ("seen", "retire"),
     "note": ("confirm", "dismiss"),
 }
+SEND = "send"  # The further verb of a note that is still private.
 
 
 class Wording(NamedTuple):
@@ -61,6 +62,8 @@ class Item:
 
     @property
     def verbs(self) -> tuple[str, ...]:
+        if self.kind == "note" and self.row.is_private:
+            return (*VERBS["note"], SEND) if self.row.may_confirm else (SEND, "dismiss")
         return VERBS[self.kind]
 
     @property
@@ -122,8 +125,14 @@ def _notes(kind: str, rows: Callable[[Person, Places], QuerySet[Any]], **more: A
 
 def _held(person: Person, places: Places) -> QuerySet[Any]:
     # The order of an index, so that a page is found without sorting them all.
-    held = all_versions().filter(status__engagement__in=places, status__state=State.HELD)
+    held = all_versions().filter(status__engagement__in=places, status__state=State.HELD, status__private_to=None)
     return held.order_by("status__engagement_id", "status__display_number")
+
+
+def _private(person: Person, places: Places) -> QuerySet[Any]:
+    held = all_versions().filter(status__private_to=person, status__engagement__in=places, status__state=State.HELD)
+    may_confirm = Exists(_deciding_in(person).filter(id=OuterRef("engagement_id")))
+    return held.annotate(may_confirm=may_confirm).order_by("status__engagement_id", "status__display_number")
 
 
 SECTIONS = (
@@ -159,5 +168,6 @@ SECTIONS = (
         url=artifact_url,
     ),
     _notes("note", _held, places=lambda person: Engagement.objects.filter(owner=person), tallied=True),
+    _notes("note", _private, places=lambda person: projects_of(person, right=Right.ADD)),
     _notes("note", _held, tallied=True),
 )

@@ -42,6 +42,8 @@ def open_consideration(
 ) -> Consideration:
     if engagement.is_personal:
         raise Forbidden("Your space has only a Memory room. Open a project to raise a consideration.")
+    if note and note.is_private:
+        raise Conflict(f"Only you can see note #{note.display_number}. Send it for review first.", code="private")
     words = {
         "question": clean_line(question, name="The question", limit=QUESTION_LIMIT),
         "detail": clean_text(detail, name="The background", limit=TEXT_LIMIT, required=False),

@@ -28,9 +28,9 @@ WRITES = {
         r"/rendering/(artifacts/\*/redraft|drafts/\*/(edition|render))",
     ],
     Right.ADD: [
-        r"/assertions(/batch|/conflicts|/\*/revise)?",
+        r"/assertions(/batch|/conflicts|/\*/(revise|send|discard))?",
         r"/memory/(add|check)",
-        r"/notes/\*/(check|edit)",
+        r"/notes/\*/(check|edit|send|dismiss)",
         r"/considerations(/new|/\*/(comments?|summarise|surface))?",
         r"/(uploads|uploads/text|files/add|files/paste|imports|import-memory)",
         r"/(files|jobs)/\*/retry",

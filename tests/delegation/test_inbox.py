@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from delegation.grants.holding import hold_grants_from_message
 from delegation.inbox.decisions import KINDS
-from delegation.inbox.items import SECTIONS, VERBS, WORDING
+from delegation.inbox.items import SECTIONS, SEND, VERBS, WORDING
 from delegation.inbox.selectors import projects_needing
 from loomworks.engagements.models import Membership
 from loomworks.jobs.models import Job
@@ -25,7 +25,7 @@ def ready(project, olga):
 
 
 def test_the_tables_agree():
-    assert {kind: tuple(entry.answers) for kind, entry in KINDS.items()} == VERBS
+    assert {kind: tuple(entry.answers) for kind, entry in KINDS.items()} == VERBS | {"note": (*VERBS["note"], SEND)}
     assert set(WORDING) == {section.kind for section in SECTIONS} == set(VERBS) == set(MAKERS)
 
 

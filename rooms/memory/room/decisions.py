@@ -81,8 +81,20 @@ def _move(
         raise Conflict(f"Only a held note that was never saved can move, and {note} is not one.", code="wrong_state")
     held = discard_note(engagement=engagement, actor=actor, assertion_id=note.id, version=version)
     # The mover answers for the new note, so whoever said it first is credited in its place.
-    credit = "" if held.author_name == actor.responsible.name else f"first added by {held.author_name}"
-    copy = NewNote(held.content, held.normative_force, note.heading, credit, held.layout, internal=note.is_internal)
+    credit = (
+        "" if held.is_private or held.author_name == actor.responsible.name else f"first added by {held.author_name}"
+    )
+    # Moving is not sending: what only the mover has seen is still theirs. A file's passage keeps no such secret.
+    private = held.is_private or (engagement.is_personal and not (note.heading or note.source))
+    copy = NewNote(
+        held.content,
+        held.normative_force,
+        note.heading,
+        credit,
+        held.layout,
+        internal=note.is_internal,
+        private=private,
+    )
     (moved,) = add_notes(engagement=target, actor=actor, notes=[copy], how=How.MOVED)
     data = {"number": note.display_number, "version": version, "to": target.id, "as": moved.assertion_id}
     append_event(engagement=engagement, actor=actor, kind=events.MOVED, subject_id=note.id, data=data)

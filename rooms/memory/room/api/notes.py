@@ -97,9 +97,15 @@ def commit_note(call: Call, assertion_id: UUID) -> AssertionVersion:
     return decisions.commit_note(engagement=call.engagement, actor=call.actor, assertion_id=assertion_id, **call.body)
 
 
-@operation("POST", right=Right.DECIDE, body=shapes.SeenVersionSerializer, gives=NoteSerializer)
+@operation("POST", right=Right.ADD, body=shapes.SeenVersionSerializer, gives=NoteSerializer)
+def send_note(call: Call, assertion_id: UUID) -> AssertionVersion:
+    """Send a private note of yours for review. The team can then see it, and it stays held."""
+    return decisions.send_note(engagement=call.engagement, actor=call.actor, assertion_id=assertion_id, **call.body)
+
+
+@operation("POST", right=Right.ADD, body=shapes.SeenVersionSerializer, gives=NoteSerializer)
 def discard_note(call: Call, assertion_id: UUID) -> AssertionVersion:
-    """Discard a held version."""
+    """Discard a held version. A Domain Expert may discard only a private note of their own."""
     return decisions.discard_note(engagement=call.engagement, actor=call.actor, assertion_id=assertion_id, **call.body)
 
 

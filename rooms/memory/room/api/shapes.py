@@ -40,6 +40,7 @@ class NoteSerializer(serializers.Serializer):
     heading = serializers.ListField(source="assertion.heading", child=serializers.CharField())
     locator = serializers.CharField(source="assertion.locator", allow_blank=True)
     internal = serializers.BooleanField(source="assertion.is_internal")
+    private = serializers.BooleanField(source="is_private", help_text="Said in chat, and so far seen only by you.")
     review_by = serializers.DateField(source="assertion.review_by", allow_null=True)
 
 

@@ -16,7 +16,7 @@ from rooms.memory.decisions import marking
 from rooms.memory.models import AssertionVersion, Force, How, State
 from rooms.memory.room import forms
 from rooms.memory.room.cards import cards_for
-from rooms.memory.room.decisions import VERBS, move_note
+from rooms.memory.room.decisions import move_note
 
 
 def card_reply(
@@ -57,9 +57,23 @@ def check(request: HttpRequest, access: Access, assertion_id: UUID) -> HttpRespo
 
 
 @project_page(Right.DECIDE, "POST")
-def decide(request: HttpRequest, access: Access, assertion_id: UUID, verb: str) -> HttpResponse:
-    seen = (assertion_id, valid_data(forms.SeenForm(request.POST))["version"])
-    return card_reply(request, VERBS[verb](engagement=access.engagement, actor=access.actor, items=[seen])[0])
+def confirm(request: HttpRequest, access: Access, assertion_id: UUID) -> HttpResponse:
+    return card_reply(request, decisions.commit_note(**_seen(request, access, assertion_id)))
+
+
+@project_page(Right.ADD, "POST")
+def dismiss(request: HttpRequest, access: Access, assertion_id: UUID) -> HttpResponse:
+    return card_reply(request, decisions.discard_note(**_seen(request, access, assertion_id)))
+
+
+@project_page(Right.ADD, "POST")
+def send(request: HttpRequest, access: Access, assertion_id: UUID) -> HttpResponse:
+    return card_reply(request, decisions.send_note(**_seen(request, access, assertion_id)))
+
+
+def _seen(request: HttpRequest, access: Access, assertion_id: UUID) -> dict[str, Any]:
+    version = valid_data(forms.SeenForm(request.POST))["version"]
+    return {"engagement": access.engagement, "actor": access.actor, "assertion_id": assertion_id, "version": version}
 
 
 @project_page(Right.DECIDE, "POST")
