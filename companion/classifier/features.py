@@ -7,9 +7,8 @@ carry the grammar: how the message opens, and its outline once the words of the 
 import re
 from itertools import pairwise
 
-import Stemmer
-
 from companion.classifier.lexicon import ACTS, GRAMMAR, THINGS
+from loomworks.language.words import without_ending
 
 PROJECT_NAME = "PROJECT"
 
@@ -42,8 +41,7 @@ _COURTESY = re.compile(
 
 
 def _stems(words: list[str]) -> list[str]:
-    # A stemmer is cheap to make and is not safe to share between threads.
-    return list(Stemmer.Stemmer("english", 0).stemWords(words))
+    return list(map(without_ending, words))
 
 
 def _by_stem(families: dict[str, str]) -> dict[str, str]:

@@ -6,8 +6,10 @@ It leans towards removing too much, since losing a pleasantry costs nothing.
 
 import re
 import unicodedata
+from itertools import pairwise
 
 from companion.language.phrasing import pattern
+from loomworks.language.sentences import sentence_spans
 
 # Regular verbs by their stem, so that one ending covers "saved", "saving" and "saves".
 _STEMS = (
@@ -71,10 +73,15 @@ ADVICE = pattern(
     r"|\b(?:could|might|would|you can|can't|cannot|often|usually|tends?|sounds?|worth)\b"
 )
 CLAUSE = re.compile(r";|\s[—–-]\s|—|,\s(?=(?:and|but|so)\b)")
-SENTENCE = re.compile(r".+?(?:[.!?…]+\s+|[。！？]+\s*|\n+|\Z)", re.S)
+# Any stop counts, even an abbreviation's or one inside a quotation, so that a claim cannot shelter behind advice.
+STOP = re.compile(r"(?<=[.!?…])\s+|(?<=[。！？])")
 
 
 def claims_an_action(sentence: str) -> bool:
+    return any(map(_claims_an_action, STOP.split(sentence)))
+
+
+def _claims_an_action(sentence: str) -> bool:
     visible = (each for each in unicodedata.normalize("NFKC", sentence) if unicodedata.category(each) != "Cf")
     plain = re.sub(r"[*_`]", "", "".join(visible))
     reports = (REPORT.search(clause) and not ADVICE.search(clause) for clause in CLAUSE.split(plain))
@@ -83,4 +90,5 @@ def claims_an_action(sentence: str) -> bool:
 
 def sentences_of(text: str) -> list[str]:
     """Each keeps the space after it, so that those which are kept join up into the same paragraphs."""
-    return [sentence for sentence in SENTENCE.findall(text) if sentence.strip()]
+    starts = [start for start, _ in sentence_spans(text, by_line=True)]
+    return [text[start:end] for start, end in pairwise([*starts, len(text)])]

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from companion.language.guards import NUMBER, THAT, Target, numbers_in
 from companion.language.phrasing import command_in, pattern, unquoted, without_opening
+from loomworks.language.dates import MONTH_NAMES
+from loomworks.language.periods import WEEKDAYS
 
 _PLACE = r"(?:my (?:own |personal |private )?(?:notes|space|memory)|(?:the |this )?(?:project|record|notes|memory))"
 _BREAK = r"(?:\s*[:,—–]\s*| -+ |[.!]?$)"
@@ -79,8 +81,8 @@ CONDITION = pattern(r"\b(?:if|unless|provided|assuming|as (?:long|soon) as)\b")
 LOOSE_ENDING = pattern(r"\b(?:when|once|later|maybe|perhaps|you|your)\b|^(?:be|make|mention|include|reflect|match)\b")
 # A fragment such as "Friday" stands in for the one word of its kind in the note.
 KINDS_OF_WORD = [
-    pattern(r"\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b"),
-    re.compile(r"\b(?:January|February|March|April|May|June|July|August|September|October|November|December)\b"),
+    pattern(rf"\b(?:{'|'.join(WEEKDAYS)})\b"),
+    re.compile(rf"\b(?:{'|'.join(map(str.title, MONTH_NAMES))})\b"),
     pattern(r"(?<![\w#])\d+(?:[.,:]\d+)*(?!\w)"),
 ]
 SHORTEST_SENTENCE = 4

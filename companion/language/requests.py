@@ -3,9 +3,8 @@
 import re
 from dataclasses import dataclass
 
-import Stemmer
-
 from companion.language.phrasing import pattern, request_in, unquoted, without_opening
+from loomworks.language.words import STOP_WORDS, without_ending
 
 PROJECT_NAMES = [
     pattern(r"\b(?:called|named|titled|call it|name it):? (.+)"),
@@ -52,10 +51,10 @@ PERSONAL_TALK = pattern(
     r"|hold|many|self|please)\b"
 )
 PERMISSIONS = pattern(r"\b(?:permissions?|grants?|allowed you|authori[sz]ed you)\b")
-SMALL_WORDS = frozenset(
-    """a about all an and any anyone anything are at be been can could did do does everything for from got had has have
-    how i i'm in is it know m me my myself of on or our out remember s said that the there thing things this through to
-    told up us was we were what what's when where where's which who with you your""".split()  # noqa: SIM905
+# With the words of asking, which say nothing of what is asked about. Will may be a person.
+SMALL_WORDS = (STOP_WORDS - {"will"}) | frozenset(
+    """anyone anything everything got i'm know m myself out remember s said thing things through told up what's
+    where's""".split()  # noqa: SIM905
 )
 
 
@@ -117,8 +116,7 @@ def names_permissions(message: str) -> bool:
 
 
 def shared_words(one: str, other: str) -> int:
-    stemmer = Stemmer.Stemmer("english", 0)
-    first, second = (set(stemmer.stemWords(re.findall(r"\w+", text.casefold()))) for text in (one, other))
+    first, second = (set(map(without_ending, re.findall(r"\w+", text.casefold()))) for text in (one, other))
     return len(first & second)
 
 

@@ -1,14 +1,15 @@
 """Reading "until Friday" or "for two weeks" as a moment. A named day lasts to its end, in the speaker's time zone."""
 
 import re
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time
 
-from dateutil import parser
-from dateutil.relativedelta import relativedelta
+from loomworks.language.dates import ENGLISH_MONTH
+from loomworks.language.numbers import NUMBER_WORDS
+from loomworks.language.periods import WEEKDAYS, calendar_period, find_periods, later
 
-COUNTS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "ten": 10}
+COUNTS = {"a": 1, "an": 1} | {word: count for word, count in NUMBER_WORDS.items() if 1 <= count <= 10}
 COUNT = rf"(?:\d{{1,3}}|{'|'.join(COUNTS)})"
-MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+MONTH = ENGLISH_MONTH.removesuffix(r"\.?")
 DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 UNTIL = r"\b(?:until|till|through)\s+(?:the\s+)?"
 
@@ -19,17 +20,10 @@ PERIOD = re.compile(
     re.I,
 )
 NAMED_DAY = re.compile(
-    rf"{UNTIL}(?:next\s+)?(tomorrow|(?:mon|tues|wednes|thurs|fri|satur|sun)day|\d{{4}}-\d\d-\d\d"
+    rf"{UNTIL}(?:next\s+)?(tomorrow|{'|'.join(WEEKDAYS)}|\d{{4}}-\d\d-\d\d"
     rf"|(?:{DAY}\s+(?:of\s+)?{MONTH}|{MONTH}\s+{DAY})(?:,?\s+\d{{4}})?)\b",
     re.I,
 )
-LAST_DAY_OF = {
-    "today": relativedelta(),
-    "day": relativedelta(),
-    "week": relativedelta(weekday=6),
-    "month": relativedelta(day=31),
-    "year": relativedelta(month=12, day=31),
-}
 
 
 def read_count(word: str) -> int:
@@ -39,9 +33,10 @@ def read_count(word: str) -> int:
 def cut_expiry(text: str, now: datetime) -> tuple[datetime | None, str]:
     """The expiry that the text names, if any, and the text without those words."""
     if found := DURATION.search(text):
-        return now + relativedelta(**{f"{found[2].lower()}s": read_count(found[1] or "1")}), DURATION.sub(" ", text, 1)
+        return later(now, read_count(found[1] or "1"), found[2].lower()), DURATION.sub(" ", text, 1)
     if found := PERIOD.search(text):
-        return end_of_day(now.date() + LAST_DAY_OF[(found[1] or found[2]).lower()], now), PERIOD.sub(" ", text, 1)
+        _, last = calendar_period((found[1] or "day").lower(), now.date())
+        return end_of_day(last, now), PERIOD.sub(" ", text, 1)
     if (found := NAMED_DAY.search(text)) and (day := _read_day(found[1].lower(), now)):
         return end_of_day(day, now), NAMED_DAY.sub(" ", text, 1)
     return None, text
@@ -52,11 +47,8 @@ def end_of_day(day: date, now: datetime) -> datetime:
 
 
 def _read_day(words: str, now: datetime) -> date | None:
-    if words == "tomorrow":
-        return now.date() + timedelta(days=1)
-    try:
-        day = parser.parse(words, default=now).date()
-    except (ValueError, OverflowError):
-        return None
-    names_year = re.search(r"\d{4}", words)
-    return day + relativedelta(years=1) if day < now.date() and not names_year else day
+    # Said on a Friday, "until Friday" ends today: of two readings, a permission takes the shorter.
+    words = " ".join(["this", words] if words in WEEKDAYS else words.split())
+    periods = find_periods(words, today=now.date(), lean="future")
+    whole = [period for period in periods if period.end - period.start == len(words) and period.first == period.last]
+    return whole[0].last if whole else None

@@ -23,6 +23,8 @@ november novembre noviembre novembro listopada nov
 december dezember décembre decembre diciembre dicembre dezembro desember grudnia dec dez déc dic""".splitlines()
 MONTHS = {name: number for number, line in enumerate(_NAMES, 1) for name in line.split()}
 MONTH_NAMES = [line.split()[0] for line in _NAMES]
+# For patterns over English prose, where a month has a capital.
+ENGLISH_MONTH = rf"(?:{'|'.join(name[:length].title() for length in (9, 3) for name in MONTH_NAMES)}|Sept)\b\.?"
 
 _DAY = r"(?:[12]\d|3[01]|0?[1-9])"
 _MONTH = r"(?:1[0-2]|0?[1-9])"
@@ -47,7 +49,11 @@ _DAY_BEFORE = re.compile(
 _DAY_AFTER = re.compile(rf"(?:\.?{_GAP}(?:the )?|[-_])(?P<day>{_DAY}){_TH}{_WHOLE}", re.I)
 _YEAR_AFTER = re.compile(rf"(?:\.?,?[^\S\n]{{0,3}}(?:(?:of|del?){_GAP})?|[-_/])(?P<year>{_YEAR}){_WHOLE}", re.I)
 _SHORT_YEAR_AFTER = re.compile(rf"(?:[-/]| ['’])(?P<year>\d\d){_WHOLE}")
-_PREPOSITION = re.compile(r"\b(?:in|of|during|since|until|by|for|from|last|next|early|late|mid)[ -]\Z", re.I)
+_AS_A_MONTH = re.compile(
+    r"\b(?:(?:in|of|during|since|until|by|for|from|last|next|early|late|mid)[ -]m"
+    r"|(?:between|before|after|till|through|this|to|and) (?-i:M))\Z",
+    re.I,
+)
 _CODE_BEFORE = re.compile(r"(?:\b[A-Z]{2,}-|\bv)\Z")
 _COUNTED = re.compile(r" ([a-z]{2,20}s|people)\b")
 
@@ -190,7 +196,7 @@ def _with_month_names(text: str) -> Iterator[WrittenDate]:
             year, end = _full_year(dated["year"]), dated.end()
         if not year and not day:
             # Alone, "may", "march", "Jan" and "Julio" are more often a verb or a person.
-            doubtful = name in ("may", "march") and not _PREPOSITION.search(text, max(start - 8, 0), start)
+            doubtful = name in ("may", "march") and not _AS_A_MONTH.search(text, max(start - 9, 0), start + 1)
             if doubtful or name not in MONTH_NAMES:
                 continue
         elif word[0] == "may" and not year and _is_verb(text, start, end):

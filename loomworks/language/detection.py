@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING
 
-from loomworks.language.words import STOP_WORDS
+from loomworks.language.words import STOP_WORDS, without_links
 
 if TYPE_CHECKING:
     from py3langid.langid import LanguageIdentifier
@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 LANGUAGES = "en de fr es it pt nl sv da pl cs fi hu ro tr id vi ru uk el ar he hi th zh ja ko".split()  # noqa: SIM905
 SAMPLE = 1_000
 SURE = 0.6
-_NOT_PROSE = re.compile(r"https?://\S+|`[^`]{0,200}`")
 _WORD = re.compile(r"[^\W\d_]+")
 # Function words that English shares with its neighbours.
 _ONLY_ENGLISH = {word for word in STOP_WORDS if len(word) > 2} - {
@@ -30,7 +29,7 @@ _ONLY_ENGLISH = {word for word in STOP_WORDS if len(word) > 2} - {
 
 def language_of(text: str) -> str | None:
     """An ISO 639-1 code, or None where there is too little to tell."""
-    sample = _NOT_PROSE.sub(" ", text[:SAMPLE])
+    sample = without_links(text[:SAMPLE])
     words = _WORD.findall(sample)
     latin = _is_latin(words)
     # Most English is settled here, so that most processes never load the model.
@@ -44,7 +43,7 @@ def language_of(text: str) -> str | None:
 
 def reads_as_english(text: str) -> bool:
     """Whether a model that knows only English may judge it. Doubt counts as English only in the Latin script."""
-    return _is_latin(_WORD.findall(_NOT_PROSE.sub(" ", text[:SAMPLE]))) and language_of(text) in ("en", None)
+    return _is_latin(_WORD.findall(without_links(text[:SAMPLE]))) and language_of(text) in ("en", None)
 
 
 def _is_latin(words: list[str]) -> bool:

@@ -6,7 +6,7 @@ from decimal import Decimal
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
 seventeen eighteen nineteen""".split()  # noqa: SIM905
 _TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
-_VALUES = {word: value for value, word in enumerate(_SMALL)} | {word: 10 * at for at, word in enumerate(_TENS, 2)}
+NUMBER_WORDS = {word: value for value, word in enumerate(_SMALL)} | {word: 10 * at for at, word in enumerate(_TENS, 2)}
 SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 
 _UNDER_100 = rf"(?:(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(_SMALL[1:10])})\b)?|{'|'.join(_SMALL)})\b"
@@ -38,8 +38,8 @@ def read_number(written: str, *, dots_group: bool = False) -> Decimal:
 def _from_words(written: str) -> Decimal:
     total = group = Decimal(0)
     for word in written.replace("-", " ").split():
-        if word in _VALUES:
-            group += _VALUES[word]
+        if word in NUMBER_WORDS:
+            group += NUMBER_WORDS[word]
         elif word == "half":
             group += Decimal("0.5")
         elif word in SCALES:

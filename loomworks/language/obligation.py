@@ -3,37 +3,54 @@
 import re
 from typing import Literal
 
+from loomworks.language.sentences import sentences
+
 Obligation = Literal["forbidden", "required", "discouraged", "advised", "optional", "allowed"]
+Force = Literal["required", "recommended", "optional", "informative"]
 
 _NOT = r"(?: not| never|n['’]t)"
-_BE = r"(?:is|are|be|was|were|remains?)"
+_BE = r"(?:is|are|be|remains?)"
 _ADVERB = r"(?: (?:[a-z]{2,12}ly|also|now|still|always))?"
-_NEEDED = r"(?:required|mandatory|compulsory|obligatory|obliged|essential)"
+_NEEDED = r"(?:required|mandatory|compulsory|obligatory|obliged)"
 _ALLOWED = r"(?:allowed|permitted)"
-# At one place in a sentence the first that fits wins, so denials stand before what they deny.
+_GUESS = r"(?! (?:have|well|seem|vary|cause|be (?:a|an|able|because|due|necessary|possible))\b| \d)"
+# Strongest first. At one place in a sentence the first that fits wins, so "must not" stands before "must".
 _PATTERNS: dict[Obligation, str] = {
-    "forbidden": rf"(?:must|shall|may){_NOT}|{_BE}(?:{_NOT}| no longer) {_ALLOWED}|not {_ALLOWED}"
-    rf"|{_BE}{_ADVERB} (?:forbidden|prohibited|banned)|(?:no|nobody)\b[^.,;]{{0,40}}? (?:may|must|shall|{_ALLOWED})"
-    r"|^(?:please )?(?:never|do not|don['’]t)",
-    "optional": rf"need{_NOT}|(?:do|does){_NOT} (?:have|need) to|{_BE}(?:{_NOT}| no longer) {_NEEDED}|not {_NEEDED}"
-    rf"|no\b[^.,;]{{0,40}}? {_BE} {_NEEDED}|no need to|optional",
-    "discouraged": rf"(?:should|ought){_NOT}|(?:{_BE}{_NOT}|not) (?:recommended|advised)|discouraged",
-    "required": rf"must|shall|(?:has|have|needs?) to|{_BE}{_ADVERB} {_NEEDED}"
-    r"|mandatory|compulsory|(?-i:REQUIRED)|^always",
-    "advised": r"should|ought to|recommended|advisable",
-    "allowed": rf"(?<!\d )(?-i:may|MAY)(?! \d)|{_BE}{_ADVERB} {_ALLOWED}",
+    "forbidden": rf"(?:must|shall){_NOT}|may not{_GUESS}|(?:{_BE}(?:{_NOT}| no longer)|not) {_ALLOWED}"
+    rf"|{_BE}{_ADVERB} (?:forbidden|prohibited|banned)|(?:no|nobody) [^.,;]{{0,40}}?\b(?:may|must|shall|{_ALLOWED})",
+    "required": r"must(?!-| have been)|shall(?! (?:we|I)\b)|(?<!\bI )(?<!\bwe )(?<!not )(?<!n['’]t )ha(?:s|ve) to"
+    rf"|{_BE}{_ADVERB} {_NEEDED}|(?<!that )(?<!which )(?<!not )(?<!n['’]t )requires?|(?-i:REQUIRED)",
+    "discouraged": rf"(?:should|ought){_NOT}(?! have been)|{_BE}{_NOT} (?:recommended|advised)|{_BE} discouraged",
+    "advised": rf"should(?! have been)|ought to|{_BE}{_ADVERB} (?:recommended|encouraged|advisable|expected to)",
+    "optional": rf"need{_NOT}|(?:do|does){_NOT} (?:have|need) to|(?:{_BE}(?:{_NOT}| no longer)|not) {_NEEDED}"
+    rf"|no [^.,;]{{0,60}}?\b{_BE} {_NEEDED}|{_BE}{_ADVERB} optional|optionally",
+    "allowed": rf"(?<!\d )(?<!\bin )(?-i:may|MAY){_GUESS}|{_BE}{_ADVERB} {_ALLOWED}",
 }
 _CUE = re.compile(rf"\b(?:{'|'.join(f'(?P<{name}>{cue})' for name, cue in _PATTERNS.items())})\b", re.I)
+_REPORTED = re.compile(r"\b(?:said|asked) (?:that|whether)\b")
+_FORCES: dict[Obligation, Force] = {
+    "forbidden": "required",
+    "required": "required",
+    "discouraged": "recommended",
+    "advised": "recommended",
+    "optional": "optional",
+    "allowed": "optional",
+}
 
 
 def obligation(sentence: str) -> Obligation | None:
-    """The strongest that it states. A question states none."""
-    if sentence.rstrip().endswith("?"):
+    """The strongest that it states. A question states none, and nor does a report of what somebody said."""
+    if sentence.rstrip().endswith("?") or _REPORTED.search(sentence):
         return None
-    stated = {match.lastgroup for match in _CUE.finditer(sentence.strip())}
-    strongest: tuple[Obligation, ...] = ("forbidden", "required", "discouraged", "advised", "optional", "allowed")
-    return next((name for name in strongest if name in stated), None)
+    stated = {match.lastgroup for match in _CUE.finditer(sentence)}
+    return next((name for name in _PATTERNS if name in stated), None)
 
 
 def is_binding(sentence: str) -> bool:
     return obligation(sentence) in ("required", "forbidden")
+
+
+def force_of(text: str) -> Force:
+    """The normative force of its strongest sentence."""
+    stated = set(map(obligation, sentences(text))) if _CUE.search(text) else set()
+    return next((force for name, force in _FORCES.items() if name in stated), "informative")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from typing import Literal
+from typing import Literal, TypeVar
 
 from dateutil.relativedelta import relativedelta
 
@@ -13,6 +13,7 @@ from loomworks.language.numbers import IN_WORDS, read_number
 
 Lean = Literal["past", "future"]
 Days = tuple[date, date]
+Moment = TypeVar("Moment", bound=date)
 
 WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 _NEAR_DAYS = {"yesterday": -1, "today": 0, "tonight": 0, "eod": 0, "tomorrow": 1}
@@ -101,6 +102,10 @@ def due_day(text: str, *, said_on: date, day_first: bool | None = None) -> date 
             return period.first if period.relation == "before" else period.last
     for period in periods:
         is_a_bare_year = period.end - period.start == 4 and (period.last - period.first).days > 360
+        # "The minutes of 7 February", said in March, look back a month and not on by eleven.
+        looks_back = period.last.year > said_on.year and str(period.last.year) not in text and not period.relative
+        if looks_back and (period.first - said_on).days > 183:
+            continue
         if period.last >= said_on and period.relation not in ("since", "after", "from") and not is_a_bare_year:
             return period.last
     return None
@@ -126,6 +131,12 @@ def calendar_period(unit: str, day: date, step: int = 0) -> Days:
     months = _MONTHS_IN[unit]
     first = date(day.year, day.month - (day.month - 1) % months, 1) + relativedelta(months=months * step)
     return first, first + relativedelta(months=months, days=-1)
+
+
+def later(moment: Moment, count: int, unit: str) -> Moment:
+    """So many hours, days, weeks, fortnights, months or years on, by the calendar."""
+    days, months = _DAYS_IN.get(unit, 0), _MONTHS_IN.get(unit, 0)
+    return moment + relativedelta(hours=count * (unit == "hour"), days=count * days, months=count * months)
 
 
 def _written(text: str, today: date, lean: Lean, day_first: bool | None) -> Iterator[Period]:
@@ -180,12 +191,12 @@ def _counted(said: dict[str, str], unit: str, today: date) -> Days | None:
     words = said.get("many") or said.get("ahead") or said.get("ago") or "a"
     if (count := 1 if words in ("a", "an") else int(read_number(words))) > 999:
         return None
-    length = relativedelta(days=count * _DAYS_IN.get(unit, 0), months=count * _MONTHS_IN.get(unit, 0))
+    back, ahead = later(today, -count, unit), later(today, count, unit)
     if "way" in said:
-        return (today - length, today) if said["way"] in ("last", "past") else (today, today + length)
+        return (back, today) if said["way"] in ("last", "past") else (today, ahead)
     if "ago" in said:
-        return calendar_period("week" if unit == "fortnight" else unit, today - length)
-    return today + length, today + length
+        return calendar_period("week" if unit == "fortnight" else unit, back)
+    return ahead, ahead
 
 
 def _weekday(said: dict[str, str], today: date, lean: Lean) -> date:

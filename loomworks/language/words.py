@@ -12,6 +12,8 @@ CJK = "\u0e00-\u0e7f\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff"
 _PART = rf"(?:[^\W_{CJK}]|[{_MARKS}])+"
 WORD = re.compile(rf"(?P<cjk>[{CJK}]+)|{_PART}(?:[-_./:@'’‑]{_PART}|(?<=\d),\d{{3}}(?!\d))*(?:\+\+|#(?!\w))?")
+_PLAIN_WORD = re.compile(rf"[{CJK}]{{1,2}}|{_PART}(?:[-'’]{_PART})*")
+_LINK = re.compile(r" ?\(https?://[^\s()]+\)|https?://\S+")
 _JOINERS = re.compile(r"[-_./:@‐]")
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u065f]")
 _PLAIN_LETTERS = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i", "þ": "th", "’": "'"})
@@ -25,6 +27,15 @@ STOP_WORDS = frozenset(
     me might much must my of on or other our ours she should so some such than that the their theirs them then there
     these they this those to too us very was we were what when where which while who whom whose why will with would you
     your yours""".split()  # noqa: SIM905
+)
+
+# Search needs "not", "before" and "under". A topic's name does not.
+FUNCTION_WORDS = STOP_WORDS | frozenset(
+    """above across against almost along already although always among another anyone anything around below between
+    cannot don't done down due either else even ever every few further herself himself however i'm i've including
+    instead it's itself least less like may more most myself neither no nor not now off often once one oneself only onto
+    others out over own per rather really same shall since someone something still themselves though through thus
+    together toward towards under until up upon via well whether within without yet""".split()  # noqa: SIM905
 )
 
 # The stemmer strips endings; it cannot know that "bought" is "buy".
@@ -52,9 +63,23 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
 
 
-def stem(word: str) -> str:
+def without_ending(word: str) -> str:
+    """Leaves "forgot" apart from "forget", for where a report must not read as an order."""
     with _stemming:
-        return str(_stemmer.stemWord(_IRREGULAR.get(word, word)))
+        return str(_stemmer.stemWord(word))
+
+
+def stem(word: str) -> str:
+    return without_ending(_IRREGULAR.get(word, word))
+
+
+def plain_words(text: str) -> list[str]:
+    """Words as a reader counts them, and as they are spelt. CJK comes in pairs."""
+    return _PLAIN_WORD.findall(text)
+
+
+def without_links(text: str, replacement: str = " ") -> str:
+    return _LINK.sub(replacement, text)
 
 
 def word_terms(word: str) -> tuple[str, ...]:

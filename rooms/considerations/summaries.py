@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from loomworks.accounts.models import Person
 from loomworks.inference.gateway.calls import ModelFailure, as_data, ask_model
-from loomworks.language.words import sentence_spans
+from loomworks.language.sentences import sentence_spans
 from loomworks.text import UNSTORABLE
 from rooms.considerations.models import Comment, Consideration
 from rooms.memory.answers.checks import check_particulars

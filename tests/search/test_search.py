@@ -39,6 +39,13 @@ def test_accents_cjk_and_identifiers_are_found(project, olga, either_way):
     assert found(project, '"') == found(project, "(*") == []
 
 
+def test_a_figure_is_found_however_it_is_grouped(project, olga, embedder):
+    row = "Item: Marquee; Supplier: Hale and Sons; Cost: £12500"
+    save(project, olga, row, "We printed 500 flyers", "12 stewards, 500 seats", "The budget is 2,500", *CHATTER)
+    run_jobs("embed_notes")
+    assert found(project, "12,500")[0] == row
+
+
 def test_the_end_of_a_long_note_is_found_by_its_words_and_by_its_meaning(project, olga, embedder):
     long = " ".join(CHATTER * 3) + " The emergency shutoff has valve code ZX91"
     save(project, olga, long, *CHATTER)

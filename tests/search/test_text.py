@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from loomworks.language.dates import NamedDate, named_dates
 from loomworks.language.periods import relative_days
-from loomworks.language.words import content_terms, sentence_spans, terms
+from loomworks.language.sentences import sentence_spans
+from loomworks.language.words import content_terms, terms
 from rooms.memory.search.highlights import excerpt, matching_spans, pieces
 
 

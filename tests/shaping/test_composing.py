@@ -38,6 +38,14 @@ def test_the_handbook_restores_lists_and_tables():
     assert sections["Members"] == [("Ana", "4", "Chair"), ("Ben", "9", "")]
 
 
+def test_a_draft_reads_obligations_and_dates_as_search_and_the_readers_do():
+    notes = [note("Helmets are mandatory"), note("On 3 May 2024 we decided to sign the lease")]
+    rules = next(key for key in BUILT_IN if key.startswith("requirements"))
+    assert any("Helmets are mandatory" in piece.cells for piece in compose(rules, notes) if piece.cells)
+    assert notes[1].stamp.day == date(2024, 5, 3)
+    assert notes[1].undated == notes[1].text
+
+
 def test_a_nested_list_does_not_repeat_its_parent():
     own = {"source": "a.md"}
     notes = [

@@ -4,17 +4,14 @@ import re
 from dataclasses import dataclass
 from datetime import date
 
-MONTHS = (
-    *("January", "February", "March", "April", "May", "June"),
-    *("July", "August", "September", "October", "November", "December"),
-)
-MONTH = "(?:" + "|".join([*MONTHS, "Sept", *(name[:3] for name in MONTHS)]) + r")\b\.?"
-_DAY = r"\d{1,2}(?:st|nd|rd|th)?"
-DATE = rf"\d{{4}}-\d\d-\d\d|{_DAY} {MONTH},? \d{{4}}|{MONTH} {_DAY},? \d{{4}}|{MONTH},? \d{{4}}"
-_OPENINGS = (
-    re.compile(rf"\[?(?P<date>{DATE})(?:\]:?|(?: \(https?://\S+\))?\s*(?::|[-–—] ))\s*(?P<rest>\S.*)", re.S),
-    re.compile(rf"(?P<speaker>[^\W\d][\w .'-]{{0,40}}) \((?P<date>{DATE})\):\s*(?P<rest>\S.*)", re.S),
-)
+from loomworks.language.dates import find_dates, long_date  # noqa: F401
+
+# The longest speaker's name and date.
+_REACH = 100
+_AFTER_LABEL = re.compile(r"(?:\]:?|(?: \(https?://\S+\))?\s*(?::|[-–—] ))\s*(?=\S)")
+_SPEAKER = re.compile(r"([^\W\d][\w .'-]{0,40}) \(")
+_AFTER_SPEAKER = re.compile(r"\):\s*(?=\S)")
+_OPENS_SENTENCE = re.compile(r"On (?:\w+day,? )?(?:the )?|In ")
 
 
 @dataclass(frozen=True)
@@ -24,24 +21,15 @@ class Stamp:
     rest: str
 
 
-def long_date(day: date) -> str:
-    return f"{day.day} {MONTHS[day.month - 1]} {day.year}"
-
-
 def leading_date(text: str) -> Stamp | None:
-    for opening in _OPENINGS:
-        if (match := opening.match(text)) and (day := _parse(match["date"])):
-            speaker = match.groupdict().get("speaker")
-            return Stamp(day, match["date"], f"{speaker}: {match['rest']}" if speaker else match["rest"])
-    return None
-
-
-def _parse(text: str) -> date | None:
-    numbers = [int(digits) for digits in re.findall(r"\d+", text)]
-    try:
-        if month := re.search(MONTH, text):
-            number = [name[:3] for name in MONTHS].index(month[0][:3]) + 1
-            return date(numbers[-1], number, numbers[0] if len(numbers) > 1 else 1)
-        return date(*numbers)
-    except ValueError:
+    written = next(iter(find_dates(text[:_REACH])), None)
+    if not (written and (named := written.named) and named.year and named.month):
         return None
+    day, shown = named.days(default_year=named.year)[0], text[written.start : written.end]
+    before = text[: written.start]
+    if before in ("", "[") and (joint := _AFTER_LABEL.match(text, written.end)):
+        return Stamp(day, shown, text[joint.end() :])
+    if (speaker := _SPEAKER.fullmatch(before)) and (joint := _AFTER_SPEAKER.match(text, written.end)):
+        return Stamp(day, shown, f"{speaker[1]}: {text[joint.end() :]}")
+    # In "On 3 May 2024 the lease was signed" the date is part of the sentence, and stays in it.
+    return Stamp(day, shown, text) if _OPENS_SENTENCE.fullmatch(before) else None

@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from itertools import groupby
 from uuid import UUID
 
+from loomworks.language.dates import ENGLISH_MONTH
 from rooms.manifestation.organising.clustering import WORD_DIMENSIONS, Embed, cluster, largest_topic, vectors_of
-from rooms.manifestation.organising.dates import MONTH
 from rooms.manifestation.organising.labels import ASSORTED, Labeller, source_title
 from rooms.manifestation.organising.material import FRONT_MATTER, MAX_LABEL, Group, Note, in_time_order, owner_of, runs
 from rooms.manifestation.organising.naming import EmbedTexts, Namer
@@ -46,7 +46,7 @@ def organise(notes: list[Note], embed: Embed, embed_texts: EmbedTexts | None = N
 
 
 def _series_name(notes: list[Note]) -> str:
-    return re.sub(rf"{MONTH}|[\d\W_]+", "", notes[0].source_name).casefold()
+    return re.sub(rf"{ENGLISH_MONTH}|[\d\W_]+", "", notes[0].source_name).casefold()
 
 
 def _is_facts(notes: list[Note]) -> bool:

@@ -6,8 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import PurePath
 
+from loomworks.language.words import FUNCTION_WORDS, plain_words, without_links
 from rooms.manifestation.organising.material import MAX_LABEL, Note
-from rooms.manifestation.organising.words import STOP_WORDS, URL, WORD, capitalised, stem
+from rooms.manifestation.organising.words import capitalised, stem
 
 Phrase = tuple[str, ...]
 ASSORTED = "other notes"
@@ -43,7 +44,7 @@ def proper_names(notes: list[Note]) -> frozenset[str]:
     lower: set[str] = set()
     for note in notes:
         inside.update(re.findall(r"(?<=[a-z,] )[A-Z][a-z]+\b", note.undated))
-        lower.update(re.findall(r"\b[a-z]+\b", URL.sub(" ", note.undated)))
+        lower.update(re.findall(r"\b[a-z]+\b", without_links(note.undated)))
     return frozenset(word for word in inside if word.lower() not in lower)
 
 
@@ -108,8 +109,8 @@ class Labeller:
         return max(counts.values(), default=0) >= max(2 if len(notes) < 3 else 3, 0.3 * len(notes))
 
     def _read(self, text: str) -> Iterator[Phrase]:
-        for clause in _CLAUSE.split(URL.sub(",", text)):
-            words = WORD.findall(clause)
+        for clause in _CLAUSE.split(without_links(text, ",")):
+            words = plain_words(clause)
             for start in range(len(words)):
                 before = words[start - 1].casefold() if start else ""
                 for end in range(start + 1, min(start + 3, len(words)) + 1):
@@ -123,14 +124,14 @@ class Labeller:
                     ]
                     noun = before in _BEFORE_A_NOUN or before.endswith(("'s", "’s"))
                     after = words[end].casefold() if end < len(words) else "and"
-                    whole = after in STOP_WORDS or after.endswith(("ed", "ing", "ly"))
+                    whole = after in FUNCTION_WORDS or after.endswith(("ed", "ing", "ly"))
                     self.as_noun[phrase] += noun and whole
                     # In "Ana plans a visit", "plans" is a verb and no plural.
                     self.spellings[phrase][" ".join(spelt)] += 0 if before.title() in self.people else 1 + 2 * noun
                     yield phrase
 
     def _is_topical(self, word: str) -> bool:
-        if word.casefold() in STOP_WORDS or stem(word) in VAGUE or re.search(r"['’]|^\d|ly$", word):
+        if word.casefold() in FUNCTION_WORDS or stem(word) in VAGUE or re.search(r"['’]|^\d|ly$", word):
             return False
         return word not in self.people and (len(word) > 2 or not word.islower()) and len(word) < 40
 

@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from loomworks.inference.local import Vectors, unit
+from loomworks.language.words import FUNCTION_WORDS, plain_words
 from rooms.manifestation.organising.clustering import largest_topic
 from rooms.manifestation.organising.labels import ASSORTED, Labeller, subject_of
 from rooms.manifestation.organising.material import MAX_LABEL, Note
-from rooms.manifestation.organising.words import STOP_WORDS, WORD, capitalised
+from rooms.manifestation.organising.words import capitalised
 
 EmbedTexts = Callable[[Sequence[str]], Vectors]
 
@@ -64,5 +65,5 @@ class Namer:
 
 
 def _is_english(notes: list[Note]) -> bool:
-    words = [word.casefold() for note in notes[:200] for word in WORD.findall(note.undated)]
-    return 5 * sum(word in STOP_WORDS for word in words) > len(words)
+    words = [word.casefold() for note in notes[:200] for word in plain_words(note.undated)]
+    return 5 * sum(word in FUNCTION_WORDS for word in words) > len(words)

@@ -2,7 +2,9 @@
 
 import re
 
-from rooms.manifestation.organising.dates import MONTH
+from loomworks.language.amounts import find_amounts
+from loomworks.language.dates import ENGLISH_MONTH
+from loomworks.language.units import MONEY
 from rooms.manifestation.organising.material import Group, Note
 
 GENERAL = "General"
@@ -11,7 +13,8 @@ _WORDS = {
     "Rules": r"must|shall|should|(?-i:may)|allow\w*|licen[cs]es?|permits?|polic(?:y|ies)|complian\w+|legal|contracts?",
     "Money": r"budgets?|costs?|prices?|fees?|invoices?|pay\w*|paid|fund\w*|revenue|sponsors?|euros?|dollars?|free|\d+k",
     "People": r"leads|manages|approves|owns|responsible|volunteers?|staff|teams?|hired?|contact|roles?|reports to",
-    "Schedule": rf"deadlines?|due|schedul\w+|launch\w*|milestones?|next (?:week|month|year)|(?-i:{MONTH}|[A-Z]\w+day)",
+    "Schedule": r"deadlines?|due|schedul\w+|launch\w*|milestones?|next (?:week|month|year)"
+    rf"|(?-i:{ENGLISH_MONTH}|[A-Z]\w+day)",
     "Places and travel": r"venue|parking|address|located|station|bus|train|flights?|hotel|office|room|entrance|floor",
     "Suppliers and equipment": r"suppliers?|vendors?|deliver\w+|equipment|order(?:ed|s)?|stock|serial|machines?",
     "Technology": r"servers?|databases?|api|software|apps?|website|deploy\w*|backups?|hosting|code|bugs?",
@@ -39,7 +42,7 @@ def by_theme(notes: list[Note], parents: tuple[str, ...]) -> list[Group]:
 def theme_of(note: Note) -> str:
     text = note.undated
     hits = {name: len(theme.findall(text)) for name, theme in THEMES.items()}
-    hits["Money"] += len(re.findall(r"[$€£¥]\s?\d", text))
+    hits["Money"] += sum(amount.dimension == MONEY for amount in find_amounts(text))
     return max(hits, key=hits.__getitem__) if any(hits.values()) else GENERAL
 
 

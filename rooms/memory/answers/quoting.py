@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 from loomworks.inference import local
-from loomworks.language.words import sentence_spans, terms
+from loomworks.language.sentences import sentence_spans
+from loomworks.language.words import terms
 from rooms.memory.search.highlights import Span
 from rooms.memory.search.selectors import Hit
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from loomworks.language.dates import MONTHS, named_dates
+from loomworks.language.dates import MONTH_NAMES, named_dates
 from loomworks.language.words import stem, stop_terms
 from rooms.memory.search.postings import Postings, Slots, Vocabulary
 from rooms.memory.search.vectors import VectorTable
@@ -28,7 +28,7 @@ _COLUMNS = {
     **dict.fromkeys(("asks", "ends_asking"), np.bool_),
 }
 _YEAR = re.compile(r"(?:19|20)\d\d(?:-\d\d){0,2}")
-_NOT_SUBJECTS = stop_terms() | set(map(stem, MONTHS))
+_NOT_SUBJECTS = stop_terms() | {stem(name[:length]) for name in MONTH_NAMES for length in (3, 9)}
 
 
 class Entry(NamedTuple):

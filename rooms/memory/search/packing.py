@@ -8,7 +8,7 @@ import numpy as np
 from rooms.memory.search.index import Index
 
 # Raise it when the index, or the way that text becomes terms, changes. Older packs are then ignored and replaced.
-FORMAT = 1
+FORMAT = 2
 
 
 def pack(index: Index) -> bytes:

@@ -32,6 +32,7 @@ FIRST_PASS = {
     "subject": 2.0,
     "date": 5.0,
     "time": 1.5,
+    "figures": 4.0,
 }
 WEIGHTS = {
     "match": 22.0,
@@ -44,6 +45,7 @@ WEIGHTS = {
     "subject": 2.0,
     "date": 5.5,
     "time": 1.7,
+    "figures": 20.0,
     "ends_asking": -0.6,
     "feedback": 0.8,
 }
@@ -106,6 +108,7 @@ def shortlist(
     cheap: dict[str, Vectors | Mask] = {
         "subject": signals.shares_subject(index, query),
         "date": signals.date_nearness(index, query),
+        "figures": signals.figures_held(index, query, keywords),
         "time": signals.speaks_of_time(index, view, query),
     }
     cosine, tokens, weights = np.zeros(len(index), np.float32), None, np.ones(1, np.float32)

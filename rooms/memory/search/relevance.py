@@ -5,7 +5,8 @@ import re
 from collections.abc import Sequence
 
 from loomworks.language.dates import without_dates
-from loomworks.language.words import content_terms, sentence_spans
+from loomworks.language.sentences import sentence_spans
+from loomworks.language.words import content_terms
 from rooms.memory.search.index import Index, View
 from rooms.memory.search.query import Query
 from rooms.memory.search.ranking import Ranked

@@ -7,6 +7,7 @@ from datetime import date
 import numpy as np
 
 from loomworks.inference.local import Vectors
+from loomworks.language.periods import WEEKDAYS
 from loomworks.language.words import terms
 from rooms.memory.search.index import Index, Mask, View
 from rooms.memory.search.postings import Slots
@@ -19,8 +20,8 @@ SAVED_DATE_SHARE = 0.5
 MOST_YEARS = 10
 _EPOCH = date(1970, 1, 1).toordinal()
 _TIME_TERMS = terms(
-    """yesterday today tomorrow tonight ago last next week weekend month year recently since deadline
-    monday tuesday wednesday thursday friday saturday sunday"""
+    "yesterday today tomorrow tonight ago last next week weekend month year recently since deadline "
+    + " ".join(WEEKDAYS)
 )
 
 
@@ -48,6 +49,16 @@ def match_keywords(index: Index, view: View, query: Query) -> Keywords:
         bm25[slots] += worth[term] / total * (SATURATION + 1) * counts / (counts + SATURATION * length)
         coverage[slots] += worth[term] / total
     return Keywords(bm25, coverage, worth, {term: slots for term, (slots, _) in found.items()})
+
+
+def figures_held(index: Index, query: Query, keywords: Keywords) -> Vectors:
+    """The share of the query's worth that a note holds in figures. The model sees little of 12500 in 12,500."""
+    held, total = np.zeros(len(index), np.float32), sum(keywords.rarity.values())
+    dated = {str(part) for named in query.dates for part in (named.year, named.day)}
+    for term, slots in keywords.holders.items():
+        if term.isdigit() and term not in dated:
+            held[slots] += keywords.rarity[term] / total
+    return held**2  # Decisive where the figure is the query, and slight in a long question.
 
 
 def shares_subject(index: Index, query: Query) -> Mask:

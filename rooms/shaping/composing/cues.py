@@ -2,7 +2,10 @@
 
 import re
 
-from rooms.manifestation.organising.dates import DATE, MONTH
+from loomworks.language.amounts import find_amounts
+from loomworks.language.dates import ENGLISH_MONTH, named_dates
+from loomworks.language.negation import is_denied
+from loomworks.language.units import COUNT
 
 
 def _any(words: str) -> re.Pattern[str]:
@@ -40,7 +43,7 @@ PLAN = _any(
     rf"""plans? (?:to|on) | planning | intends? to | (?:is|are) going to | aims? to | upcoming | tomorrow |
     next (?:steps?|week|month|quarter|sprint|year) | scheduled (?:for|to) | (?:is|are) due | due (?:on|by) |
     deadline is | to-?do | action(?=:) | (?:is|are) (?:preparing|working on) |
-    will \w+ .{{0,60}}(?:by|on|in) (?:\d+|{MONTH}|\w+day)"""
+    will \w+ .{{0,60}}(?:by|on|in) (?:\d+|{ENGLISH_MONTH}|\w+day)"""
 )
 OPEN_QUESTION = _any(
     r"""undecided | not (?:(?:yet|been) )*(?:decided|agreed|approved|chosen) |
@@ -60,13 +63,8 @@ SENTIMENT = _any(
     advises | praises | compliments | finds | is (?:determined|supportive|proud|grateful|excited|passionate|inspired)"""
 )
 LONG_AGO = _any(r"years? ago | last (?:year|summer|winter) | as a child | used to")
-NEGATED_OR_SUPPOSED = _any(r"if|unless|whether|whenever|not|never|nobody|no one|\w+n['’]t")
+SUPPOSED = _any(r"if|unless|whether|whenever")
 _DESCRIBING = re.compile(r"\b(?:a|an|the|is|are|stay|stays|staying|get|getting|of|on \w+|his|her) $", re.I)
-FIGURE = re.compile(
-    r"[$€£¥]\s?\d|\d\s?%|\b(?:\d[\d,.]*|one|two|three|four|five|six|seven|eight|nine|ten|twelve)[- ]"
-    r"(?:person|people|members?|days?|weeks?|months?|years?|hours?|minutes?|thirds?|percent|k[gm]|[GM]B|euros?|dollars?|"
-    rf"seats?|users?|units?|times)\b|{DATE}"
-)
 REASON = re.compile(r",? (?=(?:because|due to|so that|in order to|owing to|in hopes of|as a result of) )", re.I)
 SUMMARY_HEADING = re.compile(
     r"(?:\d+\.? )?(?:abstract|(?:executive )?summary|overview|introduction|purpose|about)$", re.I
@@ -83,12 +81,6 @@ LEANS_BACK = re.compile(
     r"[^.]{0,40}, this means|"
     r"It|It['’]s|They|Their|These|Those|That|He|She|Such|This (?:is|can|means|was|will|has|may|must|requires))\b"
 )
-# Strongest first. "may" is matched in lower or upper case only, so that the month is not a permission.
-FORCES = {
-    "required": _any(r"must(?!-)|shall|(?:is|are) required|(?<!that )(?<!which )requires?|may not|cannot|at most"),
-    "recommended": _any(r"should|ought to|(?:is|are) (?:recommended|encouraged|expected) to|is recommended"),
-    "optional": re.compile(r"\b(?:may(?! (?:be necessary|have|seem))|MAY|(?:is|are) (?:allowed|permitted|optional))\b"),
-}
 
 
 def happened(cue: re.Pattern[str], text: str) -> bool:
@@ -98,7 +90,8 @@ def happened(cue: re.Pattern[str], text: str) -> bool:
         # "The signed copy" and "stay organised" describe a thing; they do not report an act.
         describes = match[0].endswith("ed") and (_DESCRIBING.search(before) or after.startswith(" by "))
         if (
-            not NEGATED_OR_SUPPOSED.search(before)
+            not SUPPOSED.search(before)
+            and not is_denied(text, match.start())
             and not (describes and cue in (STEP, PROGRESS))
             and not before.endswith(" be ")
         ):
@@ -114,7 +107,9 @@ def is_recent(cue: re.Pattern[str], text: str) -> bool:
     return happened(cue, text) and not LONG_AGO.search(text)
 
 
-def force_of(sentence: str) -> str:
-    if sentence.endswith("?") or re.match(r"No \w+ is required", sentence):
-        return "informative"
-    return next((force for force, cue in FORCES.items() if cue.search(sentence)), "informative")
+def has_figure(text: str) -> bool:
+    """A sum, a measure, a count of something in figures, or a date with its month and year."""
+    amounts = find_amounts(text)
+    if any(amount.dimension != COUNT or (amount.unit.name and amount.written[0].isdigit()) for amount in amounts):
+        return True
+    return any(named.year and named.month for named in named_dates(text))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from loomworks.language.obligation import force_of
 from rooms.manifestation.organising.material import Note
 from rooms.shaping.composing import cues
 from rooms.shaping.composing.parts import Material, Present, Section
@@ -18,8 +19,8 @@ TAKES: dict[str, tuple[str, Callable[[Note], object]]] = {
     "progress": ("Progress", lambda note: cues.happened(cues.PROGRESS, note.text)),
     "risks": ("Risks and problems", lambda note: cues.is_problem(note.text)),
     "plans": ("Plans", lambda note: cues.PLAN.search(note.text)),
-    "figures": ("Figures and dates", lambda note: cues.FIGURE.search(note.undated)),
-    "requirements": ("Requirements", lambda note: note.force == "required" or cues.force_of(note.text) == "required"),
+    "figures": ("Figures and dates", lambda note: cues.has_figure(note.undated)),
+    "requirements": ("Requirements", lambda note: note.force == "required" or force_of(note.text) == "required"),
     "rest": ("Everything not used elsewhere", lambda note: True),
 }
 FORMS: dict[str, tuple[str, Present]] = {

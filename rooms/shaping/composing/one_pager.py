@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 
+from loomworks.language.obligation import force_of
 from rooms.manifestation.organising.labels import ASSORTED, VAGUE, proper_names, subject_of
 from rooms.manifestation.organising.naming import FEELINGS
 from rooms.manifestation.organising.words import stem
@@ -59,7 +60,7 @@ def _short(lines: list[Line]) -> list[Line]:
 
 def _gives_a_figure(line: Line) -> bool:
     aside = cues.LONG_AGO.search(line.text) or cues.SENTIMENT.search(line.text) or cues.EXCEPTION.match(line.text)
-    return bool(cues.FIGURE.search(line.text) and not aside and not (line.day and line.notes[0].heading))
+    return bool(cues.has_figure(line.text) and not aside and not (line.day and line.notes[0].heading))
 
 
 def _by_topic(lines: list[Line]) -> list[list[Line]]:
@@ -115,9 +116,7 @@ def _lead(own: list[Line]) -> Line:
 def _candidates(line: Line) -> list[Line]:
     """A long paragraph offers its opening, and any later sentence that sets a rule."""
     first = opening(line, 24)
-    rules = [
-        part for part in passages(line)[1:] if cues.force_of(part.text) == "required" and part.text not in first.text
-    ]
+    rules = [part for part in passages(line)[1:] if force_of(part.text) == "required" and part.text not in first.text]
     return [first, *filter(is_prose, rules)]
 
 

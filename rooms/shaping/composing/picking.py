@@ -7,15 +7,16 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import date
 
+from loomworks.language.sentences import sentences
 from rooms.manifestation.organising.material import Group, Note, runs
-from rooms.manifestation.organising.words import capitalised, sentences, stems
+from rooms.manifestation.organising.words import capitalised, stems
 from rooms.shaping.composing import cues
 from rooms.shaping.composing.parts import Line
 
 LONGEST_INLINE_LIST = 15
 ALIKE = 0.45
 DAYS_A_PLAN_LASTS = 45
-_LINK = re.compile(r" \(https?://[^\s)]+\)")
+_LINK = re.compile(r" \(https?://[^\s()]+\)")
 _FIELD = re.compile(r"[A-Z][\w -]{0,24}: [^.]*$")
 
 
@@ -174,7 +175,7 @@ class Salience:
         own = line.stems
         typical = math.fsum(self.weights[stem] for stem in own if self.counts[stem] > 1)
         acts = any(cues.is_recent(cue, line.text) for cue in (cues.DECISION, cues.STEP, cues.PROGRESS))
-        concrete = acts or cues.FIGURE.search(line.text)
+        concrete = acts or cues.has_figure(line.text)
         weight = 1.4 if concrete else 0.6 if cues.SENTIMENT.search(line.text) else 1
         return typical / (len(own) + 6) * weight * (1.2 if line.notes[0].force == "required" else 1)
 

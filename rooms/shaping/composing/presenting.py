@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from itertools import groupby
 
+from loomworks.language.words import plain_words
 from rooms.manifestation.organising.material import FRONT_MATTER, Note, continues
-from rooms.manifestation.organising.words import WORD
 from rooms.shaping.composing.parts import Line, Piece, Present, piece_of, row_of
 
 LONGEST_BULLET = 320
@@ -101,14 +101,14 @@ def _with_date(line: Line) -> str:
 
 def _add_list(pieces: list[Piece], lines: list[Line]) -> None:
     previous: Note | None = None
-    said = set(WORD.findall(pieces[-1].text)) if pieces else set()
+    said = set(plain_words(pieces[-1].text)) if pieces else set()
     level = -1
     for line in lines:
         note = line.notes[0]
         lead_in = note.lead_in
         if previous and continues(previous, note):
             # A nested item's lead-in repeats its parents, which are on the page unless they were left out.
-            repeated = set(WORD.findall(lead_in)) <= said
+            repeated = set(plain_words(lead_in)) <= said
         else:
             repeated = bool(pieces) and pieces[-1].text.rstrip(":. ").endswith(lead_in.rstrip(":. "))
         if lead_in and not repeated:
@@ -116,7 +116,7 @@ def _add_list(pieces: list[Piece], lines: list[Line]) -> None:
             level = -1
         level = min(note.layout.get("depth", 0), level + 1)
         pieces.append(piece_of("item", note.body, line, level=level, ordered=bool(note.layout.get("ordered"))))
-        said.update(WORD.findall(note.text))
+        said.update(plain_words(note.text))
         previous = note
 
 

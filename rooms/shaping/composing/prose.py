@@ -7,13 +7,14 @@ from uuid import UUID
 
 from pydantic import BaseModel
 
+from loomworks.language.obligation import force_of
+from loomworks.language.sentences import sentences
 from loomworks.text import counted
 from rooms.manifestation.organising.keyed import Unusable
 from rooms.manifestation.organising.material import MAX_LABEL, Note
 from rooms.manifestation.organising.vetting import is_supported
-from rooms.manifestation.organising.words import sentences, stems
+from rooms.manifestation.organising.words import stems
 from rooms.memory.answers.checks import LEAST_SHARED_WORDS, check_particulars
-from rooms.shaping.composing.cues import force_of
 from rooms.shaping.composing.parts import Line, Section
 
 PROMPT_CHARACTERS = 40_000

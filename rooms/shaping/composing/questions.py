@@ -2,10 +2,11 @@
 
 import re
 
-from rooms.manifestation.organising.dates import MONTH
+from loomworks.language.dates import ENGLISH_MONTH
+from loomworks.language.obligation import force_of
+from loomworks.language.words import FUNCTION_WORDS
 from rooms.manifestation.organising.labels import ASSORTED
 from rooms.manifestation.organising.material import Group, owner_of
-from rooms.manifestation.organising.words import STOP_WORDS
 from rooms.shaping.composing import cues
 
 # Nouns that ask for an owner: "the powers of the council".
@@ -17,7 +18,7 @@ _OF_SOMETHING = re.compile(
 _NAME = r"(?P<who>[A-Z][a-z]+(?: [A-Z][a-z]+)?)"
 _THING = r"(?:The |Our )?(?P<thing>[A-Za-z][\w-]*(?: [\w-]+){0,3}?)"
 _BE = r"(?P<be>is|are)"
-_WHEN = rf"(?:on |in |at |by )?(?:the )?(?:{MONTH}|\d{{1,2}}(?:st|nd|rd|th)? {MONTH}|\d{{4}}-\d\d|[A-Z][a-z]+day)"
+_WHEN = rf"(?:on |in |at |by )?(?:the )?(?:(?:\d\d?(?:st|nd|rd|th)? )?{ENGLISH_MONTH}|\d{{4}}-\d\d|[A-Z][a-z]+day)"
 # The first pattern that fits a statement gives its question.
 _PATTERNS = {
     rf"{_NAME} (?P<be>is|was) (?P<what>\w+ing [^,.]{{3,50}}?) (?:because|due to) ": "Why {be} {who} {what}?",
@@ -110,7 +111,7 @@ def about_group(group: Group, names: frozenset[str]) -> str:
         "the "
     ):
         topic = f"the {topic}"
-    if group.notes[0].heading and cues.force_of(text.rstrip("?")) != "informative":
+    if group.notes[0].heading and force_of(text.rstrip("?")) != "informative":
         return f"What are the rules on {topic}?"
     return f"What should I know about {topic}?"
 
@@ -143,7 +144,7 @@ def about_statement(text: str, names: frozenset[str]) -> str:
             continue
         parts = {name: value or "" for name, value in match.groupdict().items()}
         thing = parts.get("thing", "")
-        if any(word.casefold() in STOP_WORDS for word in (parts.get("who") or thing).split()):
+        if any(word.casefold() in FUNCTION_WORDS for word in (parts.get("who") or thing).split()):
             continue
         if thing and thing.split()[0] in names and not text.startswith("The "):
             continue

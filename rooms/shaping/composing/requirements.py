@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
+from loomworks.language.obligation import force_of
 from rooms.shaping.composing import cues
 from rooms.shaping.composing.parts import Line, Material, Piece, Section
 from rooms.shaping.composing.picking import is_boilerplate, is_prose, opening, passages, statements
@@ -35,7 +36,7 @@ def compose(material: Material) -> list[Section]:
             by_force[force].append(_in_context(line, above.get(id(line))))
         elif line.topic not in boilerplate:
             for part in passages(line):
-                by_force[worded := cues.force_of(part.text)].append(_in_context(part, above.get(id(line))))
+                by_force[worded := force_of(part.text)].append(_in_context(part, above.get(id(line))))
                 inferred |= worded in FORCES and force not in FORCES
     scope = [opening(line, 80) for line in lines if cues.SUMMARY_HEADING.match(line.topic) and is_prose(line)][:1]
     conventions = CONVENTIONS + INFERRED * inferred if any(by_force[force] for force in FORCES) else ""
@@ -68,7 +69,7 @@ def _in_context(line: Line, above: Line | None) -> Line:
 def _is_worded(line: Line) -> bool:
     """A paragraph of a document that owes its force to its wording. Each of its sentences speaks for itself."""
     note = line.notes[0]
-    return bool(note.heading and cues.FORCES[note.force].search(line.text))
+    return bool(note.heading) and any(force_of(part.text) == note.force for part in passages(line))
 
 
 class _References:

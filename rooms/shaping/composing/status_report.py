@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from loomworks.language.dates import long_date
 from loomworks.text import counted
-from rooms.manifestation.organising.dates import long_date
 from rooms.shaping.composing import cues
 from rooms.shaping.composing.parts import Line, Material, Period, Section
 from rooms.shaping.composing.picking import (
