@@ -1,5 +1,6 @@
 """Confirm-and-render. Only the doors at which a person stands import this: never chat, MCP or a job."""
 
+from collections.abc import Collection
 from uuid import UUID
 
 from django.urls import reverse
@@ -14,12 +15,23 @@ from rooms.shaping.models import Shape
 
 
 def confirm_and_render(
-    *, engagement: Engagement, actor: ActorRef, shape_id: UUID, version: int, rationale: str = ""
+    *,
+    engagement: Engagement,
+    actor: ActorRef,
+    shape_id: UUID,
+    version: int,
+    rationale: str = "",
+    keep_notes: Collection[int] = (),
 ) -> Shape:
     """The confirmation, its consideration and its render jobs commit together. A repeat changes nothing."""
     with deciding(engagement=engagement, actor=actor):
         shape, event = confirm_shape(
-            engagement=engagement, actor=actor, shape_id=shape_id, version=version, rationale=rationale
+            engagement=engagement,
+            actor=actor,
+            shape_id=shape_id,
+            version=version,
+            rationale=rationale,
+            keep_notes=keep_notes,
         )
         if event:
             record_confirmation(

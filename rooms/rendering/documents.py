@@ -11,15 +11,21 @@ from rooms.memory.models import AssertionVersion, How
 from rooms.memory.selectors import all_versions
 from rooms.rendering.materializers.document import Block, CitedNote, Document, Lineage, Row
 from rooms.rendering.selectors import letterhead_of
+from rooms.shaping.composing.veil import Veil
 from rooms.shaping.models import Shape
 from rooms.shaping.selectors import live_citations
 from rooms.shaping.selectors.content import Part, read_parts
+from rooms.shaping.selectors.internal import internal_notes_in, public_parts, veil_of
 
 NO_SOURCE = "Recorded directly"
+HIDDEN_SOURCE = "A project file"
 
 
-def document_of(shape: Shape) -> Document:
-    """Dates are in the time zone of the person who confirmed it."""
+def document_of(shape: Shape, *, public: bool = False) -> Document:
+    """Dates are in the time zone of the person who confirmed it.
+
+    A `public` one has no internal note, nor a name that gives one away. One for an outside reader is always public.
+    """
     engagement, confirmer = shape.engagement, shape.confirmed_by
     zone = ZoneInfo(confirmer.time_zone) if confirmer else timezone.get_current_timezone()
     moment = (shape.confirmed_at or timezone.now()).astimezone(zone)
@@ -29,6 +35,10 @@ def document_of(shape: Shape) -> Document:
         with letterhead.logo.open("rb") as file:
             logo = file.read()
     cited = all_versions().filter(id__in=live_citations().filter(shape=shape).values("version_id"))
+    public = public or shape.for_outside_reader
+    veil = veil_of(shape) if public else Veil()
+    hidden, internal = {note.id for note in veil.notes}, len(internal_notes_in(shape))
+    versions = cited.order_by("status__display_number").iterator(chunk_size=2000)
     about = (name for name in (shape.shape_type.name, engagement.name) if name.casefold() not in shape.title.casefold())
     return Document(
         title=shape.title,
@@ -41,11 +51,13 @@ def document_of(shape: Shape) -> Document:
             confirmed_by=confirmer.name if confirmer else "",
             confirmed_at=moment,
         ),
-        blocks=tuple(map(_block, read_parts(shape))),
-        cited=tuple(_cited(each, zone) for each in cited.order_by("status__display_number").iterator(chunk_size=2000)),
+        blocks=tuple(map(_block, public_parts(read_parts(shape), veil))),
+        cited=tuple(_cited(each, zone, veil) for each in versions if each.assertion_id not in hidden),
         team=letterhead.team_name,
         logo=logo,
         paper=settings.PAPER,
+        internal_notes=0 if public else internal,
+        internal_left_out=internal if public else 0,
     )
 
 
@@ -67,14 +79,16 @@ def _numbers(part: Part) -> tuple[int, ...]:
     return tuple(note.display_number for note in part.notes)
 
 
-def _cited(version: AssertionVersion, zone: tzinfo) -> CitedNote:
+def _cited(version: AssertionVersion, zone: tzinfo, veil: Veil) -> CitedNote:
     note, status = version.assertion, version.status
     # A page is a place that a reader can find. Otherwise the section says more than a row or a line would.
-    place = note.locator if note.locator.startswith("page") or not note.heading else note.heading[-1]
+    heading = veil.shown_heading(note.source_id, note.heading)
+    place = note.locator if note.locator.startswith("page") or not heading else heading[-1]
+    source = HIDDEN_SOURCE if veil.hides_source(note.source_id) else note.source.name if note.source else NO_SOURCE
     return CitedNote(
         number=version.display_number,
-        source=note.source.name if note.source else NO_SOURCE,
-        place=place,
+        source=source,
+        place="" if veil.gives_away(place) else place,
         added_by=version.author_person.name if version.how == How.UPLOADED else version.author_name,
         confirmed_by=status.committed_by.name if status.committed_by else "",
         confirmed_on=long_date(status.committed_at.astimezone(zone)) if status.committed_at else "",

@@ -28,16 +28,17 @@ def produce_render(run: JobRun) -> None:
     actor = run.actor
     files: list[RenderFile] = []
     try:
-        missing = _write_files(run, render, files)
+        _write_files(run, render, files)
         with run.finishing():
             _refuse_internal(get_shape(engagement=run.engagement, shape_id=render.shape_id))
             RenderFile.objects.bulk_create(files)
             data = {"files": {each.format: each.sha256 for each in files}}
+            data |= {column: getattr(render, column) for column in Render.MARK_COLUMNS}
             event = append_event(
                 engagement=run.engagement, actor=actor, kind=events.PRODUCED, subject_id=render.id, data=data
             )
-            render.state, render.produced_at, render.missing_characters = Render.State.PRODUCED, event.at, missing
-            render.save(update_fields=["state", "produced_at", "missing_characters"])
+            render.state, render.produced_at = Render.State.PRODUCED, event.at
+            render.save(update_fields=["state", "produced_at", "missing_characters", *Render.MARK_COLUMNS])
             if render.reviewed:
                 _queue_review(render, event)
             else:
@@ -49,22 +50,23 @@ def produce_render(run: JobRun) -> None:
     storage.discard(storage.stored_names(render) - {str(each.file) for each in files})
 
 
-def _write_files(run: JobRun, render: Render, files: list[RenderFile]) -> str:
-    """Adds to `files` as it goes, so that a failure can remove them. Gives the characters that had no font."""
+def _write_files(run: JobRun, render: Render, files: list[RenderFile]) -> None:
+    """Adds to `files` as it goes, so that a failure can remove them. What it learns is set on `render`, unsaved."""
     shape = get_shape(engagement=run.engagement, shape_id=render.shape_id)
-    missing = ""
+    craft = SPECIALISTS[render.specialist]
+    render.marks_position, render.missing_characters = run.started, ""
     try:
-        document = SPECIALISTS[render.specialist].prepare(document_of(shape))
+        document = craft.prepare(document_of(shape, public=craft.public))
+        render.internal_notes, render.internal_left_out = document.internal_notes, document.internal_left_out
         for done, form in enumerate(render.formats):
             run.progress(done, len(render.formats))
             made = FORMATS[form].materialize(document)
-            missing += made.missing_characters
+            render.missing_characters += made.missing_characters
             files.append(storage.store(render, form, made.content))
     except MaterializerError as error:
         raise JobFailed(str(error)) from error
     except OSError as error:
         raise JobFailed(f"A file could not be read or stored: {error.strerror or type(error).__name__}.") from error
-    return missing
 
 
 def _queue_review(render: Render, cause: Event) -> None:
@@ -87,7 +89,7 @@ def review_render(run: JobRun) -> None:
     actor = run.actor
     shape = get_shape(engagement=run.engagement, shape_id=render.shape_id)
     result = review(
-        document=document_of(shape),
+        document=document_of(shape, public=SPECIALISTS[render.specialist].public),
         changed=list(outdated_citations(shape).values_list("display_number", flat=True)),
         internal=internal_numbers(shape),
         missing_characters=render.missing_characters,

@@ -69,6 +69,13 @@ class Render(ProjectRow, Authored):
     state = models.CharField(max_length=16, choices=State, default=State.PRODUCING)
     job = models.ForeignKey(Job, null=True, on_delete=models.SET_NULL, related_name="+")
     missing_characters = models.TextField(blank=True, help_text="Those that the PDF had no font for.")
+    marks_position = models.PositiveBigIntegerField(
+        default=0, help_text="The files heed the internal marks made up to here. At 0 they heed none."
+    )
+    internal_notes = models.PositiveIntegerField(
+        default=0, help_text="How many the files hold, and say that they hold."
+    )
+    internal_left_out = models.PositiveIntegerField(default=0, help_text="How many a reader's copy left out.")
     seen_version = models.PositiveIntegerField(default=0)
     erased = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
@@ -77,8 +84,11 @@ class Render(ProjectRow, Authored):
     retired_by = models.ForeignKey(Person, null=True, on_delete=models.PROTECT, related_name="+", db_index=False)
     retired_reason = models.ForeignKey(Text, null=True, on_delete=models.PROTECT, related_name="+", db_index=False)
 
+    MARK_COLUMNS = ("marks_position", "internal_notes", "internal_left_out")
+
     # Worked out on read, by `selectors.renders`.
-    changed_notes: int
+    changed_notes: int  # Corrected, withdrawn or marked internal.
+    now_internal: int
     is_newest: bool
 
     class Meta:
@@ -125,12 +135,22 @@ class Render(ProjectRow, Authored):
         return self.has_files and self.changed_notes > 0
 
     @property
+    def is_internal(self) -> bool:
+        return self.has_files and bool(self.internal_notes or self.now_internal)
+
+    @property
+    def exposes_internal(self) -> bool:
+        """It was made to be sent out, and holds a note that must no longer be."""
+        for_outside = self.shape.outside_reader or self.specialist == Specialist.READERS_COPY
+        return self.has_files and for_outside and self.now_internal > 0
+
+    @property
     def raises_alert(self) -> bool:
-        return self.is_live and self.out_of_date and self.is_newest and self.seen_version < self.version
+        return self.is_live and self.out_of_date and self.is_newest and self.seen_version != self.version
 
     @property
     def version(self) -> int:
-        """Rises with each note that changes beneath it, so that "seen" covers only what the person saw."""
+        """Moves with each note that changes beneath it, so that "seen" covers only what the person saw."""
         return 1 + self.changed_notes
 
 

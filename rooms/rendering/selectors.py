@@ -1,22 +1,28 @@
 """Reads of Rendering. The caller has already been given `Access` to the engagements."""
 
 from collections.abc import Iterable
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Exists, F, Func, IntegerField, OuterRef, Prefetch, Q, QuerySet, Subquery
+from django.db.models.expressions import Combinable
+from django.db.models.lookups import Exact
 from django.urls import reverse
 
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Invalid, NotFound
-from rooms.memory.models import CORRECTIONS, AssertionVersion, State, VersionStatus
+from loomworks.record.models import Event
+from rooms.memory.events import MARKED, SOURCE_MARKED
+from rooms.memory.models import CORRECTIONS, Assertion, AssertionVersion, State, VersionStatus
 from rooms.rendering.materializers.formats import FORMATS
 from rooms.rendering.models import Composition, Letterhead, Render, RenderFile, RenderType
 from rooms.shaping.models import Block, Citation, Shape
 from rooms.shaping.selectors import blocks_of, live_citations, outdated_citations, shapes_of
+from rooms.shaping.selectors.internal import internal_citations
 
 LIVE = Q(state=Render.State.PRODUCED, erased=False)
 NOT_RETIRED = ~Q(state=Render.State.RETIRED) & Q(erased=False)
-ALERTING = LIVE & Q(is_newest=True, changed_notes__gt=0, seen_version__lte=F("changed_notes"))
+ALERTING = LIVE & Q(is_newest=True, changed_notes__gt=0) & ~Q(seen_version=F("changed_notes") + 1)
 UNDER_REVIEW = (Composition.State.REVIEWING, Composition.State.WAITING)
 
 
@@ -35,11 +41,28 @@ def renders() -> QuerySet[Render]:
     later_draft = Q(shape__number__gt=OuterRef("shape__number"), produced_at__isnull=False)
     later_edition = Q(LIVE, shape=OuterRef("shape"), number__gt=OuterRef("number"))
     newer = Render.objects.filter(later_draft | later_edition, shape__shaping=OuterRef("shape__shaping"))
-    count = Func("id", function="COUNT", output_field=IntegerField())
     related = ("engagement", "shape__manifestation", "shape__shape_type", "render_type", "job", "composition")
     found = Render.objects.select_related(*related).order_by("-created_at", "-number")
-    worked_out = {"changed_notes": Subquery(changed.values(count=count)), "is_newest": ~Exists(newer)}
-    return found.annotate(**worked_out)
+    found = found.annotate(now_internal=_marked_since(), is_newest=~Exists(newer))
+    return found.annotate(changed_notes=_count(changed) + F("now_internal"))
+
+
+def _marked_since() -> Combinable:
+    """How many of a render's notes are internal by a mark that its files do not heed. Starts from the marks."""
+    marks = Event.objects.filter(
+        engagement=OuterRef(OuterRef("engagement")), position__gt=OuterRef(OuterRef("marks_position"))
+    )
+    of_notes = marks.filter(kind__in=[MARKED.name]).values("subject_id")
+    of_sources = marks.filter(kind=SOURCE_MARKED.name).values("subject_id")
+    cited = Citation.objects.filter(shape=OuterRef(OuterRef("shape")), assertion=OuterRef("id"), block__removed=False)
+    notes = Assertion.objects.filter(Exists(cited))
+    unheeded = Q(id__in=of_notes) | Q(Exact(OuterRef("marks_position"), 0))
+    by_own_mark = notes.filter(unheeded, engagement=OuterRef("engagement"), internal=True)
+    return _count(by_own_mark) + _count(notes.filter(source__in=of_sources, source__internal=True, internal=False))
+
+
+def _count(rows: QuerySet[Any]) -> Subquery:
+    return Subquery(rows.values(count=Func("id", function="COUNT", output_field=IntegerField())))
 
 
 def renders_of(engagement: Engagement) -> QuerySet[Render]:
@@ -149,7 +172,10 @@ def passages_of(render: Render, *, changed_only: bool = False) -> QuerySet[Block
     cited = cited.prefetch_related(Prefetch("assertion__statuses", standing, to_attr="standing"))
     blocks = blocks_of(render.shape).filter(removed=False)
     if changed_only:
-        blocks = blocks.filter(id__in=outdated_citations(render.shape).values("block_id"))
+        changed = Q(id__in=outdated_citations(render.shape).values("block_id"))
+        if render.now_internal:
+            changed |= Q(id__in=internal_citations(render.shape).values("block_id"))
+        blocks = blocks.filter(changed)
     return blocks.prefetch_related(Prefetch("citations", cited.order_by("display_number")))
 
 

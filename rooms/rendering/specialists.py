@@ -1,4 +1,4 @@
-"""A specialist prepares one edition of a confirmed document. None of them changes its words."""
+"""A specialist prepares one edition of a confirmed document. None of them rewords it."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,6 +13,7 @@ class Craft(NamedTuple):
     description: str
     file_suffix: str
     prepare: Callable[[Document], Document]
+    public: bool = False  # It is given the document without its internal notes.
 
 
 def _with_evidence(document: Document) -> Document:
@@ -29,9 +30,10 @@ SPECIALISTS: dict[str, Craft] = {
     ),
     Specialist.READERS_COPY: Craft(
         "Reader’s copy typesetter",
-        "The same words, without citations or sources.",
+        "Without citations, sources or internal notes.",
         " (reader's copy)",
         Document.without_citations,
+        public=True,
     ),
     Specialist.EVIDENCE_COPY: Craft(
         "Evidence typesetter",

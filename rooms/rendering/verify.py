@@ -48,7 +48,8 @@ def _columns_after(event: Event) -> dict[str, Any]:
         asked_by = {"author_kind": event.actor_kind, "author_person_id": event.responsible_id}
         return {**event.data, **asked_by, "state": Render.State.PRODUCING, "seen_version": 0}
     if event.kind == events.PRODUCED.name:
-        return {"state": Render.State.PRODUCED, "produced_at": event.at}
+        marks = {column: event.data.get(column, 0) for column in Render.MARK_COLUMNS}
+        return {"state": Render.State.PRODUCED, "produced_at": event.at, **marks}
     if event.kind == events.SEEN.name:
         return {"seen_version": event.data["version"]}
     reason = event.text_ids["reason"]

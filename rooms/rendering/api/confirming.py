@@ -15,6 +15,9 @@ from rooms.shaping.selectors import get_shape
 class ConfirmShapeSerializer(serializers.Serializer):
     version = version_field()
     rationale = serializers.CharField(required=False, allow_blank=True, help_text="Needed if the shape has gaps.")
+    keep_notes = serializers.ListField(
+        child=version_field(), required=False, help_text="The corrected or withdrawn notes to keep as drafted."
+    )
 
 
 @operation("POST", right=Right.DECIDE, body=ConfirmShapeSerializer, gives=SpecificationSerializer)

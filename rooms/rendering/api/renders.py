@@ -49,6 +49,12 @@ class SeenRenderSerializer(serializers.Serializer):
     version = version_field()
 
 
+class DownloadSerializer(serializers.Serializer):
+    internal = serializers.BooleanField(
+        default=False, help_text="Needed for an outside reader's render that holds a note now internal."
+    )
+
+
 class TraceFilterSerializer(serializers.Serializer):
     changed = serializers.BooleanField(default=False, help_text="Only passages whose notes have since changed.")
 
@@ -100,10 +106,10 @@ def read_render(call: Call, render_id: UUID) -> Render:
     return selectors.get_render(engagement=call.engagement, render_id=render_id)
 
 
-@operation("GET", right=Right.READ)
+@operation("GET", right=Right.READ, query=DownloadSerializer)
 def download_render(call: Call, render_id: UUID, form: str) -> FileResponse:
     """Download a render as `md`, `html`, `pdf` or `docx`."""
-    return artifact_response(selectors.get_render(engagement=call.engagement, render_id=render_id), form)
+    return artifact_response(selectors.get_render(engagement=call.engagement, render_id=render_id), form, **call.query)
 
 
 @operation("GET", right=Right.READ, query=TraceFilterSerializer, gives=TracedPassageSerializer, paged=True)

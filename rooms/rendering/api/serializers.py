@@ -49,6 +49,8 @@ class RenderSerializer(serializers.ModelSerializer):
     version = serializers.IntegerField()
     out_of_date = serializers.BooleanField()
     changed_notes = serializers.IntegerField()
+    internal = serializers.BooleanField(source="is_internal", help_text="Its files hold internal notes.")
+    now_internal = serializers.IntegerField(help_text="Of the changed notes, those that were marked internal.")
     raises_alert = serializers.BooleanField()
     composition = CompositionSerializer(allow_null=True)
     retired_reason = serializers.CharField(allow_null=True)
@@ -57,6 +59,7 @@ class RenderSerializer(serializers.ModelSerializer):
         model = Render
         fields = (
             *("id", "number", "title", "state", "error", "version", "out_of_date", "changed_notes", "raises_alert"),
+            *("internal", "now_internal", "internal_left_out"),
             *("engagement_id", "shape_id", "manifestation_id", "render_type_id", "job_id", "specialist", "formats"),
             *("missing_characters", "composition", "erased", "produced_at", "retired_at", "retired_reason"),
         )

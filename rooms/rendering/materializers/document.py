@@ -10,6 +10,9 @@ Kind = Literal["heading", "paragraph", "item", "table", "code", "quote", "gap"]
 
 PAPER_MILLIMETRES = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 
+INTERNAL = "Internal"
+INTERNAL_CAUTION = "Internal: this holds notes that are not for readers outside the team."
+
 # A reader needs a table of contents only when there is too much to take in at a glance.
 CONTENTS_FROM_HEADINGS = 4
 CONTENTS_FROM_CHARACTERS = 6000
@@ -80,6 +83,18 @@ class Document:
     team: str = ""
     logo: bytes = b""  # PNG
     paper: str = "a4"
+    internal_notes: int = 0
+    internal_left_out: int = 0
+
+    @property
+    def caution(self) -> str:
+        """Stands under the title."""
+        return INTERNAL_CAUTION if self.internal_notes else ""
+
+    @property
+    def running_title(self) -> list[str]:
+        """The parts of every page's footer."""
+        return [part for part in (INTERNAL if self.internal_notes else "", self.team, self.title) if part]
 
     @property
     def length(self) -> int:

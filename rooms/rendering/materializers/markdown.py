@@ -18,6 +18,8 @@ def materialize(document: Document) -> Materialized:
 def _parts(document: Document) -> Iterator[str]:
     yield _heading(1, document.title)
     yield _prose(" · ".join(one_line(part) for part in (document.team, document.subtitle, document.date) if part))
+    if document.caution:
+        yield f"**{document.caution}**"
     for _, part in layout.arrange(document.blocks):
         yield "\n".join(_list(part)) if isinstance(part, layout.ItemList) else _BLOCKS[part.kind](part)
     if document.cited:

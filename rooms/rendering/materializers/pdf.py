@@ -86,6 +86,8 @@ def _data(document: Document) -> Json:
         "title": one_line(document.title),
         "shown_title": _prose(_broken_at_its_colon(one_line(document.title))),
         "subtitle": one_line(document.subtitle),
+        "caution": document.caution,
+        "running_title": one_line(" · ".join(document.running_title)),
         "date": document.date,
         "team": one_line(document.team),
         "paper": PAPER_MILLIMETRES[document.paper],

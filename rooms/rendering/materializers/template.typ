@@ -37,7 +37,7 @@
     grid(
       columns: (1fr, auto),
       column-gutter: 2em,
-      shorten((data.team, data.title).filter(part => part != "").join("  ·  ", default: ""), 95),
+      shorten(data.running_title, 95),
       [#if data.volume != "" [#data.volume, page ]#here().page()],
     )
   },
@@ -128,6 +128,8 @@
   set text(fill: muted)
   (data.subtitle, data.volume, data.date).filter(part => part != "").map(part => [#part]).join(h(1fr))
 })
+
+#if data.caution != "" { block(below: 16pt, strong(data.caution)) }
 
 #if data.has_contents {
   outline(title: [Contents], indent: 1.2em)

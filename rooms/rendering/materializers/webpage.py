@@ -49,6 +49,8 @@ def _title_block(document: Document) -> Iterator[str]:
     yield f'<h1 dir="auto">{_plain(document.title)}</h1>'
     about = " ".join(f"<span>{_plain(part)}</span>" for part in (document.subtitle, document.date) if part)
     yield f'<p class="subtitle">{about}</p>'
+    if document.caution:
+        yield f"<p><strong>{document.caution}</strong></p>"
     yield "</header>"
 
 

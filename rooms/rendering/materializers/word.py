@@ -77,7 +77,7 @@ class _Writer:
 
     def footer(self) -> None:
         paragraph = self.file.sections[0].footer.paragraphs[0]._p
-        label = one_line(" · ".join(filter(None, [self.document.team, self.document.title])))
+        label = one_line(" · ".join(self.document.running_title))
         self.run(paragraph, (label if len(label) <= 95 else label[:95] + "…") + "\t")
         self.run(_add(paragraph, "fldSimple", instr="PAGE"), "1")
 
@@ -93,6 +93,8 @@ class _Writer:
             picture._inline.attrib.update(dict.fromkeys(["distT", "distB", "distL", "distR"], "0"))
         self.paragraph("Title", one_line(document.title))
         self.paragraph("Subtitle", f"{one_line(document.subtitle)}\t{document.date}".strip())
+        if document.caution:
+            self.file.add_paragraph().add_run(document.caution).bold = True
 
     def contents(self) -> None:
         """Only the word processor knows where its pages break, so it fills in the numbers on opening.

@@ -50,12 +50,14 @@ def trace(request: HttpRequest, access: Access, render_id: UUID) -> HttpResponse
 
 @project_page(Right.READ)
 def download(request: HttpRequest, access: Access, render_id: UUID, form: str) -> FileResponse:
-    return artifact_response(selectors.get_render(engagement=access.engagement, render_id=render_id), form)
+    shown = selectors.get_render(engagement=access.engagement, render_id=render_id)
+    return artifact_response(shown, form, internal=request.GET.get("internal") == "true")
 
 
 @project_page(Right.READ)
 def view(request: HttpRequest, access: Access, render_id: UUID, form: str) -> FileResponse:
-    return artifact_response(selectors.get_render(engagement=access.engagement, render_id=render_id), form, inline=True)
+    shown = selectors.get_render(engagement=access.engagement, render_id=render_id)
+    return artifact_response(shown, form, inline=True, internal=request.GET.get("internal") == "true")
 
 
 @project_page(Right.DECIDE, "POST")

@@ -13,8 +13,9 @@ from rooms.rendering import selectors
 from rooms.rendering.confirmation import confirm_and_render
 from rooms.rendering.documents import document_of
 from rooms.rendering.materializers.formats import FORMATS
-from rooms.rendering.views.forms import DecisionForm, EditionForm
-from rooms.shaping.selectors import get_shape, outdated_citations
+from rooms.rendering.views.forms import ConfirmationForm, EditionForm
+from rooms.shaping.selectors import get_shape, unreviewed_numbers
+from rooms.shaping.selectors.internal import internal_notes_in
 
 
 @project_page(Right.READ)
@@ -29,7 +30,8 @@ def panel(request: HttpRequest, access: Access, shape_id: UUID) -> HttpResponse:
     }
     if shape.is_pending:
         context["types"] = selectors.types_to_produce(shape)
-        context["changed"] = outdated_citations(shape).values("version").distinct().count()
+        context["outdated"] = unreviewed_numbers(shape)
+        context["internal"] = internal_notes_in(shape) if context["with_preview"] else []
     else:
         context["artifacts"] = selectors.renders_of(access.engagement).filter(shape=shape)[:20]
         context["edition_form"] = EditionForm()
@@ -46,7 +48,7 @@ def preview(request: HttpRequest, access: Access, shape_id: UUID) -> FileRespons
 
 @project_page(Right.DECIDE, "POST")
 def confirm(request: HttpRequest, access: Access, shape_id: UUID) -> HttpResponse:
-    given = valid_data(DecisionForm(request.POST))
+    given = valid_data(ConfirmationForm(request.POST))
     shape = confirm_and_render(engagement=access.engagement, actor=access.actor, shape_id=shape_id, **given)
     messages.success(request, f"{shape.address} is confirmed.")
     made = list(selectors.renders_of(access.engagement).filter(shape=shape)[:2])

@@ -15,6 +15,13 @@ class DecisionForm(forms.Form):
     rationale = forms.CharField(required=False)
 
 
+class ConfirmationForm(DecisionForm):
+    keep_notes = forms.RegexField(r"^[0-9]{1,9}( [0-9]{1,9})*$", required=False)
+
+    def clean_keep_notes(self) -> list[int]:
+        return [int(number) for number in self.cleaned_data["keep_notes"].split()]
+
+
 class EditionForm(forms.Form):
     specialist = forms.ChoiceField(
         label="Edition",

@@ -15,8 +15,10 @@ from rooms.shaping.composing.diffs import Change
 from rooms.shaping.decisions.editing import Seen, retitle_shape
 from rooms.shaping.decisions.retiring import retire_shape
 from rooms.shaping.models import STATUS_LABELS, Shape
-from rooms.shaping.selectors import get_shape, live_citations, shapes_of
+from rooms.shaping.selectors import get_shape, live_citations, shapes_of, unreviewed_numbers
 from rooms.shaping.selectors.content import changes_since
+from rooms.shaping.selectors.internal import internal_notes_in
+from rooms.shaping.selectors.removals import omissions_of
 
 
 class ShapeSerializer(serializers.ModelSerializer):
@@ -38,6 +40,25 @@ class ShapeSerializer(serializers.ModelSerializer):
             *("note_count", "block_count", "gap_count", "internal_left_out", "job_id", "created_at"),
             *("confirmed_by", "confirmed_at", "retired_at"),
         )
+
+
+class ShapeDetailSerializer(ShapeSerializer):
+    internal_notes = serializers.SerializerMethodField(help_text="The numbers of the internal notes that it holds.")
+    outdated_notes = serializers.SerializerMethodField(help_text="Those that confirming must name in `keep_notes`.")
+    left_out = serializers.SerializerMethodField(help_text="What feedback has asked to leave out, and not put back.")
+
+    class Meta:
+        model = Shape
+        fields = (*ShapeSerializer.Meta.fields, "internal_notes", "outdated_notes", "left_out")
+
+    def get_internal_notes(self, shape: Shape) -> list[int]:
+        return internal_notes_in(shape)
+
+    def get_outdated_notes(self, shape: Shape) -> list[int]:
+        return unreviewed_numbers(shape)
+
+    def get_left_out(self, shape: Shape) -> list[str]:
+        return omissions_of(shape)
 
 
 class ShapeFilterSerializer(serializers.Serializer):
@@ -107,7 +128,7 @@ def create_shape(call: Call) -> Shape:
     return actions.request_shape(engagement=call.engagement, actor=call.actor, **call.body)
 
 
-@operation("GET", right=Right.READ, gives=ShapeSerializer)
+@operation("GET", right=Right.READ, gives=ShapeDetailSerializer)
 def read_shape(call: Call, shape_id: UUID) -> Shape:
     """Read a draft's state and version."""
     return get_shape(engagement=call.engagement, shape_id=shape_id)

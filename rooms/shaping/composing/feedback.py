@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from rooms.manifestation.organising.words import stems
 from rooms.shaping.composing.selecting import Selection
 
 _ABOUT = r"(?:all |any |the )?(?:(?:anything|everything|notes?|parts?|sections?|mentions?) (?:about |on |of )?)?"
@@ -10,6 +11,11 @@ _WITHOUT = re.compile(
     rf"\b(?:leave out|remove|drop|omit|exclude|cut|(?:do not|don['’]t) (?:mention|include)) {_ABOUT}(.+)", re.I
 )
 _ONLY = re.compile(rf"\b(?:focus (?:only )?on|concentrate on|only (?:cover|include|keep)|keep only) {_ABOUT}(.+)", re.I)
+_BACK = re.compile(
+    rf"\b(?:(?:put|bring|add) back|restore) {_ABOUT}(.+)"
+    rf"|\b(?:put|bring|add|include) {_ABOUT}(.+) (?:back(?: in)?|again)$",
+    re.I,
+)
 _TITLE = re.compile(
     r"\b(?:call it|title it|retitle it(?: as| to)?|(?:change|set) the title to) [\"“']?(.+?)[\"”']?$", re.I
 )
@@ -17,11 +23,11 @@ _SHORTER = re.compile(r"\b(?:shorter|shorten|too long|more concise|briefer)\b", 
 _LONGER = re.compile(r"\b(?:longer|too short|more detail(?:ed|s)?|expand)\b", re.I)
 _NEGATED = re.compile(r"\b(?:not|never|no|\w+n['’]t)\b", re.I)
 _CLAUSES = re.compile(
-    r"[.;!\n](?:\s+|$)|\n|,? (?:and|but) (?=(?:also )?(?:make|leave|remove|drop|focus|call|keep|cut) )"
+    r"[.;!\n](?:\s+|$)|\n|,? (?:and|but) (?=(?:also )?(?:make|leave|remove|drop|focus|call|keep|cut|put|bring) )"
 )
 # Opens a line that passes on a review's findings. A model may have written them, so they give no orders.
 FINDINGS = "The review found:"
-HELP = "“shorter”, “longer”, “leave out …”, “focus on …” and “call it …”"
+HELP = "“shorter”, “longer”, “leave out …”, “put back …”, “focus on …” and “call it …”"
 
 
 @dataclass
@@ -42,7 +48,11 @@ def read_feedback(feedback: str) -> Wishes:
         elif match := _asked(_WITHOUT, clause):
             wishes.selection.without += _phrases(match[1])
             wishes.understood.append("something to leave out")
+        elif match := _asked(_BACK, clause):
+            _put_back(wishes.selection, _phrases(match[1] or match[2]))
+            wishes.understood.append("something to put back")
         elif match := _asked(_ONLY, clause):
+            _put_back(wishes.selection, _phrases(match[1]))
             wishes.selection.words += _phrases(match[1])
             wishes.understood.append("a focus")
         elif _asked(_SHORTER, clause):
@@ -52,6 +62,11 @@ def read_feedback(feedback: str) -> Wishes:
             wishes.length *= 1.6
             wishes.understood.append("longer")
     return wishes
+
+
+def _put_back(selection: Selection, phrases: list[str]) -> None:
+    wanted = [set(stems(phrase)) for phrase in phrases]
+    selection.without = [phrase for phrase in selection.without if set(stems(phrase)) not in wanted]
 
 
 def _asked(request: re.Pattern[str], clause: str) -> re.Match[str] | None:

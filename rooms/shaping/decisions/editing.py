@@ -178,4 +178,5 @@ def _cite(shape: Shape, block: Block, numbers: Sequence[int]) -> None:
 def _record(shape: Shape, seen: Seen, edit: str, block: Block | None, **words: str) -> None:
     shape.version += 1
     texts = {name: new_text(seen.engagement, body) for name, body in words.items()}
-    seal(shape, seen.actor, events.EDITED, {"edit": edit, "block": block.id if block else None}, texts)
+    data = {"edit": edit, "block": block.id if block else None, "reworded": words.get("before") != words.get("after")}
+    seal(shape, seen.actor, events.EDITED, data, texts)

@@ -12,6 +12,7 @@ from rooms.considerations.jobs import check_draft
 from rooms.manifestation.jobs import ROWS_IN_A_WRITE, await_manifestation
 from rooms.manifestation.models import Method
 from rooms.manifestation.organising.material import Note
+from rooms.memory.succession import successors
 from rooms.shaping import events
 from rooms.shaping.actions import draft_url
 from rooms.shaping.actions.sealing import seal
@@ -21,11 +22,13 @@ from rooms.shaping.composing.feedback import HELP, read_feedback
 from rooms.shaping.composing.parts import Piece, Section, assemble
 from rooms.shaping.composing.presenting import as_paragraphs
 from rooms.shaping.composing.prose import write_prose
-from rooms.shaping.jobs.gathering import Gathered, gather
+from rooms.shaping.composing.removals import keep_removed
+from rooms.shaping.jobs.material import Gathered, gather
 from rooms.shaping.jobs.writer import passes_check, write
 from rooms.shaping.models import Block, Citation, Shape
 from rooms.shaping.selectors import all_shapes
 from rooms.shaping.selectors.content import PIECE_COLUMNS, pieces_of
+from rooms.shaping.selectors.removals import removals_before
 
 
 def produce_shape(run: JobRun) -> None:
@@ -85,7 +88,20 @@ def _compose(shape: Shape, gathered: Gathered) -> tuple[list[Piece], list[str]]:
             notices.append(
                 f"Left {counted(carried.lost, 'edit')} in {shape.follows.address}: what lay beneath has changed."
             )
+    pieces = _with_removals(shape, pieces, gathered.usable)
+    if removed := sum(piece.removed for piece in pieces):
+        notices.append(f"Kept out {counted(removed, 'block')} that a person removed from an earlier draft.")
     return pieces, notices
+
+
+def _with_removals(shape: Shape, pieces: list[Piece], notes: list[Note]) -> list[Piece]:
+    if not (removals := removals_before(shape)):
+        return pieces
+    versions = {note.version_id: note.id for note in notes}
+    for removal in removals:
+        versions.update(zip(removal.block.version_ids, removal.block.note_ids, strict=True))
+    last = successors(shape.engagement)
+    return keep_removed(pieces, removals, {version: last.get(note, note) for version, note in versions.items()})
 
 
 def _store(shape: Shape, pieces: list[Piece], notes: dict[UUID, Note], run: JobRun) -> None:

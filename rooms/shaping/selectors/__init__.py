@@ -6,8 +6,12 @@ from django.db.models import Prefetch, Q, QuerySet
 
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Invalid, NotFound
+from loomworks.record.models import Event
 from rooms.memory.models import CORRECTIONS, VersionStatus
+from rooms.shaping import events
 from rooms.shaping.models import Block, Citation, Shape, ShapeType, Shaping
+
+INTERNAL = Q(assertion__internal=True) | Q(assertion__source__internal=True)
 
 
 def shape_types_of(engagement: Engagement) -> QuerySet[ShapeType]:
@@ -93,11 +97,25 @@ def outdated_citations(shape: Shape) -> QuerySet[Citation]:
     return live_citations().filter(shape=shape, version__in=ended.values("version_id")).order_by("display_number")
 
 
+def unreviewed_numbers(shape: Shape) -> list[int]:
+    """The corrected or withdrawn notes beneath blocks that nobody has rewritten since."""
+    columns = ("display_number", "block_id", "version__status__ended_position")
+    if not (outdated := list(outdated_citations(shape).values_list(*columns))):
+        return []
+    edits = Event.objects.filter(engagement=shape.engagement_id, kind=events.EDITED.name, subject_id=shape.id)
+    rewritten = {each.data["block"]: each.position for each in edits.order_by("position") if _rewords(each)}
+    return list(dict.fromkeys(number for number, block, ended in outdated if rewritten.get(str(block), 0) < ended))
+
+
+def _rewords(edit: Event) -> bool:
+    return bool(edit.data["edit"] == "edited" and edit.data.get("reworded"))
+
+
 def internal_numbers(shape: Shape) -> list[int]:
     """Internal notes in a draft for an outside reader. A removed block counts: its heading may still echo it."""
     if not shape.for_outside_reader:
         return []
-    internal = shape.citations.filter(Q(assertion__internal=True) | Q(assertion__source__internal=True))
+    internal = shape.citations.filter(INTERNAL)
     return list(internal.order_by("display_number").values_list("display_number", flat=True).distinct())
 
 

@@ -17,6 +17,8 @@ from rooms.shaping.decisions.retiring import retire_shape
 from rooms.shaping.forms import SeenForm
 from rooms.shaping.models import Block, Shape
 from rooms.shaping.selectors.content import changes_since, read_parts
+from rooms.shaping.selectors.internal import internal_notes_in
+from rooms.shaping.selectors.removals import omissions_of
 
 BLOCKS_ON_A_PAGE = 200
 BLOCKS_IN_A_PREVIEW = 150
@@ -44,6 +46,7 @@ def preview(request: HttpRequest, access: Access, shape_id: UUID) -> HttpRespons
         "access": access,
         "shape": found,
         "parts": read_parts(found, limit=BLOCKS_IN_A_PREVIEW),
+        "internal": internal_notes_in(found),
         "is_cut": found.block_count > BLOCKS_IN_A_PREVIEW,
     }
     return render(request, "shaping/preview.html", context)
@@ -93,6 +96,8 @@ def review_of(request: HttpRequest, access: Access, shape: Shape) -> dict[str, A
         "gaps": selectors.gaps_of(shape)[:MOST_LISTED],
         "outdated": list(outdated[:MOST_LISTED]),
         "now_internal": selectors.internal_numbers(shape)[:MOST_LISTED],
+        "internal": [] if shape.for_outside_reader else internal_notes_in(shape),
+        "omissions": omissions_of(shape),
         "memory_moved": not is_current(shape.manifestation),
         "considerations": considerations_of_shape(engagement=access.engagement, shape_id=shape.id)[:MOST_LISTED],
         "successor": successors.first(),

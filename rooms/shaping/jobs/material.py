@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from zoneinfo import ZoneInfo
 
-from django.db.models import Q
-
 from rooms.manifestation.organising.material import Group, Note
 from rooms.manifestation.organising.vetting import without_echoes, without_notes
 from rooms.manifestation.selectors import is_current
@@ -13,8 +11,12 @@ from rooms.memory.models import State, VersionStatus
 from rooms.shaping.composing.builtin import STATUS_REPORT
 from rooms.shaping.composing.feedback import read_feedback
 from rooms.shaping.composing.parts import Material, Period
-from rooms.shaping.composing.selecting import Selection, with_nested_items
+from rooms.shaping.composing.selecting import Selection
+from rooms.shaping.composing.veil import Veil
 from rooms.shaping.models import Shape, Shaping
+from rooms.shaping.selectors import INTERNAL
+from rooms.shaping.selectors.internal import veil_of
+from rooms.shaping.selectors.removals import omissions_of, with_successors
 
 LENGTHS = {Shaping.Length.SHORT.value: 0.6, Shaping.Length.USUAL.value: 1.0, Shaping.Length.LONG.value: 1.8}
 FEEDBACK_REMEMBERED = 20
@@ -35,18 +37,19 @@ def gather(shape: Shape) -> Gathered:
     retracted = VersionStatus.objects.filter(engagement_id=shape.engagement_id, state=State.RETRACTED)
     gone = set(retracted.filter(ended_position__gt=shape.manifestation.position).values_list("assertion_id", flat=True))
     withdrawn = {note for note in notes if note.id in gone}
-    marked = {note for note in notes if note.internal and shape.outside_reader}
-    internal = with_nested_items(marked, notes) - withdrawn
+    veil = veil_of(shape, groups) if shape.outside_reader else Veil()
+    internal = veil.notes - withdrawn
     barred = withdrawn | internal
     usable = [note for note in notes if note not in barred]
 
     feedback = _feedback_so_far(shape)
     wishes = read_feedback("\n".join(feedback))
+    wishes.selection.without = with_successors(shape, omissions_of(shape))
     selections = [Selection.of(shape.shape_type.selection), Selection.of(shape.shaping.selection), wishes.selection]
     chosen = _selected(without_notes(groups, barred), selections)
     selected = {note for group in _selected(groups, selections) for note in group.notes}
     material = Material(
-        without_echoes(chosen, [note for note in notes if note not in selected]),
+        veil.drawn_over(without_echoes(chosen, [note for note in notes if note not in selected])),
         length=LENGTHS[shape.shaping.length] * wishes.length,
         period=_period(shape, notes) if shape.shape_type.key == STATUS_REPORT else None,
         sections=shape.shape_type.sections,
@@ -82,7 +85,7 @@ def _period(shape: Shape, notes: list[Note]) -> Period:
     changed = [note for note in notes if note.version_id in arrived]
     withdrawn = statuses.filter(state=State.RETRACTED, assertion_id__in=ended.values("assertion_id"))
     if shape.outside_reader:
-        withdrawn = withdrawn.exclude(Q(assertion__internal=True) | Q(assertion__source__internal=True))
+        withdrawn = withdrawn.exclude(INTERNAL)
 
     def is_history(note: Note) -> bool:
         """It was saved in the period, but says itself that it happened before."""
