@@ -8,6 +8,7 @@ from loomworks.admin import ReadOnlyAdmin
 
 @admin.register(Conversation)
 class ConversationAdmin(ReadOnlyAdmin):
+    plain_columns = ("agent",)
     fields = list_display = ("id", "person", "agent")
     list_filter = (("agent", admin.EmptyFieldListFilter),)
     list_select_related = ("person", "agent")
@@ -16,6 +17,7 @@ class ConversationAdmin(ReadOnlyAdmin):
 
 @admin.register(Turn)
 class TurnAdmin(ReadOnlyAdmin):
+    plain_columns = ("classified_by", "model")
     fields = list_display = ("created_at", "intent", "confidence", "classified_by", "outcome", "changed", "model")
     list_filter = ("intent", "outcome", "changed", "spoken")
     search_fields = ("conversation__person__username", "model")

@@ -1,22 +1,88 @@
-"""The admin's base classes. Staff may look; changes to a project go through its rooms."""
+"""The admin's base classes. Staff see rows and counts, never people's words; changes go through the rooms."""
 
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from django.contrib import admin
+from django.contrib.admin.utils import NotRelationField, get_fields_from_path
+from django.core.exceptions import FieldDoesNotExist
+from django.db import models
 from django.db.models import Model, QuerySet
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest, HttpResponse
+
+from loomworks.accounts.models import Person
+from loomworks.engagements.models import Engagement
+
+WORDLESS = (
+    *(models.IntegerField, models.FloatField, models.BooleanField),
+    *(models.DateField, models.DurationField, models.UUIDField),
+)
+NAMED = (Person, Engagement)  # Staff need these names to look after an installation.
 
 
 class FilteredAdmin(admin.ModelAdmin):
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest) -> bool:
         """Only the listed filters. Django allows any of a row's own columns, which spells out the hidden ones."""
-        listed = (each[0] if isinstance(each, tuple) else each for each in self.list_filter)
+        listed = map(_path_of, self.get_list_filter(request))
         is_listed = any(f"{lookup}__".startswith(f"{name}__") for name in listed)
         return is_listed and super().lookup_allowed(lookup, value, request)
 
 
+@dataclass(frozen=True)
+class RowLabel:
+    """Stands in for a row in a page's title, because many rows call themselves by their words."""
+
+    pk: object
+
+    def __str__(self) -> str:
+        return str(self.pk)
+
+
 class ReadOnlyAdmin(FilteredAdmin):
+    """A column that could hold words is never shown, searched or filtered by, unless `plain_columns` vouches for it."""
+
+    plain_columns: Sequence[str] = ()  # Columns and properties whose text is Loomworks' own, such as a kind or a hash.
     show_full_result_count = False
+
+    def get_list_display(self, request: HttpRequest) -> list[str]:
+        return self._shown(map(str, self.list_display)) or ["pk"]
+
+    def get_fields(self, request: HttpRequest, obj: Model | None = None) -> list[str]:
+        every = [field.name for field in self.opts.concrete_fields if field.name not in (self.exclude or ())]
+        return self._shown(map(str, self.fields or every))
+
+    def get_list_filter(self, request: HttpRequest) -> list[Any]:
+        return [each for each in self.list_filter if isinstance(each, tuple) or self._is_plain(_path_of(each))]
+
+    def get_search_fields(self, request: HttpRequest) -> list[str]:
+        if request.resolver_match and request.resolver_match.url_name == "autocomplete":
+            return []  # It would list each row by its own name.
+        return [path for path in self.search_fields if self._is_plain(path.lstrip("=^"))]
+
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], **more: Any) -> HttpResponse:  # type: ignore[override]
+        label = RowLabel(context["original"].pk)
+        return super().render_change_form(request, context | {"original": label, "subtitle": label}, **more)
+
+    def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+        raise Http404("Nothing is changed here, so there is no history. A project's is on its Accountability page.")
+
+    def _shown(self, names: Iterable[str]) -> list[str]:
+        """A link to another row is shown as its id."""
+        links = {field.name: field.attname for field in self.opts.concrete_fields if field.is_relation}
+        shown = (name if self._is_plain(name) or name in links.values() else links.get(name) for name in names)
+        return list(filter(None, shown))
+
+    def _is_plain(self, path: str) -> bool:
+        if path in self.plain_columns:
+            return True
+        try:
+            field = get_fields_from_path(self.model, path)[-1]
+        except (FieldDoesNotExist, NotRelationField):
+            return False
+        if field.is_relation:
+            return field.related_model in NAMED
+        return isinstance(field, WORDLESS) or bool(field.choices) or field.model in NAMED
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -29,9 +95,13 @@ class ReadOnlyAdmin(FilteredAdmin):
 
 
 class ProjectRowAdmin(ReadOnlyAdmin):
-    """Leaves out everybody's personal space, so that neither a page nor a search reveals its text."""
+    """Leaves out everybody's personal space, down to how many rows it has."""
 
     list_select_related: ClassVar[Any] = ("engagement",)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return super().get_queryset(request).filter(engagement__owner__isnull=True)
+
+
+def _path_of(list_filter: Any) -> str:
+    return list_filter[0] if isinstance(list_filter, tuple) else list_filter

@@ -58,6 +58,9 @@ ERASERS = [
     "loomworks.teams.briefs.erase.erase",
 ]
 
+# f(engagement) -> the ids of texts that are still only their speaker's, and that an archive leaves out.
+PRIVATE_TEXTS = ["rooms.memory.selectors.private_texts", "delegation.grants.selectors.private_texts"]
+
 # Room -> f(engagement), for the count and the dot on its tab.
 ROOM_SUMMARIES = {
     "memory": "rooms.memory.room.summary.summary",

@@ -8,6 +8,7 @@ from loomworks.admin import ProjectRowAdmin, ReadOnlyAdmin
 class GrantAdmin(ReadOnlyAdmin):
     """The terms only. The note's words are in somebody's own space."""
 
+    plain_columns = ["shape_type"]
     list_display = ["id", "capability", "mode", "scope_id", "expires_at", "shape_type", "max_uses"]
     exclude = ["engagement", "version"]
     list_filter = ["capability", "mode"]

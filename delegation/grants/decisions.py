@@ -79,6 +79,8 @@ def approve_card(*, actor: ActorRef, card_id: UUID) -> ApprovalCard:
     with delegating(person=person, engagement=engagement), deciding(engagement=engagement, actor=actor):
         card = get_card(person=person, card_id=card_id)
         if _is_due(card, ApprovalCard.State.APPROVED):
+            if card.instruction and card.instruction.is_erased:
+                raise Conflict("The words of that request are gone. Decline it, and ask again.", code="erased")
             capability, shape_type = Capability(card.capability), card.arguments["shape_type"]
             grant = grant_for(person=person, engagement=engagement, capability=capability, shape_type=shape_type)
             append_event(

@@ -88,3 +88,10 @@ def get_card(*, person: Person, card_id: UUID) -> ApprovalCard:
     if card is None:
         raise NotFound("You have no such request to approve.")
     return card
+
+
+def private_texts(engagement: Engagement) -> list[UUID]:
+    """What a request said becomes the project's only when its work starts."""
+    never_run = (ApprovalCard.State.PENDING, ApprovalCard.State.DECLINED)
+    cards = ApprovalCard.objects.filter(engagement=engagement, state__in=never_run, instruction__isnull=False)
+    return list(cards.values_list("instruction_id", flat=True))

@@ -7,6 +7,6 @@ from loomworks.admin import ReadOnlyAdmin
 @admin.register(PersonalToken)
 class PersonalTokenAdmin(ReadOnlyAdmin):
     exclude = ("digest",)
-    list_display = ("name", "person", "can_decide", "created_at", "revoked_at")
+    list_display = ("person", "can_decide", "created_at", "revoked_at")
     list_filter = ("can_decide", ("revoked_at", admin.EmptyFieldListFilter))
-    search_fields = ("name", "person__username")
+    search_fields = ("person__username",)

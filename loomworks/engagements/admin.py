@@ -6,6 +6,7 @@ from loomworks.engagements.models import Counter, Engagement, Membership
 
 @admin.register(Engagement)
 class EngagementAdmin(ReadOnlyAdmin):
+    plain_columns = ("address",)
     list_display = ("name", "address", "state", "position", "last_event_at")
     list_filter = ("state", ("owner", admin.EmptyFieldListFilter))
     search_fields = ("name", "number")
@@ -21,5 +22,6 @@ class MembershipAdmin(ProjectRowAdmin):
 
 @admin.register(Counter)
 class CounterAdmin(ReadOnlyAdmin):
+    plain_columns = ("name",)
     list_display = ("name", "value")
     search_fields = ("name",)

@@ -57,9 +57,9 @@ class PersonAdmin(FilteredAdmin):
 @admin.register(Invitation)
 class InvitationAdmin(ProjectRowAdmin):
     exclude = ("digest",)
-    list_display = ("engagement", "label", "designation", "expires_at", "revoked")
+    list_display = ("engagement", "designation", "expires_at", "revoked")
     list_filter = ("designation", "revoked")
-    search_fields = ("label", "engagement__name")
+    search_fields = ("engagement__name",)
 
 
 @admin.register(FirstVisit)

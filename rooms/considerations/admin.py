@@ -6,18 +6,19 @@ from rooms.considerations.models import Comment, Consideration, DriftWatch
 
 @admin.register(Consideration)
 class ConsiderationAdmin(ProjectRowAdmin):
-    list_display = ("number", "question", "origin", "state", "outcome", "engagement", "created_at")
-    list_select_related = ("engagement", "question")
+    list_display = ("number", "origin", "state", "outcome", "engagement", "created_at")
+    list_select_related = ("engagement",)
     list_filter = ("state", "origin", "outcome")
-    search_fields = ("question__body", "engagement__name")
+    search_fields = ("engagement__name",)
 
 
 @admin.register(Comment)
 class CommentAdmin(ProjectRowAdmin):
-    list_display = ("consideration", "text", "author_person", "engagement", "created_at")
-    list_select_related = ("engagement", "consideration", "text", "author_person")
+    plain_columns = ("consideration",)
+    list_display = ("consideration", "author_person", "engagement", "created_at")
+    list_select_related = ("engagement", "consideration", "author_person")
     list_filter = ("author_kind",)
-    search_fields = ("text__body", "engagement__name")
+    search_fields = ("engagement__name",)
 
 
 @admin.register(DriftWatch)

@@ -6,6 +6,7 @@ from rooms.manifestation.models import Manifestation, ManifestationGroup, Placem
 
 @admin.register(Manifestation)
 class ManifestationAdmin(ProjectRowAdmin):
+    plain_columns = ("address", "method")
     list_display = ("address", "engagement", "state", "note_count", "method", "created_at")
     list_filter = ("state", "method")
     search_fields = ("engagement__name",)
@@ -13,10 +14,10 @@ class ManifestationAdmin(ProjectRowAdmin):
 
 @admin.register(ManifestationGroup)
 class ManifestationGroupAdmin(ProjectRowAdmin):
-    list_display = ("label", "engagement", "manifestation", "place", "note_count")
+    list_display = ("engagement", "manifestation", "place", "note_count")
     list_select_related = ("engagement", "manifestation")
     list_filter = ("named_by_person",)
-    search_fields = ("label", "engagement__name")
+    search_fields = ("engagement__name",)
 
 
 @admin.register(Placement)
@@ -24,4 +25,4 @@ class PlacementAdmin(ProjectRowAdmin):
     list_display = ("assertion", "engagement", "manifestation", "group", "place")
     list_select_related = ("engagement", "assertion", "manifestation", "group")
     list_filter = ("manifestation__state",)
-    search_fields = ("group__label", "engagement__name")
+    search_fields = ("engagement__name",)

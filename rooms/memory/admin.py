@@ -9,15 +9,16 @@ class AssertionAdmin(ProjectRowAdmin):
     list_display = ("display_number", "engagement", "source", "internal", "review_by", "created_at")
     list_filter = ("internal", "created_at")
     list_select_related = ("engagement", "source")
-    search_fields = ("=display_number", "engagement__name", "source__name")
+    search_fields = ("=display_number", "engagement__name")
 
 
 @admin.register(AssertionVersion)
 class AssertionVersionAdmin(ProjectRowAdmin):
-    list_display = ("__str__", "engagement", "text", "state", "author_person", "how", "created_at")
+    plain_columns = ("__str__", "state")
+    list_display = ("__str__", "engagement", "state", "author_person", "how", "created_at")
     list_filter = ("status__state", "how", "author_kind", "normative_force")
-    list_select_related = ("engagement", "text", "status", "author_person")
-    search_fields = ("text__body", "engagement__name")
+    list_select_related = ("engagement", "status", "author_person")
+    search_fields = ("engagement__name",)
 
 
 @admin.register(VersionStatus)
@@ -29,9 +30,9 @@ class VersionStatusAdmin(ProjectRowAdmin):
 
 @admin.register(Source)
 class SourceAdmin(ProjectRowAdmin):
-    list_display = ("name", "engagement", "internal", "created_at")
+    list_display = ("engagement", "internal", "created_at")
     list_filter = ("internal",)
-    search_fields = ("name", "engagement__name")
+    search_fields = ("engagement__name",)
 
 
 @admin.register(Tally)

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from loomworks.engagements.models import Engagement
 from loomworks.errors import NotFound
-from loomworks.record.visibility import viewer_id
+from loomworks.record.visibility import unrestricted, viewer_id
 from rooms.memory.models import Assertion, AssertionVersion, Source, State, Tally, VersionStatus
 
 NO_SUCH_NOTE = "There is no such note in this project."
@@ -109,3 +109,9 @@ def visible_tally(engagement: Engagement) -> Tally:
 def memory_position(engagement: Engagement) -> int:
     """Where the saved notes last changed. Staleness and stored answers compare with it."""
     return tally_of(engagement).position
+
+
+@unrestricted()
+def private_texts(engagement: Engagement) -> list[UUID]:
+    private = VersionStatus.objects.filter(engagement=engagement, private_to__isnull=False)
+    return list(private.values_list("version__text_id", flat=True))

@@ -6,27 +6,30 @@ from rooms.rendering.models import Composition, Letterhead, Render, RenderFile, 
 
 @admin.register(Letterhead)
 class LetterheadAdmin(ProjectRowAdmin):
-    list_display = ("team_name", "engagement")
+    list_display = ("engagement",)
     list_filter = ("engagement__state",)
-    search_fields = ("team_name", "engagement__name")
+    search_fields = ("engagement__name",)
 
 
 @admin.register(RenderType)
 class RenderTypeAdmin(ProjectRowAdmin):
-    list_display = ("name", "engagement", "specialist", "reviewed", "active")
+    plain_columns = ("specialist",)
+    list_display = ("engagement", "specialist", "reviewed", "active")
     list_filter = ("specialist", "reviewed", "active")
-    search_fields = ("name", "engagement__name")
+    search_fields = ("engagement__name",)
 
 
 @admin.register(Render)
 class RenderAdmin(ProjectRowAdmin):
+    plain_columns = ("specialist",)
     list_display = ("number", "engagement", "state", "specialist", "produced_at")
     list_filter = ("state", "specialist", "erased")
-    search_fields = ("render_type__name", "engagement__name")
+    search_fields = ("engagement__name",)
 
 
 @admin.register(RenderFile)
 class RenderFileAdmin(ProjectRowAdmin):
+    plain_columns = ("sha256", "format")
     list_display = ("sha256", "format", "size", "engagement")
     list_filter = ("format",)
     search_fields = ("sha256", "engagement__name")

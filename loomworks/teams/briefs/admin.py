@@ -8,11 +8,12 @@ from loomworks.teams.briefs.models import Finding, Induction, SeedVersion
 class SeedVersionAdmin(ProjectRowAdmin):
     list_display = ("engagement", "number", "created_at")
     list_filter = ("created_at",)
-    search_fields = ("engagement__name", "purpose__body")
+    search_fields = ("engagement__name",)
 
 
 @admin.register(Induction)
 class InductionAdmin(ProjectRowAdmin):
+    plain_columns = ("model",)
     list_display = ("engagement", "finished", "model")
     list_filter = ("finished", "model")
     search_fields = ("engagement__name",)
@@ -20,6 +21,7 @@ class InductionAdmin(ProjectRowAdmin):
 
 @admin.register(Finding)
 class FindingAdmin(ProjectRowAdmin):
+    plain_columns = ("part", "kind")
     list_display = ("engagement", "part", "kind", "state", "is_current")
     list_filter = ("state", "part", "kind")
-    search_fields = ("engagement__name", "message__body")
+    search_fields = ("engagement__name",)

@@ -3,8 +3,5 @@ from django.contrib import admin
 from loomworks.admin import ProjectRowAdmin
 from rooms.memory.answers.models import Answer, AnswerUse
 
-# An answer is part of somebody's conversation, so its words are not shown.
-admin.site.register(
-    Answer, ProjectRowAdmin, list_display=("engagement", "position", "mode", "created_at"), exclude=("parts",)
-)
+admin.site.register(Answer, ProjectRowAdmin, list_display=("engagement", "position", "mode", "created_at"))
 admin.site.register(AnswerUse, ProjectRowAdmin, list_display=("engagement", "answer_id", "rank", "cited"))

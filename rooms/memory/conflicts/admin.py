@@ -6,6 +6,7 @@ from rooms.memory.conflicts.models import CheckProgress, Flag
 
 @admin.register(Flag)
 class FlagAdmin(ProjectRowAdmin):
+    plain_columns = ("held", "saved")
     list_display = ("held", "saved", "kind", "difference", "by_model", "engagement")
     list_filter = ("kind", "difference", "by_model")
     list_select_related = ("engagement", "held__status", "saved__status")
