@@ -104,9 +104,13 @@ def revise_note(
     how: How,
     normative_force: str | None = None,
     layout: Mapping[str, Any] | None = None,
+    heading: Sequence[str] | None = None,
 ) -> AssertionVersion:
     """Hold a new version. `version` is the newest that the actor saw; a standing one stands until this is committed."""
-    given, content = content, _checked(NewNote(content, normative_force or Force.INFORMATIVE), "The note")
+    given, content = (
+        content,
+        _checked(NewNote(content, normative_force or Force.INFORMATIVE, heading or ()), "The note"),
+    )
     with writing(engagement=engagement, actor=actor, right=Right.ADD) as access:
         versions = history(assertion)
         held = version_in(versions, State.HELD)
@@ -120,7 +124,8 @@ def revise_note(
         if latest.number != version:
             raise stale(latest, version)
         force = normative_force or latest.normative_force
-        if (content, force) == (latest.content, latest.normative_force):
+        heading = latest.heading if heading is None else list(heading)
+        if (content, force, heading) == (latest.content, latest.normative_force, latest.heading):
             if held:
                 return held
             raise Invalid(f"That is what note {assertion} already says.", code="unchanged")
@@ -135,8 +140,30 @@ def revise_note(
             how=how,
             **authorship(actor),
         )
-        _hold(engagement, actor, tally_of(engagement), events.REVISED, [revision], replacing=held)
+        own = None if heading == latest.assertion.heading else heading
+        _hold(engagement, actor, tally_of(engagement), events.REVISED, [revision], replacing=held, heading=own)
+        if version_in(versions, State.COMMITTED) is None:
+            transitions.adopt_heading(revision)
     return revision
+
+
+def take_back(*, engagement: Engagement, actor: ActorRef, versions: Sequence[AssertionVersion]) -> None:
+    """End held versions that a file no longer has. The caller has read them under the project's lock.
+
+    It decides nothing: the file's reader takes back only its own proposals, and they can be held again.
+    """
+    if not versions:
+        return
+    with writing(engagement=engagement, actor=actor, right=Right.ADD) as access:
+        for version in versions:
+            if (version.state, version.how, version.engagement_id) != (State.HELD, How.UPLOADED, engagement.id):
+                raise Conflict(f"Note #{version.display_number} is not held from a file.", code="wrong_state")
+            _refuse_replacing_anothers(access, version)
+        entries = [Entry(events.LAPSED, version.assertion_id, transitions.about(version)) for version in versions]
+        appended = append_events(engagement=engagement, actor=actor, entries=entries)
+        tally = tally_of(engagement)
+        transitions.move(tally, list(zip(versions, appended, strict=True)), State.LAPSED)
+        tally.save()
 
 
 def stale(now: AssertionVersion, seen: int) -> Conflict:
@@ -183,9 +210,10 @@ def _hold(
     kind: EventKind,
     versions: list[AssertionVersion],
     replacing: AssertionVersion | None = None,
+    heading: list[str] | None = None,
 ) -> None:
     entries = [
-        Entry(kind, version.assertion_id, _event_data(version, replacing), {"content": version.text})
+        Entry(kind, version.assertion_id, _event_data(version, replacing, heading), {"content": version.text})
         for version in versions
     ]
     appended: list[Event] = append_events(engagement=engagement, actor=actor, entries=entries)
@@ -201,6 +229,7 @@ def _hold(
             assertion=each.assertion,
             display_number=each.assertion.display_number,
             private_to_id=each.assertion.private_to_id,
+            heading=heading,
         )
         for each in versions
     )
@@ -209,11 +238,14 @@ def _hold(
     transitions.follow_holding(appended[-1])
 
 
-def _event_data(version: AssertionVersion, replacing: AssertionVersion | None) -> dict[str, Any]:
+def _event_data(
+    version: AssertionVersion, replacing: AssertionVersion | None, heading: list[str] | None
+) -> dict[str, Any]:
     note = version.assertion
+    heading = note.heading if heading is None else heading
     return {
         "context": context_digest(
-            salt=version.text.salt, source=note.source.name if note.source else None, heading=note.heading
+            salt=version.text.salt, source=note.source.name if note.source else None, heading=heading
         ),
         "number": version.assertion.display_number,
         "version": version.number,

@@ -18,6 +18,7 @@ class State(models.TextChoices):
     RETRACTED = "retracted", "withdrawn"
     SUPERSEDED = "superseded", "corrected"  # It stood until a later version was committed.
     REPLACED = "replaced", "edited"  # It was held until a later version took its place.
+    LAPSED = "lapsed", "taken back"  # It was held from a file, which then stopped saying it.
 
 
 CORRECTIONS = (State.RETRACTED, State.SUPERSEDED)
@@ -142,6 +143,10 @@ class AssertionVersion(ImmutableRow, Authored):
         return self.status.display_number
 
     @property
+    def heading(self) -> list[str]:
+        return list(self.assertion.heading if self.status.heading is None else self.status.heading)
+
+    @property
     def is_private(self) -> bool:
         return self.status.private_to_id is not None
 
@@ -160,6 +165,7 @@ class VersionStatus(ProjectRow):
     ended_at = models.DateTimeField(null=True)
     ended_by = models.ForeignKey(Person, null=True, on_delete=models.PROTECT, related_name="+", db_index=False)
     rationale = models.ForeignKey(Text, null=True, on_delete=models.PROTECT, related_name="+", db_index=False)
+    heading = models.JSONField(null=True, blank=True, help_text="The version's own, if it may not be the note's.")
     private_to = models.ForeignKey(
         Person,
         null=True,

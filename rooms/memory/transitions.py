@@ -27,6 +27,8 @@ def move(
     stage = "committed" if to == State.COMMITTED else "ended"
     if to == State.COMMITTED:
         share(tally, [version for version, _ in moves])
+        for version, _ in moves:
+            adopt_heading(version)
     act = moves[0][1]
     shared = {"state": to, f"{stage}_at": act.at, f"{stage}_by": act.responsible, "rationale": rationale}
     for version, event in moves:
@@ -50,6 +52,15 @@ def share(tally: Tally, held: Sequence[AssertionVersion]) -> None:
     for version in private:
         version.status.private_to = version.assertion.private_to = None
     tally.held += len(private)
+
+
+def adopt_heading(version: AssertionVersion) -> None:
+    """The version's heading becomes its note's. The other versions keep the one that they were held under."""
+    note, heading = version.assertion, version.heading
+    if heading != note.heading:
+        VersionStatus.objects.filter(assertion=note, heading__isnull=True).update(heading=note.heading)
+        note.heading = heading
+        note.save(update_fields=["heading"])
 
 
 def count(tally: Tally, state: str, change: int) -> None:

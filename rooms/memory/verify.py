@@ -16,16 +16,19 @@ STATUS_COLUMNS = (
 VERSION_COLUMNS = ("id", "assertion_id", "number", "text_id", "normative_force", "how", "position", "created_at")
 AUTHOR_COLUMNS = ("author_kind", "author_person_id", "author_agent_id")
 NOTE_COLUMNS = ("id", "display_number", "source_id", "internal", "review_by", "private_to_id")
+MOVES = (events.HELD, events.REVISED, events.SENT, events.COMMITTED, events.DISCARDED, events.RETRACTED, events.LAPSED)
 MARKS = (events.MARKED, events.REVIEW_SET, events.KEPT)
-ENDINGS = {events.DISCARDED.name: State.DISCARDED, events.RETRACTED.name: State.RETRACTED}
+ENDINGS = {
+    events.DISCARDED.name: State.DISCARDED,
+    events.RETRACTED.name: State.RETRACTED,
+    events.LAPSED.name: State.LAPSED,
+}
 
 
 def verify(engagement: Engagement) -> Iterator[Problem]:
     notes, versions = Replay("note"), Replay("note version")
     contexts: dict[str, tuple[str | None, int]] = {}
-    for event in events_of(
-        engagement, events.HELD, events.REVISED, events.SENT, events.COMMITTED, events.DISCARDED, events.RETRACTED
-    ):
+    for event in events_of(engagement, *MOVES):
         data = event.data
         if event.kind in ENDINGS:
             rationale = event.text_ids.get("rationale")
@@ -74,8 +77,9 @@ def _stage(stage: str, event: Event) -> dict[str, object]:
 
 def _context_problems(engagement: Engagement, contexts: dict[str, tuple[str | None, int]]) -> Iterator[Problem]:
     unerased = AssertionVersion.objects.filter(engagement=engagement).exclude(text__salt="")
-    rows = unerased.values_list("id", "text__salt", "assertion__source__name", "assertion__heading")
-    for version_id, salt, source, heading in rows.iterator():
+    rows = unerased.values_list("id", "text__salt", "assertion__source__name", "assertion__heading", "status__heading")
+    for version_id, salt, source, notes_heading, own in rows.iterator():
+        heading = notes_heading if own is None else own
         digest, position = contexts.get(str(version_id), (None, 0))
         if digest and digest != context_digest(salt=salt, source=source, heading=heading):
             yield Problem(position, f"the heading or source name of note version {version_id} differs from the record")

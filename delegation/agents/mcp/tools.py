@@ -30,6 +30,7 @@ REPEATS = {
     State.RETRACTED: "it was saved and then withdrawn",
     State.SUPERSEDED: "it was saved and then corrected",
     State.REPLACED: "it was edited while it was held",
+    State.LAPSED: "it was taken back while it was held",
 }
 
 

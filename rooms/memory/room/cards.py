@@ -31,6 +31,11 @@ class Card:
     def diff(self) -> list[Run]:
         return word_diff(self.standing.content, self.version.content) if self.standing else []
 
+    @property
+    def heading_diff(self) -> list[Run]:
+        saved, held = (" › ".join(path) for path in (self.version.assertion.heading, self.version.heading))
+        return word_diff(saved, held) if saved != held else []
+
 
 def cards_for(versions: Iterable[AssertionVersion], *, person: Person) -> list[Card]:
     """The versions come from `all_versions()`, out of any projects that the caller has authorised."""

@@ -17,6 +17,7 @@ ROLES = {
     events.SENT.name: "Sent for review",
     events.COMMITTED.name: "Confirmed",
     events.DISCARDED.name: "Dismissed",
+    events.LAPSED.name: "Taken back, as its file no longer has it",
     events.RETRACTED.name: "Withdrawn",
     events.MOVED.name: "Moved to another project",
     events.KEPT.name: "Reviewed and kept",
@@ -82,6 +83,6 @@ def story_of(assertion: Assertion, versions: list[AssertionVersion]) -> list[Ste
             held = version
         elif event.kind == events.COMMITTED.name:
             standing, held = version, None
-        elif event.kind == events.DISCARDED.name:
+        elif event.kind in (events.DISCARDED.name, events.LAPSED.name):
             held = None
     return steps

@@ -37,7 +37,7 @@ class NoteSerializer(serializers.Serializer):
     rationale = serializers.CharField(source="status.rationale", allow_null=True)
     source_id = serializers.UUIDField(source="assertion.source_id", allow_null=True)
     source_name = serializers.CharField(source="assertion.source", allow_null=True)
-    heading = serializers.ListField(source="assertion.heading", child=serializers.CharField())
+    heading = serializers.ListField(child=serializers.CharField())
     locator = serializers.CharField(source="assertion.locator", allow_blank=True)
     internal = serializers.BooleanField(source="assertion.is_internal")
     private = serializers.BooleanField(source="is_private", help_text="Said in chat, and so far seen only by you.")
