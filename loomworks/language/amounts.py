@@ -26,7 +26,8 @@ _SCALE = re.compile(rf"\s?({'|'.join(SCALES)}|k|bn|mn|m|b)\b(?!/h)", re.I | re.A
 _SHORT_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "bn": 10**9, "b": 10**9}
 _UNIT = re.compile(r"[^\S\n]?-?(km/h|m[23]\b|[%$€£¥₹℃℉元]|°|[^\W\d_]{1,20})( ?[^\W\d_]{1,12})?")
 _ORDINAL = re.compile(r"(?:st|nd|rd|th)\b")
-_ADDRESS = re.compile(r"https?://\S+|^[ \t]{0,8}\d{1,3}[.)](?= )", re.M)
+# Addresses, the numbers of a list, padded serials, and pairs such as 10/16.
+_NO_AMOUNT = re.compile(r"https?://\S+|^[ \t#]{0,8}\d{1,3}[.)](?= )|(?<![\w.,'’])(?:0\d{2,9}\b|\d\d?/\d\d?\b)", re.M)
 _RANGE = re.compile(r" ?[-–] ?| to ")
 _ABOVE = r"exceed(?:s|ing)?|over|above|(?:more|greater|higher|longer|larger) than"
 _BELOW = r"under|below|(?:less|fewer|lower|shorter|smaller) than"
@@ -135,7 +136,7 @@ def find_amounts(text: str) -> list[Amount]:
     spans = [(found.start, found.end) for found in find_identifiers(text)]
     spans += [(found.start, found.end) for found in find_times(text)]
     spans += [(found.start, found.end) for found in dates if found.readings[0].month]
-    spans += [match.span() for match in _ADDRESS.finditer(text)]
+    spans += [match.span() for match in _NO_AMOUNT.finditer(text)]
     taken = {at for start, end in spans for at in range(start, end)}
     years = {found.start for found in dates}
     found: list[Amount] = []

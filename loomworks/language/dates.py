@@ -39,6 +39,7 @@ _NUMERIC = re.compile(
         |(?P<packed>(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01]))(?!\d)
         |[ ]?[年년][ ]?(?P<cjk_month>{_MONTH})[ ]?[月월](?:[ ]?(?P<cjk_day>{_DAY})[ ]?[日일])?)
     |(?<![^\W_])(?P<one>{_DAY})(?P<mark>[-/.])(?P<two>{_DAY})(?P=mark)(?P<last>{_YEAR}|\d\d)(?![^\W_]|[./-]\d)
+    |(?<=\ )(?P<short_one>{_DAY})/(?P<short_two>{_DAY})(?![\w/]|\.\d|\ of\b)
     |(?<![^\W_])(?P<alone>{_YEAR})(?![a-z\d]|[.,]\d|[ ]?[%$€£]))""",
     re.X,
 )
@@ -54,6 +55,8 @@ _AS_A_MONTH = re.compile(
     r"|(?:between|before|after|till|through|this|to|and) (?-i:M))\Z",
     re.I,
 )
+_BEFORE_A_DAY = re.compile(r"(?:\b(?:on|by|until|through|since|due|week of)|day,?) \Z", re.I)
+_LINK = re.compile(r"https?://\S+")
 _CODE_BEFORE = re.compile(r"(?:\b[A-Z]{2,}-|\bv)\Z")
 _COUNTED = re.compile(r" ([a-z]{2,20}s|people)\b")
 
@@ -107,8 +110,9 @@ class WrittenDate:
 
 
 def find_dates(text: str, *, day_first: bool | None = None) -> list[WrittenDate]:
-    """Every date, in order. Pass `day_first` where the writer's habit is known: see `writes_day_first`."""
+    """Every date outside a link. Pass `day_first` where the writer's habit is known: see `writes_day_first`."""
     found: list[WrittenDate] = []
+    text = _LINK.sub(lambda link: "~" * len(link[0]), text)
     candidates = [*_with_month_names(text), *_in_figures(text, day_first)]
     for written in sorted(candidates, key=lambda written: (written.start, -written.end)):
         if not found or written.start >= found[-1].end:
@@ -152,7 +156,12 @@ def _in_figures(text: str, day_first: bool | None) -> Iterator[WrittenDate]:
     for match in _NUMERIC.finditer(text):
         before = text[max(match.start() - 12, 0) : match.start()]
         if match["one"]:
-            yield from _either_way(match, day_first)
+            # 3.11.10 is a version, and 5-2-10 a vote.
+            if match["mark"] == "/" or len(match["last"]) == 4 or len(match[0]) == len("03.04.26"):
+                yield from _either_way(match.span(), match["one"], match["two"], _full_year(match["last"]), day_first)
+        elif match["short_one"]:
+            if _BEFORE_A_DAY.search(before):  # Otherwise it may be a fraction or a score.
+                yield from _either_way(match.span(), match["short_one"], match["short_two"], 0, day_first)
         elif match["alone"]:
             counted = _COUNTED.match(text, match.end())
             is_count = counted and counted[1] not in STOP_WORDS and not before.lower().endswith(("the ", "in ", "our "))
@@ -166,19 +175,14 @@ def _in_figures(text: str, day_first: bool | None) -> Iterator[WrittenDate]:
                 yield WrittenDate(*match.span(), (named,))
 
 
-def _either_way(match: re.Match[str], day_first: bool | None) -> Iterator[WrittenDate]:
-    if match["mark"] != "/" and len(match["last"]) == 2 and len(match[0]) < len("03.04.26"):
-        return  # 3.11.10 is a version, and 5-2-10 a vote.
-    one, two, year = int(match["one"]), int(match["two"]), _full_year(match["last"])
-    both = {True: NamedDate(year, two, one), False: NamedDate(year, one, two)}
+def _either_way(span: tuple[int, int], one: str, two: str, year: int, day_first: bool | None) -> Iterator[WrittenDate]:
+    both = {True: NamedDate(year, int(two), int(one)), False: NamedDate(year, int(one), int(two))}
     possible = {order: named for order, named in both.items() if _exists(named)}
     if len(possible) == 1:
         [(order, named)] = possible.items()
-        yield WrittenDate(*match.span(), (named,), order)
+        yield WrittenDate(*span, (named,), order)
     elif possible:
-        yield WrittenDate(
-            *match.span(), tuple(dict.fromkeys(both.values())) if day_first is None else (both[day_first],)
-        )
+        yield WrittenDate(*span, tuple(dict.fromkeys(both.values())) if day_first is None else (both[day_first],))
 
 
 def _with_month_names(text: str) -> Iterator[WrittenDate]:

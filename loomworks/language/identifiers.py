@@ -21,10 +21,10 @@ _IDENTIFIER = re.compile(
         (?P<plural>s)?(?P<joint>[-‑_\ \u00a0]?\#?)
         (?P<serial>\d{{1,12}}(?:[-/.]\d{{1,12}}){{0,3}}[A-Za-z]?){_END}
     |(?:\#|[Nn]o\.\ ?)(?P<number>\d{{1,12}}){_END}
-    |(?P<label>[A-Z][a-z]{{2,20}})\ (?P<place>\d{{1,6}}(?:\.\d{{1,3}}){{0,3}}[A-Za-z]?){_END})""",
+    |(?P<label>[A-Z][a-z]{{2,20}})\ (?P<place>\d{{1,6}}(?:\.\d{{1,3}})?[A-Za-z]?){_END})""",
     re.X,
 )
-_LISTED = re.compile(rf"(?:,? (?:and|or|&) |, ?| ?/ ?)(\d{{1,12}}){_END}")
+_LISTED = re.compile(rf"(?: \(https?://[^\s()]{{1,200}}\))?(?:,? (?:and|or|&) |, ?| ?/ ?)(\d{{1,12}}){_END}")
 _NEXT_WORD = re.compile(r"[ -]?([^\W\d_]{1,20}|[$€£°])")
 _PADDING = re.compile(r"(?<![\d.])0+(?=\d)")
 

@@ -37,7 +37,9 @@ def _split(text: str) -> list[tuple[int, int]]:
             continue
         start += len(piece) - len(piece.lstrip())
         end = start + len(words)
-        if spans and _runs_on(text[max(spans[-1][0], spans[-1][1] - 10) : spans[-1][1]], words):
+        ending = text[max(spans[-1][0], spans[-1][1] - 10) : spans[-1][1]] if spans else ""
+        inside_a_name = ending.endswith(".") and spans[-1][1] == start  # As in "GOV.UK".
+        if inside_a_name or _runs_on(ending, words):
             start = spans.pop()[0]
         spans.append((start, end))
     return spans

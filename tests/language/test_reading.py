@@ -24,6 +24,7 @@ WEDNESDAY = date(2024, 3, 6)
         ["Ask Mrs. Patel or J. Smith.", "Prof. Lee agrees."],
         ["It weighs approx. 5 kg.", "Am 8. März 2021 kam es an."],
         ["We shipped v2.2.1 on 3 Oct. 2022, e.g. to Leeds.", "Good."],
+        ["It is on GOV.UK now.", "Look."],
         ["1. Book the hall.", "Then pay."],
         ["会议在周五。", "请准时！"],
         ["We counted 12.", "May we go?"],
@@ -48,6 +49,7 @@ def test_a_list_item_ends_a_sentence_and_a_wrapped_line_does_not():
         ("8. März 2021, 3 de mayo de 2024, 1er août 2020", [(2021, 3, 8), (2024, 5, 3), (2020, 8, 1)]),
         ("2021-03-update.md, minutes_20210308.md", [(2021, 3, 0), (2021, 3, 8)]),
         ("2024年5月3日 25/04/2026 3-Mar-24", [(2024, 5, 3), (2026, 4, 25), (2024, 3, 3)]),
+        ("by 10/16, with a 2/3 majority: https://example.org/2022/10/03/a", [(0, 10, 16)]),
         ("in May, and in 2021", [(0, 5, 0), (2021, 0, 0)]),
         ("We may march. Ask Jan or Julio. Up to 3 may attend.", []),
         ("Python 3.11.10, $2000, 2000 chairs, INV-2024, 30 February", []),
@@ -124,6 +126,7 @@ def test_times():
         ("−18 degrees", "-18", "°", "exactly"),
         ("38 per cent", "38", "%", "exactly"),
         ("PEP 703 got 5 votes on 3 May 2024 at 7pm", "5", "vote", "exactly"),
+        ("At the 10/16 meeting, 2.5.2 and 0003 cost £5", "5", "GBP", "exactly"),
         ("No one paid £5 a month", "5", "GBP", "exactly"),
     ],
 )
@@ -162,6 +165,7 @@ def test_agreement(one, other, comparable, agree):
     [
         ("PEP 703, INV-0042, v2.2.1, RFC 3339 and #123", ["PEP 703", "INV 42", "V 2.2.1", "RFC 3339", "# 123"]),
         ("PEPs 634, 635 and 636", ["PEP 634", "PEP 635", "PEP 636"]),
+        ("PEPs 634 (https://example.org/a) and 635; Our Tool 2.5.2 works", ["PEP 634", "PEP 635", "V 2.5.2"]),
         ("PEP-0008 or PEP8, 5 in favour", ["PEP 8"]),
         ("USD 500, VAT 20%, AGM 3 March, 1.250.000", []),
     ],
