@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 from django.conf import settings
 from django.utils import timezone
 
-from rooms.manifestation.organising.dates import long_date
+from loomworks.language.dates import long_date
 from rooms.memory.models import AssertionVersion, How
 from rooms.memory.selectors import all_versions
 from rooms.rendering.materializers.document import Block, CitedNote, Document, Lineage, Row

@@ -8,6 +8,7 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from pydantic import BaseModel
 
 from loomworks.inference.gateway.calls import as_data, ask_model
+from loomworks.language.numbers import NUMBER_WORDS
 from loomworks.teams.briefs.parts import PARTS
 
 MISSING, UNCLEAR = "missing", "unclear"
@@ -32,7 +33,7 @@ class Rule:
 
 
 _CHECKABLE = (
-    r"\d|\b(no|none|zero|every|all|each|half|twice|one|two|three|four|five|six|ten|without|before|by|when|until|"
+    rf"\d|\b({'|'.join(NUMBER_WORDS)}|no|none|every|all|each|half|twice|without|before|by|when|until|"
     r"signed|signs|approved|approves|accepted|accepts|passes|published|delivered|shipped|launched|opens)\b"
 )
 

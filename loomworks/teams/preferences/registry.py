@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 from zoneinfo import available_timezones
 
+from loomworks.language.numbers import NUMBER_WORDS
+
 Value = str | int
 
 MAX_NAME_LENGTH = 40
@@ -17,7 +19,6 @@ _LENGTH_WORDS = {
     **dict.fromkeys(("normal", "medium", "default", "standard"), "normal"),
     **dict.fromkeys(("detailed", "long", "longer", "full", "thorough"), "detailed"),
 }
-_NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _ZONE_WORDS = {
     "eastern": "America/New_York",
     "central": "America/Chicago",
@@ -71,7 +72,9 @@ def _parse_time_zone(raw: str) -> str:
 
 def _parse_seconds(raw: str) -> int:
     word = re.sub(r"\s*(seconds?|secs?|(?<=\d)s)$", "", raw.strip().lower())
-    numbers = {str(seconds): seconds for seconds in SILENCE_SECONDS} | {w: n for n, w in enumerate(_NUMBER_WORDS) if n}
+    numbers = {str(seconds): seconds for seconds in SILENCE_SECONDS} | {
+        w: n for w, n in NUMBER_WORDS.items() if 0 < n <= 10
+    }
     if word in numbers:
         return numbers[word]
     raise ValueError(f"The silence must be a whole number of seconds from 1 to {SILENCE_SECONDS[-1]}.")

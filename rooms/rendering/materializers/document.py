@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
 
-from rooms.manifestation.organising.dates import long_date
+from loomworks.language.dates import long_date
 
 Kind = Literal["heading", "paragraph", "item", "table", "code", "quote", "gap"]
 
