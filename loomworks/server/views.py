@@ -23,3 +23,8 @@ def healthz(request: HttpRequest) -> JsonResponse:
 @require_safe
 def status(request: HttpRequest) -> HttpResponse:
     return render(request, "server/status.html", {"parts": parts_for(person_of(request))})
+
+
+@require_safe
+def model_progress(request: HttpRequest) -> HttpResponse:
+    return render(request, "server/models.html", {"pending": pending_models()})

@@ -20,6 +20,8 @@ Vectors = NDArray[np.float32]
 
 # Several processes share few cores, so a pass gets one thread, and two passes may run at once.
 PASSES_AT_ONCE = 2
+# A large model is let go of soon in any process: a copy in each would add up to gigabytes.
+LARGE_BYTES, LARGE_IDLE_SECONDS = 50_000_000, 25
 
 _networks: weakref.WeakSet["Network"] = weakref.WeakSet()
 
@@ -48,6 +50,7 @@ class Network:
         self._head = list(zip(arrays[::2], arrays[1::2], strict=True))
         self.outputs = len(self._head[-1][1]) if self._head else 0
         self._folder = folder
+        self._is_large = (folder / "model.bin").stat().st_size > LARGE_BYTES
         self._loaded: Loaded | None = None
         self._loading = threading.Lock()
         self._used_at = 0.0
@@ -100,6 +103,7 @@ class Network:
 
     def release(self, *, idle_for: float) -> bool:
         """A pass that is under way keeps its own reference, and ends as usual."""
+        idle_for = min(idle_for, LARGE_IDLE_SECONDS) if self._is_large else idle_for
         if self._loaded is None or time.monotonic() - self._used_at < idle_for:
             return False
         self._loaded = None

@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
@@ -21,7 +22,9 @@ from rooms.memory.search import packing
 from rooms.memory.search.index import STILL_STANDING, Entry, Index
 from rooms.memory.search.models import IndexPack, IndexState, NoteTokens, NoteVector
 
-MOST_NOTES, MOST_PROJECTS = 120_000, 200
+MOST_NOTES = 120_000
+# What an empty index costs in memory, counted in notes.
+PROJECT_OVERHEAD = 10
 ROWS_AT_ONCE = 2_000
 SQLITE_LOADING_CACHE_KB = 48_000
 
@@ -49,6 +52,7 @@ class Cached:
     def __init__(self) -> None:
         self.lock = threading.Lock()
         self.index, self.head, self.model = Index(), Head(), ""
+        self.used_at = time.monotonic()
 
 
 _cache: OrderedDict[UUID, Cached] = OrderedDict()
@@ -59,15 +63,18 @@ _cache_lock = threading.Lock()
 def current_index(engagement_id: UUID, embedder: Embedder | None) -> Iterator[tuple[Index, int]]:
     """The project's index, and the position that it has reached. It is this thread's until the block ends."""
     with _cache_lock:
-        cached = _cache.setdefault(engagement_id, Cached())
+        cached = _cache[engagement_id] = _cache.get(engagement_id) or Cached()
+        cached.used_at = time.monotonic()
         _cache.move_to_end(engagement_id)
     with cached.lock:
+        head = cached.head
         try:
             _catch_up(cached, engagement_id, embedder)
         except BaseException:
             cached.index, cached.head = Index(), Head()
             raise
-        _evict()
+        if cached.head is not head:
+            _evict()
         yield cached.index, cached.head.position
 
 
@@ -96,12 +103,24 @@ def forget_indexes() -> None:
         _cache.clear()
 
 
+def is_cached(engagement_id: UUID) -> bool:
+    return engagement_id in _cache
+
+
+def release_idle_indexes(*, idle_for: float) -> int:
+    with _cache_lock:
+        idle = [id for id, cached in _cache.items() if time.monotonic() - cached.used_at >= idle_for]
+        for id in idle:
+            del _cache[id]
+    return len(idle)
+
+
 def _evict() -> None:
     """Least recently used first. The newest stays, however large it is."""
     with _cache_lock:
-        notes = sum(len(cached.index) for cached in _cache.values())
-        while len(_cache) > 1 and (notes > MOST_NOTES or len(_cache) > MOST_PROJECTS):
-            notes -= len(_cache.popitem(last=False)[1].index)
+        notes = sum(len(cached.index) + PROJECT_OVERHEAD for cached in _cache.values())
+        while len(_cache) > 1 and notes > MOST_NOTES:
+            notes -= len(_cache.popitem(last=False)[1].index) + PROJECT_OVERHEAD
 
 
 def _catch_up(cached: Cached, engagement_id: UUID, embedder: Embedder | None) -> None:

@@ -1,10 +1,10 @@
 """Search over saved notes. The caller has already been given `Access` to the engagement."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
-from functools import partial
+from functools import cache, partial
 from uuid import UUID
 
 import numpy as np
@@ -19,7 +19,7 @@ from loomworks.record.access import engagements_of
 from loomworks.text import clean_text
 from rooms.memory.models import AssertionVersion
 from rooms.memory.search import highlights, relevance
-from rooms.memory.search.cache import current_index, load_tokens
+from rooms.memory.search.cache import current_index, is_cached, load_tokens
 from rooms.memory.search.encoding import encode_note
 from rooms.memory.search.index import NONE, Index, Mask, View
 from rooms.memory.search.loading import load_versions
@@ -65,6 +65,19 @@ class Hit:
 
 
 @dataclass(frozen=True)
+class Candidate:
+    """A hit whose note has not been read from the database."""
+
+    engagement: Engagement
+    key: Hashable
+    score: float
+    evidence: float
+    relevant: bool
+    shares_words: bool
+    terms: Sequence[str]
+
+
+@dataclass(frozen=True)
 class Found:
     """`pending` counts the notes that wait for vectors. With no model on its way, nothing waits."""
 
@@ -94,31 +107,36 @@ def search_notes(
         with current_index(engagement.id, embedder) as (index, position):
             text = _completed(text, index, index.view(_position(filters, position)))
     read = read_query(text, embedder=embedder, today=timezone.localdate())
-    hits, pending = _search(engagement, read, embedder, filters, min(limit, MOST_RESULTS))
-    return Found(hits, pending if status.expected else 0, status)
+    with current_index(engagement.id, embedder) as (index, position):
+        candidates, pending = _rank(engagement, index, position, read, filters, min(limit, MOST_RESULTS))
+    return Found(_hits(candidates), pending if status.expected else 0, status)
 
 
 def search_everywhere(*, person: Person, query: str, limit: int = 20, typing: bool = False) -> Found:
     """All of a person's projects and their own space. Each hit's `version.engagement` is already loaded."""
-    text, status = clean_text(query, name="The query", limit=QUERY_LIMIT), model_status(EMBEDDER)
-    embedder = local.embedder() if status.ready else None
-    readings: dict[str, Query] = {}
-    merged: list[tuple[float, Hit]] = []
+    text, limit = clean_text(query, name="The query", limit=QUERY_LIMIT), min(limit, MOST_RESULTS)
+    embedder, status = local.embedder(), model_status(EMBEDDER)
+    read = cache(partial(read_query, embedder=embedder, today=timezone.localdate()))
+    engagements = list(engagements_of(person).order_by("-last_event_at"))
+    ranked: dict[Engagement, list[Candidate]] = {}
     pending = 0
-    for engagement in engagements_of(person).order_by("-last_event_at"):
+    # Those in memory go first, or loading the others would push each out just before its turn.
+    for engagement in sorted(engagements, key=lambda each: not is_cached(each.id)):
         with current_index(engagement.id, embedder) as (index, position):
             meant = _completed(text, index, index.view(position)) if typing else text
-        if meant not in readings:
-            readings[meant] = read_query(meant, embedder=embedder, today=timezone.localdate())
-        hits, waiting = _search(engagement, readings[meant], embedder, Filters(), min(limit, MOST_RESULTS))
+            ranked[engagement], waiting = _rank(engagement, index, position, read(meant), Filters(), limit)
         pending += waiting
-        # Scores do not compare across projects. Evidence does, once it is made to follow each project's own order.
-        for hit, worth in zip(hits, sorted((hit.evidence for hit in hits), reverse=True), strict=True):
-            hit.version.engagement = engagement
-            if hit.relevant or hit.spans:
-                merged.append((worth, hit))
-    best = [hit for _, hit in sorted(merged, key=lambda pair: -pair[0])[:limit]]
-    return Found(best, pending if status.expected else 0, status)
+    # Scores do not compare across projects. Evidence does, once it is made to follow each project's own order.
+    merged = [
+        (worth, candidate)
+        for candidates in map(ranked.__getitem__, engagements)
+        for candidate, worth in zip(
+            candidates, sorted((c.evidence for c in candidates), reverse=True), strict=True
+        )
+        if candidate.relevant or candidate.shares_words
+    ]
+    best = [candidate for _, candidate in sorted(merged, key=lambda pair: -pair[0])[:limit]]
+    return Found(_hits(best), pending if status.expected else 0, status)
 
 
 def related_notes(*, engagement: Engagement, version: AssertionVersion, limit: int = 5) -> list[AssertionVersion]:
@@ -155,24 +173,32 @@ def note_vectors(versions: Sequence[AssertionVersion], *, embedder: Embedder) ->
     return unit(rows)
 
 
-def _search(
-    engagement: Engagement, query: Query, embedder: Embedder | None, filters: Filters, limit: int
-) -> tuple[list[Hit], int]:
-    with current_index(engagement.id, embedder) as (index, position):
-        view = index.view(_position(filters, position))
-        allowed = _allowed(index, view, filters)
-        ranking = rank(
-            index, view, query, allowed=allowed, limit=limit, load_tokens=partial(load_tokens, engagement.id)
-        )
-        verdicts = relevance.judge(index, view, query, ranking, project_name=engagement.name)
-        pending = int(np.count_nonzero(view.standing & (index.columns["row"] == NONE)))
-    versions = load_versions(engagement.id, [ranked.key for ranked in ranking])
-    hits = [
-        Hit(versions[ranked.key], ranked.score, relevance.evidence(ranked), verdict, query.terms)
-        for ranked, verdict in zip(ranking, verdicts, strict=True)
-        if ranked.key in versions
+def _rank(
+    engagement: Engagement, index: Index, position: int, query: Query, filters: Filters, limit: int
+) -> tuple[list[Candidate], int]:
+    """The best notes, and how many still wait for vectors."""
+    view = index.view(_position(filters, position))
+    allowed = _allowed(index, view, filters)
+    ranking = rank(index, view, query, allowed=allowed, limit=limit, load_tokens=partial(load_tokens, engagement.id))
+    verdicts = relevance.judge(index, view, query, ranking, project_name=engagement.name)
+    candidates = [
+        Candidate(engagement, each.key, each.score, relevance.evidence(each), verdict, each.coverage > 0, query.terms)
+        for each, verdict in zip(ranking, verdicts, strict=True)
     ]
-    return hits, pending
+    return candidates, int(np.count_nonzero(view.standing & (index.columns["row"] == NONE)))
+
+
+def _hits(candidates: Sequence[Candidate]) -> list[Hit]:
+    versions = {
+        engagement: load_versions(engagement.id, [each.key for each in candidates if each.engagement == engagement])
+        for engagement in {each.engagement for each in candidates}
+    }
+    hits = []
+    for each in candidates:
+        if version := versions[each.engagement].get(each.key):
+            version.engagement = each.engagement
+            hits.append(Hit(version, each.score, each.evidence, each.relevant, each.terms))
+    return hits
 
 
 def _position(filters: Filters, head: int) -> int:

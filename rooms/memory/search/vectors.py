@@ -11,7 +11,7 @@ BLOCK_ROWS = 4096
 
 
 class VectorTable:
-    """Rows live in fixed blocks, so that growing never copies them or doubles their memory."""
+    """Rows live in blocks, so that growing copies only the last, and a small project takes little memory."""
 
     def __init__(self, dimensions: int) -> None:
         self.dimensions = dimensions
@@ -25,8 +25,12 @@ class VectorTable:
         while len(rows):
             block, at = divmod(self.rows, BLOCK_ROWS)
             if block == len(self._blocks):
-                self._blocks.append(np.empty((BLOCK_ROWS, self.dimensions), np.float32))
+                self._blocks.append(np.empty((0, self.dimensions), np.float32))
             part, rows = rows[: BLOCK_ROWS - at], rows[BLOCK_ROWS - at :]
+            if at + len(part) > len(self._blocks[block]):
+                grown = np.empty((min(at + at // 2 + len(part), BLOCK_ROWS), self.dimensions), np.float32)
+                grown[:at] = self._blocks[block][:at]
+                self._blocks[block] = grown
             self._blocks[block][at : at + len(part)] = part
             self.rows += len(part)
 
