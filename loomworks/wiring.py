@@ -75,6 +75,9 @@ PROJECTS_NEEDING = "delegation.inbox.selectors.projects_needing"
 # f(), in each web process once the embedding model is there, so that no first request pays for it.
 WARM_UPS = ["companion.classifier.local.warm_up"]
 
+# f(idle_for=seconds) lets go of what this process has not used for that long, and gives how many things went.
+IDLE_RELEASES = ["loomworks.inference.local.runtime.release_idle", "rooms.memory.search.cache.release_idle_indexes"]
+
 # Token prefix -> f(token, channel), which gives the actor, or None for a token that is not in force.
 TOKEN_AUTHENTICATORS = {
     "lwp": "loomworks.accounts.tokens.authenticate_person",

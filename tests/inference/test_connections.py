@@ -37,10 +37,9 @@ def test_a_download_and_a_search_connect_to_the_hub_and_nowhere_else(mock_hub, t
         folder = store.prepared_folder(catalogue.source_of(role))
         (tmp_path / "assets/loomworks" / folder.name).symlink_to(folder)
     shutil.copy(migrated_database(), tmp_path / "loomworks.sqlite3")
-    quieting = re.compile("HF_|TELEMETRY|DO_NOT_TRACK|proxy", re.IGNORECASE)
+    quieting = re.compile("HF_|^DISABLE_TELEMETRY|DO_NOT_TRACK|proxy", re.IGNORECASE)
     env = {k: v for k, v in os.environ.items() if not k.startswith(OUR_VARIABLES) and not quieting.search(k)}
     env |= {"LOOMWORKS_DATA": str(tmp_path), "HF_HOME": str(tmp_path), "HF_ENDPOINT": mock_hub.url}
-    env["ORT_DISABLE_TELEMETRY"] = "1"
     watch = ["strace", "-f", "--seccomp-bpf", "-e", "trace=connect,sendto,sendmsg,sendmmsg", "-o", tmp_path / "calls"]
     subprocess.run([*watch, sys.executable, ROOT / "manage.py", "shell", "-v0", "-c", WORK], env=env, check=True)
 

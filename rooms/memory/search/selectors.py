@@ -130,9 +130,7 @@ def search_everywhere(*, person: Person, query: str, limit: int = 20, typing: bo
     merged = [
         (worth, candidate)
         for candidates in map(ranked.__getitem__, engagements)
-        for candidate, worth in zip(
-            candidates, sorted((c.evidence for c in candidates), reverse=True), strict=True
-        )
+        for candidate, worth in zip(candidates, sorted((c.evidence for c in candidates), reverse=True), strict=True)
         if candidate.relevant or candidate.shares_words
     ]
     best = [candidate for _, candidate in sorted(merged, key=lambda pair: -pair[0])[:limit]]
