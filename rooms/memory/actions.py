@@ -1,7 +1,7 @@
 """Writes that anyone in a project may make. Whatever they add is held."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from django.conf import settings
@@ -16,6 +16,7 @@ from loomworks.record.sessions import authorship
 from loomworks.record.vocabulary import EventKind
 from loomworks.text import clean_line, clean_text, refuse_unstorable
 from rooms.memory import events, transitions
+from rooms.memory.inheritance import restate_internal
 from rooms.memory.models import (
     Assertion,
     AssertionVersion,
@@ -66,6 +67,10 @@ def add_notes(
     if not 1 <= len(notes) <= BATCH_LIMIT:
         raise Invalid(f"Add between 1 and {BATCH_LIMIT:,} notes at a time, not {len(notes):,}.")
     contents = [_checked(note, f"Note {n}" if len(notes) > 1 else "The note") for n, note in enumerate(notes, 1)]
+    restated = restate_internal(engagement, contents)
+    notes = [
+        replace(note, internal=True) if text in restated else note for note, text in zip(notes, contents, strict=True)
+    ]
     with writing(engagement=engagement, actor=actor, right=Right.ADD):
         _refuse_over_cap(actor, len(notes))
         tally = tally_of(engagement)

@@ -97,6 +97,7 @@ class Assertion(ProjectRow):
     class Meta:
         indexes = [
             models.Index(fields=["source", "place"], name="assertion_by_place"),
+            models.Index(fields=["engagement"], condition=Q(internal=True), name="assertion_internal"),
             models.Index(
                 fields=["engagement", "review_by"], condition=Q(review_by__isnull=False), name="assertion_due"
             ),

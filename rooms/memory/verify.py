@@ -17,7 +17,7 @@ VERSION_COLUMNS = ("id", "assertion_id", "number", "text_id", "normative_force",
 AUTHOR_COLUMNS = ("author_kind", "author_person_id", "author_agent_id")
 NOTE_COLUMNS = ("id", "display_number", "source_id", "internal", "review_by", "private_to_id")
 MOVES = (events.HELD, events.REVISED, events.SENT, events.COMMITTED, events.DISCARDED, events.RETRACTED, events.LAPSED)
-MARKS = (events.MARKED, events.REVIEW_SET, events.KEPT)
+MARKS = (events.MARKED, events.MARK_INHERITED, events.REVIEW_SET, events.KEPT)
 ENDINGS = {
     events.DISCARDED.name: State.DISCARDED,
     events.RETRACTED.name: State.RETRACTED,

@@ -12,7 +12,7 @@ from django.urls import reverse
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Invalid, NotFound
 from loomworks.record.models import Event
-from rooms.memory.events import MARKED, SOURCE_MARKED
+from rooms.memory.events import MARK_INHERITED, MARKED, SOURCE_MARKED
 from rooms.memory.models import CORRECTIONS, Assertion, AssertionVersion, State, VersionStatus
 from rooms.rendering.materializers.formats import FORMATS
 from rooms.rendering.models import Composition, Letterhead, Render, RenderFile, RenderType
@@ -52,7 +52,7 @@ def _marked_since() -> Combinable:
     marks = Event.objects.filter(
         engagement=OuterRef(OuterRef("engagement")), position__gt=OuterRef(OuterRef("marks_position"))
     )
-    of_notes = marks.filter(kind__in=[MARKED.name]).values("subject_id")
+    of_notes = marks.filter(kind__in=[MARKED.name, MARK_INHERITED.name]).values("subject_id")
     of_sources = marks.filter(kind=SOURCE_MARKED.name).values("subject_id")
     cited = Citation.objects.filter(shape=OuterRef(OuterRef("shape")), assertion=OuterRef("id"), block__removed=False)
     notes = Assertion.objects.filter(Exists(cited))

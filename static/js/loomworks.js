@@ -12,6 +12,7 @@
     429: "That was too many requests. Wait a moment and try again.",
   };
   const SIGNED_OUT = "You have been signed out. Sign in again in another tab, then try again here.";
+  const UNSENT = "You have typed something on this page that is not saved. Go on without it?";
   const FAULT = "Something went wrong on the server. What you typed is still here; try again.";
 
   const on = (name, handler) => document.addEventListener(name, handler);
@@ -79,6 +80,21 @@
     if (pressed && sending.has(event.detail.elt)) event.preventDefault();
   });
 
+  // A write redraws its target, or the whole page if it names none. Ask before that takes unsent words with it.
+  on("htmx:confirm", (event) => {
+    const { elt, verb, target } = event.detail;
+    if (verb === "get" || event.defaultPrevented || !elt.closest("main")) return;
+    const inPlace = elt.closest("[hx-target]") && elt.closest("[hx-swap]")?.getAttribute("hx-swap") !== "none";
+    const redrawn = inPlace ? target : elt.closest("[data-section], main");
+    const unsent = [...(redrawn?.querySelectorAll("textarea") ?? [])].find(
+      (box) => box.value.trim() && box.value !== box.defaultValue && !box.form?.contains(elt),
+    );
+    if (!unsent || confirm(UNSENT)) return;
+    event.preventDefault();
+    unsent.closest("details")?.setAttribute("open", "");
+    unsent.focus();
+  });
+
   on("htmx:beforeSend", ({ detail }) => {
     const { xhr, elt } = detail;
     const succeeded = () => xhr.status >= 200 && xhr.status < 400;
@@ -93,6 +109,7 @@
       sending.delete(elt);
       if (!succeeded() || xhr.getResponseHeader("HX-Redirect")) return;
       if (form && typedIn(form) === sent) form.reset(); // Not if they have gone on typing.
+      if (!form) elt.closest("form")?.querySelectorAll("textarea").forEach((box) => (box.defaultValue = box.value));
       announceChange();
     });
   });

@@ -8,20 +8,41 @@ from django.utils import timezone
 from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Invalid
+from loomworks.language.words import content_terms
 from loomworks.record.access import deciding
 from loomworks.record.log import append_event
 from loomworks.record.vocabulary import EventKind
 from rooms.memory import events
 from rooms.memory.actions import stale
+from rooms.memory.inheritance import FEWEST_TERMS, MOST_COMPARED, inherit_mark, restatements
 from rooms.memory.models import Assertion, AssertionVersion, Source, State
-from rooms.memory.selectors import current_version, get_assertion, get_source
+from rooms.memory.selectors import current_version, get_assertion, get_source, held_versions, versions_in
 
 
 def mark_note(*, engagement: Engagement, actor: ActorRef, assertion_id: UUID, internal: bool) -> Assertion:
     with deciding(engagement=engagement, actor=actor):
         note = get_assertion(engagement=engagement, assertion_id=assertion_id)
-        _change(engagement, actor, note, events.MARKED, "internal", internal)
+        if note.internal != internal:
+            _change(engagement, actor, note, events.MARKED, "internal", internal)
+            _mark_the_same_fact(engagement, actor, note)
     return note
+
+
+def _mark_the_same_fact(engagement: Engagement, actor: ActorRef, note: Assertion) -> None:
+    """The mark goes on, or comes off, every note with the same words. It also goes on a restatement that is held."""
+    words = current_version(note).content
+    live = versions_in(engagement, State.HELD, State.COMMITTED).exclude(assertion=note)
+    if len(content_terms(words)) >= FEWEST_TERMS:
+        for twin in {version.assertion for version in live.filter(text__body=words)}:
+            _change(engagement, actor, twin, events.MARKED, "internal", note.internal)
+    if note.internal:
+        # Notes of one source that differ only in their figures are separate facts.
+        held = held_versions(engagement).exclude(assertion=note).exclude(layout__has_key="cells")
+        others = list((held.exclude(assertion__source=note.source) if note.source else held).reverse()[:MOST_COMPARED])
+        restated = restatements([version.content for version in others], of=[words])
+        for version in others:
+            if version.content in restated:
+                inherit_mark(engagement=engagement, actor=actor, note=version.assertion, original=note)
 
 
 def mark_source(*, engagement: Engagement, actor: ActorRef, source_id: UUID, internal: bool) -> Source:

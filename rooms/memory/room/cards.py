@@ -8,6 +8,7 @@ from uuid import UUID
 from loomworks.accounts.models import Person
 from loomworks.engagements.models import Engagement
 from loomworks.record.access import DESIGNATION_RIGHTS, Right, live_memberships
+from rooms.memory.conflicts.contradictions import open_contradictions
 from rooms.memory.conflicts.models import Flag
 from rooms.memory.conflicts.selectors import CheckState, check_states, live_flags
 from rooms.memory.models import AssertionVersion, State
@@ -48,8 +49,10 @@ def cards_for(versions: Iterable[AssertionVersion], *, person: Person) -> list[C
     kin = AssertionVersion.objects.filter(assertion__in=[version.assertion_id for version in versions])
     standing = {each.assertion_id: each for each in kin.filter(status__state=State.COMMITTED).select_related("text")}
     flags: dict[UUID, list[Flag]] = defaultdict(list)
-    for flag in live_flags().filter(held__in=versions):
-        flags[flag.held_id].append(flag)
+    saved = [version for version in versions if version.state == State.COMMITTED]
+    for found in (live_flags().filter(held__in=versions), open_contradictions().filter(held__in=saved)):
+        for flag in found.select_related("saved__assertion__source"):
+            flags[flag.held_id].append(flag)
     checks = check_states(versions)
 
     def card(version: AssertionVersion) -> Card:

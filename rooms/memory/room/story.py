@@ -20,6 +20,7 @@ ROLES = {
     events.LAPSED.name: "Taken back, as its file no longer has it",
     events.RETRACTED.name: "Withdrawn",
     events.MOVED.name: "Moved to another project",
+    events.KEPT_BOTH.name: "Kept beside a note that it seems to contradict",
     events.KEPT.name: "Reviewed and kept",
 }
 CHANNELS: dict[str, str] = {Channel.PAGE: "on a page", Channel.CHAT: "in chat", Channel.API: "by API"}
@@ -39,6 +40,8 @@ class Step:
             return ROLES[events.HELD.name]
         if self.event.kind == events.MARKED.name:
             return "Marked internal" if data["internal"] else "No longer marked internal"
+        if self.event.kind == events.MARK_INHERITED.name:
+            return f"Marked internal, like #{data['original']},"
         if self.event.kind == events.REVIEW_SET.name:
             day = data["review_by"] and dateformat.format(date.fromisoformat(data["review_by"]), "j F Y")
             return f"Review set for {day}" if day else "Review date removed"

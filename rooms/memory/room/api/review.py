@@ -8,7 +8,8 @@ from loomworks.record.access import Right
 from loomworks.web.api.operations import Call, operation
 from rooms.memory import selectors
 from rooms.memory.conflicts.actions import request_check
-from rooms.memory.conflicts.decisions import replace_note
+from rooms.memory.conflicts.contradictions import contradicting_versions, open_contradictions
+from rooms.memory.conflicts.decisions import keep_both, replace_note
 from rooms.memory.conflicts.selectors import check_states, live_flags
 from rooms.memory.decisions import marking
 from rooms.memory.models import AssertionVersion, State
@@ -19,7 +20,7 @@ from rooms.memory.room.selectors import CountedSource, Rows, counted_sources, wi
 
 def _with_flags(versions: list[AssertionVersion]) -> list[dict[str, Any]]:
     checks, flags = check_states(versions), defaultdict(list)
-    for flag in live_flags().filter(held__in=versions):
+    for flag in (*live_flags().filter(held__in=versions), *open_contradictions().filter(held__in=versions)):
         flags[flag.held_id].append(flag)
     return [{"note": each, "check": checks[each.id], "flags": flags[each.id]} for each in versions]
 
@@ -67,9 +68,15 @@ def list_flagged_notes(call: Call) -> Rows:
     return Rows(selectors.held_versions(call.engagement).filter(id__in=flagged), finish=_with_flags)
 
 
+@operation("GET", right=Right.READ, gives=shapes.FlaggedNoteSerializer, paged=True)
+def list_contradictions(call: Call) -> Rows:
+    """List the committed notes that seem to contradict another, until one is replaced or both are kept."""
+    return Rows(contradicting_versions(call.engagement), finish=_with_flags)
+
+
 @operation("GET", right=Right.READ, gives=shapes.FlaggedNoteSerializer)
 def read_note_flags(call: Call, assertion_id: UUID) -> dict[str, Any]:
-    """Read what the check found for a note's held version."""
+    """Read what the check found for a note's held version, or else for its committed one."""
     note = selectors.get_assertion(engagement=call.engagement, assertion_id=assertion_id)
     held = selectors.version_in(selectors.history(note), State.HELD)
     return _with_flags([held or selectors.current_version(note)])[0]
@@ -83,6 +90,12 @@ def check_held_notes(call: Call) -> None:
 
 @operation("POST", right=Right.DECIDE, body=shapes.NoteReplacementSerializer, gives=shapes.NoteSerializer)
 def replace_saved_note(call: Call, assertion_id: UUID) -> AssertionVersion:
-    """Commit this held note and retract the one that it replaces, both or neither."""
+    """Commit this note, if it is held, and retract the one that it replaces, both or neither."""
     new, old = (assertion_id, call.body["version"]), (call.body["replaces"]["id"], call.body["replaces"]["version"])
     return replace_note(engagement=call.engagement, actor=call.actor, new=new, old=old)
+
+
+@operation("POST", right=Right.DECIDE, body=shapes.SeenVersionSerializer, gives=shapes.NoteSerializer)
+def keep_both_notes(call: Call, assertion_id: UUID) -> AssertionVersion:
+    """Commit this note, if it is held, and let it stand beside those that it seems to contradict."""
+    return keep_both(engagement=call.engagement, actor=call.actor, items=[(assertion_id, call.body["version"])])[0]

@@ -11,7 +11,8 @@ from loomworks.record.access import Access, Right, engagements_of
 from loomworks.web.pages import person_of, project_page, valid_data
 from rooms.memory import actions, decisions, selectors
 from rooms.memory.conflicts.actions import request_check
-from rooms.memory.conflicts.decisions import replace_note
+from rooms.memory.conflicts.contradictions import is_checking
+from rooms.memory.conflicts.decisions import keep_both, replace_note
 from rooms.memory.decisions import marking
 from rooms.memory.models import AssertionVersion, Force, How, State
 from rooms.memory.room import forms
@@ -23,7 +24,9 @@ def card_reply(
     request: HttpRequest, version: AssertionVersion, template: str = "memory/card.html", **more: Any
 ) -> HttpResponse:
     (card,) = cards_for([version], person=person_of(request))
-    response = render(request, template, {"card": card, "v": version, **more})
+    # A note can be saved before its check has run. Its card waits for the result.
+    awaits_check = version.state == State.COMMITTED and "outcome" not in more and is_checking(version.engagement_id)
+    response = render(request, template, {"card": card, "v": version, "awaits_check": awaits_check, **more})
     if request.method == "POST":
         response["HX-Trigger"] = json.dumps({"note-changed": {"id": str(version.assertion_id), "target": "body"}})
     return response
@@ -74,6 +77,12 @@ def send(request: HttpRequest, access: Access, assertion_id: UUID) -> HttpRespon
 def _seen(request: HttpRequest, access: Access, assertion_id: UUID) -> dict[str, Any]:
     version = valid_data(forms.SeenForm(request.POST))["version"]
     return {"engagement": access.engagement, "actor": access.actor, "assertion_id": assertion_id, "version": version}
+
+
+@project_page(Right.DECIDE, "POST")
+def confirm_both(request: HttpRequest, access: Access, assertion_id: UUID) -> HttpResponse:
+    seen = (assertion_id, valid_data(forms.SeenForm(request.POST))["version"])
+    return card_reply(request, keep_both(engagement=access.engagement, actor=access.actor, items=[seen])[0])
 
 
 @project_page(Right.DECIDE, "POST")

@@ -16,6 +16,7 @@ from loomworks.text import counted
 from loomworks.web.pages import paginate, person_of, project_page, valid_data
 from rooms.memory import actions, decisions, moments, selectors
 from rooms.memory.conflicts.actions import request_check
+from rooms.memory.conflicts.contradictions import contradicting_versions
 from rooms.memory.conflicts.selectors import live_flags
 from rooms.memory.models import Force, How, Tally
 from rooms.memory.room import forms
@@ -38,8 +39,11 @@ def check_context(cards: list[Card]) -> Context:
     }
 
 
-def report_decided(request: HttpRequest, verb: str, count: int) -> HttpResponse:
+def report_decided(request: HttpRequest, access: Access, verb: str, count: int) -> HttpResponse:
     messages.success(request, f"{DONE_WORDS[verb]} {counted(count, 'note')}.")
+    if verb == "commit" and (waiting := contradicting_versions(access.engagement).count()):
+        news = f"{counted(waiting, 'saved note')} may contradict another."
+        messages.warning(request, f"{news} Replace one, or keep both, under Contradictions in Memory.")
     return HttpResponse(headers={"HX-Refresh": "true"})
 
 
@@ -87,6 +91,11 @@ def _due(request: HttpRequest, access: Access, tally: Tally) -> Context:
     return {"page": paginate(request, selectors.due_for_review([access.engagement]))}
 
 
+def _contradictions(request: HttpRequest, access: Access, tally: Tally) -> Context:
+    page = paginate(request, contradicting_versions(access.engagement))
+    return {"page": page, "cards": cards_for(page.rows, person=person_of(request))}
+
+
 def _sources(request: HttpRequest, access: Access, tally: Tally) -> Context:
     page = paginate(request, sources_of(access.engagement))
     held = {row["id"]: row["held"] for row in held_by_source(access.engagement)}
@@ -109,6 +118,7 @@ TABS = {
     "held": _held,
     "saved": _saved,
     "due": _due,
+    "contradictions": _contradictions,
     "corrections": _ended("corrections"),
     "dismissed": _ended("discarded"),
     "sources": _sources,
@@ -127,6 +137,7 @@ def _tabs(request: HttpRequest, access: Access) -> Context:
         "tally": tally,
         "show": show,
         "due": selectors.due_for_review([access.engagement]).count(),
+        "contradictions": contradicting_versions(access.engagement).count(),
     }
 
 
@@ -167,5 +178,5 @@ def check(request: HttpRequest, access: Access) -> HttpResponse:
 def decide_shown(request: HttpRequest, access: Access, verb: str) -> HttpResponse:
     items = valid_data(forms.ShownNotesForm(request.POST))["item"]
     return report_decided(
-        request, verb, len(VERBS[verb](engagement=access.engagement, actor=access.actor, items=items))
+        request, access, verb, len(VERBS[verb](engagement=access.engagement, actor=access.actor, items=items))
     )

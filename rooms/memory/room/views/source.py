@@ -90,7 +90,7 @@ def decide_all(request: HttpRequest, access: Access, source_id: UUID, verb: str)
     found = selectors.get_source(engagement=access.engagement, source_id=source_id)
     data = valid_data(forms.SourceDecisionForm(request.POST))
     count = decide_source(engagement=access.engagement, actor=access.actor, source=found, verb=verb, **data)
-    return report_decided(request, verb, count)
+    return report_decided(request, access, verb, count)
 
 
 @project_page(Right.DECIDE, "POST")
