@@ -1,9 +1,12 @@
 import multiprocessing
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
+from benchmarks.drills.server import ROOT
 from loomworks.inference import local
 from loomworks.inference.local.runtime import release_idle
 from tests.support import need
@@ -15,7 +18,9 @@ def test_vectors_are_unit_rows_that_do_not_depend_on_their_batch(embedder):
     dog, puppy, tax = embedder.embed(["A dog barks", "The puppy is loud", "Tax " * 900])
     assert np.linalg.norm(tax) == pytest.approx(1)
     assert dog @ puppy > dog @ tax + 0.3
-    assert (embedder.embed(["A dog barks"])[0] == dog).all()
+    texts = [f"Gate {number} opens" + " soon" * (number % 3) for number in range(40)]
+    assert np.allclose(embedder.embed(texts), [embedder.embed([text])[0] for text in texts], atol=1e-6)
+    assert embedder.embed([]).shape == (0, embedder.dimensions)
 
 
 @pytest.mark.parametrize("length", [1, 101, 126, 127, 228, 229, 700])
@@ -87,3 +92,14 @@ def test_a_forked_process_can_use_a_model_that_its_parent_loaded(embedder):
     child.start()
     assert (answers.get(timeout=30) == expected).all()
     child.join()
+
+
+def test_a_process_ends_cleanly_while_a_background_thread_is_using_a_model(embedder):
+    script = """
+import threading, time
+from loomworks.inference import local
+model = local.embedder()
+threading.Thread(target=lambda: [model.embed(["A dog barks"]) for _ in range(9999)], daemon=True).start()
+time.sleep(0.1)
+"""
+    assert subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=False, timeout=60).returncode == 0

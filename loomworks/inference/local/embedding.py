@@ -34,23 +34,28 @@ class Embedder:
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """One unit row for each text. A long text gets the mean of its windows; nothing is cut."""
-        rows = np.empty((len(texts), self.dimensions), dtype=np.float32)
-        for row, text in enumerate(texts):
-            rows[row] = np.mean([window.vector for window in self.windows(text)], axis=0)
+        windows = [(row, ids) for row, text in enumerate(texts) for ids in self._window_ids(text, "")]
+        vectors = np.empty((len(windows), self.dimensions), dtype=np.float32)
+        for number, states in self._network.states_of_each([ids for _, ids in windows]):
+            vectors[number] = states.mean(axis=0)
+        rows = np.zeros((len(texts), self.dimensions), dtype=np.float32)
+        np.add.at(rows, np.array([row for row, _ in windows], dtype=np.intp), unit(vectors))
         return unit(rows)
 
     def windows(self, text: str, *, context: str = "") -> list[Window]:
         """Overlapping windows that cover the whole text, each read after the context."""
-        lead = self.token_ids(context)[-WINDOW_OVERLAP:] if context else []
-        ids, size = self.token_ids(text), WINDOW_TOKENS - len(lead)
-        starts = window_starts(len(ids), size=size, overlap=WINDOW_OVERLAP)
-        return [self._window(lead + ids[start : start + size]) for start in starts]
+        return [self._window(ids) for ids in self._window_ids(text, context)]
 
     def token_ids(self, text: str) -> list[int]:
         return self._network.token_ids(text)
 
     def token_texts(self, ids: Sequence[int]) -> list[str]:
         return self._network.token_texts(ids)
+
+    def _window_ids(self, text: str, context: str) -> list[list[int]]:
+        lead = self.token_ids(context)[-WINDOW_OVERLAP:] if context else []
+        ids, size = self.token_ids(text), WINDOW_TOKENS - len(lead)
+        return [lead + ids[at : at + size] for at in window_starts(len(ids), size=size, overlap=WINDOW_OVERLAP)]
 
     def _window(self, ids: list[int]) -> Window:
         states = self._network.states(ids)

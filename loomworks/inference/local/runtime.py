@@ -1,13 +1,16 @@
 """One converted model, run by CTranslate2. Its weights are in memory only while it is in use."""
 
+import atexit
 import ctypes
 import json
 import os
 import threading
 import time
 import weakref
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -20,10 +23,13 @@ Vectors = NDArray[np.float32]
 
 # Several processes share few cores, so a pass gets one thread, and two passes may run at once.
 PASSES_AT_ONCE = 2
+TOKENS_PER_PASS = 256
+NATIVE_CALLS_AT_ONCE = 32
 # A large model is let go of soon in any process: a copy in each would add up to gigabytes.
 LARGE_BYTES, LARGE_IDLE_SECONDS = 50_000_000, 25
 
 _networks: weakref.WeakSet["Network"] = weakref.WeakSet()
+_native_calls = threading.Semaphore(NATIVE_CALLS_AT_ONCE)
 
 
 @dataclass(frozen=True)
@@ -72,16 +78,29 @@ class Network:
         return [tokenizer.id_to_token(id) or "" for id in ids]
 
     def states(self, first: list[int], second: list[int] | None = None) -> Vectors:
-        """A row for each token of a text or a pair, with the special ones: one is first, and one is last.
-
-        One text a pass. Padding a batch changes the rounding, and then a result would depend on its neighbours.
-        """
+        """A row for each token of a text or a pair, with the special ones: one is first, and one is last."""
         loaded = self.load()
         lead = [*loaded.opening, *first, *(loaded.closing if second is None else loaded.between)]
         rest = [] if second is None else [*second, *loaded.closing]
-        types = [0] * len(lead) + [self._second_type] * len(rest)
-        output = loaded.encoder.forward_batch([lead + rest], token_type_ids=[types])
-        return np.array(output.last_hidden_state, dtype=np.float32)[0]
+        return next(iter(self._pass([lead + rest], [0] * len(lead) + [self._second_type] * len(rest))))
+
+    def states_of_each(self, texts: Sequence[list[int]]) -> Iterator[tuple[int, Vectors]]:
+        """Each text's number and states, in any order.
+
+        Only texts of one length share a pass. Padding would change the rounding, and so the result.
+        """
+        loaded = self.load()
+        for length, group in groupby(sorted((len(ids), number) for number, ids in enumerate(texts)), itemgetter(0)):
+            numbers, size = [number for _, number in group], max(1, TOKENS_PER_PASS // (length + 2))
+            for batch in (numbers[start : start + size] for start in range(0, len(numbers), size)):
+                rows = [[*loaded.opening, *texts[number], *loaded.closing] for number in batch]
+                yield from zip(batch, self._pass(rows, [0] * len(rows[0])), strict=True)
+
+    def _pass(self, rows: list[list[int]], types: list[int]) -> Vectors:
+        encoder = self.load().encoder
+        with _native_calls:
+            output = encoder.forward_batch(rows, token_type_ids=[types] * len(rows))
+        return np.array(output.last_hidden_state, dtype=np.float32)
 
     def head(self, states: Vectors) -> Vectors:
         for number, (weight, bias) in enumerate(self._head):
@@ -97,7 +116,7 @@ class Network:
         self._used_at = time.monotonic()
         if loaded := self._loaded:
             return loaded
-        with self._loading:
+        with self._loading, _native_calls:
             loaded = self._loaded = self._loaded or _load(self._folder)
         return loaded
 
@@ -106,7 +125,8 @@ class Network:
         idle_for = min(idle_for, LARGE_IDLE_SECONDS) if self._is_large else idle_for
         if self._loaded is None or time.monotonic() - self._used_at < idle_for:
             return False
-        self._loaded = None
+        with _native_calls:
+            self._loaded = None
         return True
 
     def forget_parent(self) -> None:
@@ -138,7 +158,16 @@ def _load(folder: Path) -> Loaded:
     return Loaded(encoder, tokenizer, [opening], list(between), [closing])
 
 
+@atexit.register
+def _finish_native_calls() -> None:
+    """A background thread that came back from the runtime while Python was closing would abort the process."""
+    for _ in range(NATIVE_CALLS_AT_ONCE):
+        _native_calls.acquire(timeout=5)
+
+
 def _forget_parent() -> None:
+    global _native_calls
+    _native_calls = threading.Semaphore(NATIVE_CALLS_AT_ONCE)
     for network in _networks:
         network.forget_parent()
 
