@@ -47,7 +47,7 @@ _WORD = re.compile(r"[^\W\d_]{3,}")
 _DAY_BEFORE = re.compile(
     rf"(?<![^\W_])(?<![$€£#])(?<!\d[.,:])(?P<day>{_DAY})(?:{_TH}\.?{_GAP}(?:(?:day of|of|de){_GAP})?|[-_./]?)\Z", re.I
 )
-_DAY_AFTER = re.compile(rf"(?:\.?{_GAP}(?:the )?|[-_])(?P<day>{_DAY}){_TH}{_WHOLE}", re.I)
+_DAY_AFTER = re.compile(rf"(?:\.?{_GAP}(?:the )?|[-_])(?P<day>{_DAY}){_TH}(?:{_WHOLE}|(?=,{_YEAR}))", re.I)
 _YEAR_AFTER = re.compile(rf"(?:\.?,?[^\S\n]{{0,3}}(?:(?:of|del?){_GAP})?|[-_/])(?P<year>{_YEAR}){_WHOLE}", re.I)
 _SHORT_YEAR_AFTER = re.compile(rf"(?:[-/]| ['’])(?P<year>\d\d){_WHOLE}")
 _AS_A_MONTH = re.compile(

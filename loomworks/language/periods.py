@@ -213,4 +213,6 @@ def _weekday(said: dict[str, str], today: date, lean: Lean) -> date:
 def relative_days(text: str, *, today: date) -> list[Days]:
     """The days so far of each "yesterday", "last week" and the like."""
     periods = find_periods(text, today=today)
-    return [(period.first, min(period.last, today)) for period in periods if period.relative and period.first <= today]
+    if not all(period.relative for period in periods):
+        return []  # "The Sunday before 25 October" does not count from today.
+    return [(period.first, min(period.last, today)) for period in periods if period.first <= today]

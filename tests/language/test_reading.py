@@ -45,6 +45,7 @@ def test_a_list_item_ends_a_sentence_and_a_wrapped_line_does_not():
     [
         ("On 3 May 2024 the lease was signed", [(2024, 5, 3)]),
         ("Sept. 3rd, 2021 and March 8", [(2021, 9, 3), (0, 3, 8)]),
+        ("December 1,2023", [(2023, 12, 1)]),
         ("Item 2 March 8, 2021", [(2021, 3, 8)]),
         ("8. März 2021, 3 de mayo de 2024, 1er août 2020", [(2021, 3, 8), (2024, 5, 3), (2020, 8, 1)]),
         ("2021-03-update.md, minutes_20210308.md", [(2021, 3, 0), (2021, 3, 8)]),

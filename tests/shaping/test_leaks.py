@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from loomworks.errors import Conflict
-from rooms.manifestation.organising.dates import long_date
+from loomworks.language.dates import long_date
 from rooms.memory.actions import NewNote
 from rooms.memory.decisions.marking import mark_note
 from rooms.rendering.actions import request_ad_hoc_render, request_fresh_draft

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import date
 
-from loomworks.language.dates import find_dates, long_date  # noqa: F401
+from loomworks.language.dates import find_dates
 
 # The longest speaker's name and date.
 _REACH = 100

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from loomworks.language.negation import has_negation
 from rooms.manifestation.organising.words import stems
 from rooms.shaping.composing.selecting import Selection
 
@@ -21,7 +22,6 @@ _TITLE = re.compile(
 )
 _SHORTER = re.compile(r"\b(?:shorter|shorten|too long|more concise|briefer)\b", re.I)
 _LONGER = re.compile(r"\b(?:longer|too short|more detail(?:ed|s)?|expand)\b", re.I)
-_NEGATED = re.compile(r"\b(?:not|never|no|\w+n['’]t)\b", re.I)
 _CLAUSES = re.compile(
     r"[.;!\n](?:\s+|$)|\n|,? (?:and|but) (?=(?:also )?(?:make|leave|remove|drop|focus|call|keep|cut|put|bring) )"
 )
@@ -71,7 +71,7 @@ def _put_back(selection: Selection, phrases: list[str]) -> None:
 
 def _asked(request: re.Pattern[str], clause: str) -> re.Match[str] | None:
     match = request.search(clause)
-    return match if match and not _NEGATED.search(clause[: match.start()]) else None
+    return match if match and not has_negation(clause[: match.start()]) else None
 
 
 def _phrases(text: str) -> list[str]:
