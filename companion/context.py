@@ -28,6 +28,7 @@ class Context:
     message: str
     spoken: bool = False
     position: int = 0  # Of the open engagement's record, when the turn began.
+    taking_up: Turn | None = None  # The earlier turn whose offer this one takes, by a button or by "save that".
 
     @property
     def person(self) -> Person:
@@ -59,6 +60,10 @@ class Context:
     def projects(self) -> list[Engagement]:
         """The speaker's own, most recently active first."""
         return [] if self.is_agent else list(projects_of(self.person).order_by("-last_event_at"))
+
+    @property
+    def project_names(self) -> list[str]:
+        return [project.name for project in self.projects]
 
     @cached_property
     def reply_length(self) -> str:

@@ -60,6 +60,7 @@ class Turn(models.Model):
     approval_ids = models.JSONField(default=list)
     answer_id = models.UUIDField(null=True)
     held = models.ForeignKey(AssertionVersion, null=True, on_delete=models.SET_NULL, related_name="+")
+    taken_up = models.BooleanField(default=False, help_text="Whether a later turn has held what this one offered to.")
     informs = models.BooleanField(default=False, help_text="Whether “where is that from?” would be about this reply.")
 
     class Meta:

@@ -39,9 +39,10 @@ def take_turn(
     engagement_id: UUID | None = None,
     intent_hint: Intent | None = None,
     spoken: bool = False,
+    taking_up: Turn | None = None,
 ) -> Turn:
     with viewing_as(actor):
-        return _take(_context(actor, message, engagement_id, spoken), intent_hint)
+        return _take(replace(_context(actor, message, engagement_id, spoken), taking_up=taking_up), intent_hint)
 
 
 def _take(context: Context, intent_hint: Intent | None) -> Turn:
@@ -52,9 +53,7 @@ def _take(context: Context, intent_hint: Intent | None) -> Turn:
     if intent_hint:
         classification = Classification(intent_hint, 1.0, "hint")
     else:
-        classification = classify(
-            message=context.message, person=context.person, project_names=_names(context.projects)
-        )
+        classification = classify(message=context.message, person=context.person, project_names=context.project_names)
     if context.open_question and projects.is_an_answer(context, classification):
         classification = replace(classification, label=Intent.CREATE_PROJECT, confidence=1.0, by="context")
         outcome = attempt(projects.take_answer, context, atomic=True)
@@ -77,7 +76,7 @@ def answer_proposal(*, actor: ActorRef, turn_id: UUID, accept: bool) -> Turn:
 
 def classify_only(*, actor: ActorRef, message: str, engagement_id: UUID | None = None) -> Classification:
     context = Context(actor, Conversation(), _open_engagement(actor, engagement_id), None, _checked(actor, message))
-    return classify(message=context.message, person=context.person, project_names=_names(context.projects))
+    return classify(message=context.message, person=context.person, project_names=context.project_names)
 
 
 def _context(actor: ActorRef, message: str, engagement_id: UUID | None, spoken: bool) -> Context:
@@ -100,10 +99,6 @@ def _open_engagement(actor: ActorRef, engagement_id: UUID | None) -> Engagement 
     if engagement_id is None:
         return focus_of(person=actor.responsible)
     return access_engagement(actor=actor, engagement_id=engagement_id).engagement
-
-
-def _names(projects: list[Engagement]) -> list[str]:
-    return [project.name for project in projects]
 
 
 def _settle(context: Context, proposed: Turn, accepted: bool) -> Turn:

@@ -73,6 +73,7 @@ def choose(request: HttpRequest, turn_id: UUID, choice: int) -> HttpResponse:
         engagement_id=button.get("engagement_id", offered.engagement_id),
         intent_hint=Intent(button["intent"]) if "intent" in button else None,
         spoken=offered.spoken and "say" not in button,
+        taking_up=offered,
     )
     return _reply(request, turn)
 

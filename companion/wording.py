@@ -52,9 +52,18 @@ class Say(Enum):
     NOTE_HELD = HELD, "Got it — {text}, held. {where}"
     HELD_NOWHERE = NOT_FOUND, "No project is open, so nothing was held. Which project is it for?"
     NOTHING_TO_HOLD = AMBIGUOUS, "Nothing was held, because I found nothing to note in that. What should the note say?"
-    NOTES_SAVED = WROTE, "Saved {notes}.{rest}"
-    NOTES_DISMISSED = WROTE, "Dismissed {notes}.{rest}"
+    NOTES_SAVED = WROTE, "Saved {notes} in {project}.{rest}"
+    NOTES_DISMISSED = WROTE, "Dismissed {notes} in {project}.{rest}"
     WHICH_HELD = AMBIGUOUS, "I did nothing. Use the buttons on a card, or tell me plainly, as in “{example}”."
+    WHICH_THAT = AMBIGUOUS, "I did nothing, because “that” could be what you just said, which I have not held."
+    WHICH_SPACE = (
+        AMBIGUOUS,
+        (
+            "I did nothing: #{number} could be the note in Your space or the one in {project}. "
+            "Use the buttons on its card, or say “project note #{number}”."
+        ),
+    )
+    ALREADY_HELD = NOT_FOUND, "I have held those words once already, so I did nothing."
     NO_SUCH_NOTE = NOT_FOUND, "There is no note #{number} here, so I did nothing."
     NOT_HELD = NOT_FOUND, "Note #{number} is not waiting: it is already {state}. I did nothing."
     NONE_TO_DECIDE = NOT_FOUND, "No note is held in this project, so I did nothing."
@@ -87,10 +96,15 @@ class Say(Enum):
     # Your space
     PERSONAL_LIST = READ, "Your space has {count}.\n{lines}"
     PERSONAL_MATCHES = READ, "Your space has {count}. On that:\n{lines}"
+    NO_PERSONAL_MATCH = NOT_FOUND, "Nothing in Your space matches that. It has {count}."
     NOTHING_PERSONAL = NOT_FOUND, "Your space has no saved notes.{waiting}"
     FORGET_PROPOSED = PROPOSED, "Shall I withdraw this from Your space?\n{lines}"
     FORGET_WHAT = AMBIGUOUS, "I did nothing. Tell me plainly what to forget, as in “forget where I parked”."
     FORGET_WHICH = AMBIGUOUS, "Several notes in Your space could be meant, so I did nothing. Which one?\n{lines}"
+    ONLY_FOR_ALL = (
+        NOT_FOUND,
+        "I did nothing: that permission is for all your projects, and cannot be taken back in {project} alone.",
+    )
     NOTHING_TO_FORGET = NOT_FOUND, "Your space has no saved note or permission like that, so I did nothing."
     FORGOTTEN = WROTE, "Withdrew {count} from Your space. I will not use what was there again."
 
@@ -121,7 +135,7 @@ class Say(Enum):
     # Projects
     ASK_NAME = AMBIGUOUS, "What shall the project be called?"
     PROJECT_STARTED = WROTE, "Started {name} ({address}). I have a few questions for its brief; you can skip any."
-    BRIEF_ANSWERED = WROTE, "Added that to the brief, under {part}.{end}"
+    BRIEF_ANSWERED = WROTE, "Added that to the brief of {name}, under {part}.{end}"
     BRIEF_SKIPPED = READ, "All right, we can leave that one.{end}"
     INTERVIEW_STOPPED = READ, "All right, no more questions."
     BRIEF = READ, "The brief of {name}:\n{lines}"
@@ -175,6 +189,7 @@ class Say(Enum):
 ALLOWANCE_SPENT = "Your model allowance for this month is spent, so I am carrying on without the model."
 MODEL_UNAVAILABLE = "The model could not be used just now, so I carried on without it."
 WORDS_REMOVED = "Some of the model’s words were left out, because they claimed an action."
+STILL_FOR_ALL = "Your permission for all your projects would still cover {project}."
 HELD_IN_SPACE = "It is in Your space, which nobody else sees."
 HELD_PRIVATELY = "It is in {project}, where only you see it until you confirm it or send it for review."
 HELD_FOR_TEAM = "It is in {project}, where the team can review it."

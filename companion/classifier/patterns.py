@@ -8,6 +8,7 @@ from companion.language import guards
 from companion.language.note_text import read_change
 from companion.language.phrasing import LONGEST_COMMAND, pattern, request_in
 from companion.language.places import PLACES, mention_of, project_in
+from companion.language.privacy import confided
 from delegation.grants.phrases import is_grant, recognise_revocation
 
 _GO = r"(?:open(?: up)?|(?:go|switch|jump|head|move|navigate|take me|bring me)(?: back| over)? to|work on|focus on)"
@@ -25,7 +26,6 @@ COMMANDS = [
         (Intent.CHANGE_ASSERTION, rf"(?:withdraw|retract) {guards.NUMBER}"),
         (Intent.FORGET_ABOUT_ME, r"(?:forget|withdraw|delete) (?:my )?personal note #?\d+"),
         (Intent.RECALL_PERSONAL, r"what do you (?:know|remember) about me"),
-        (Intent.REMEMBER_ABOUT_ME, r"(?:note to self|personal note|private note|remember (?:this )?about me)\b.*"),
         (Intent.ADD_KNOWLEDGE, r"(?:project note:|for the record[,:]) (?!(?:what|who|when|where|why|how)\b).*"),
         (Intent.EXPLAIN_ANSWER, r"did you make (?:that|this|it) up|where(?:'s| is) (?:that|this) from"),
         (Intent.DERIVE_MANIFESTATION, rf"(?:derive|take|make|create) {_A}(?:snapshot|manifestation)"),
@@ -47,8 +47,8 @@ def _changes_a_numbered_note(message: str) -> bool:
 
 # These readers are the guards themselves, so a command that a guard would accept is never left to a model's guess.
 READERS: list[tuple[Intent, Callable[[str], object]]] = [
-    (Intent.GRANT_DELEGATION, is_grant),
-    (Intent.FORGET_ABOUT_ME, lambda message: recognise_revocation(message) is not None),
+    (Intent.REMEMBER_ABOUT_ME, lambda message: confided(message) is not None),
+    (Intent.FORGET_ABOUT_ME, guards.asks_to_forget),
     (Intent.COMMIT_ASSERTION, guards.commit_target),
     (Intent.DISCARD_HELD, guards.discard_target),
     (Intent.CHANGE_ASSERTION, _changes_a_numbered_note),
@@ -57,6 +57,10 @@ READERS: list[tuple[Intent, Callable[[str], object]]] = [
 
 
 def exact_intent(message: str, project_names: Sequence[str]) -> Intent | None:
+    if is_grant(message, project_names):
+        return Intent.GRANT_DELEGATION
+    if recognise_revocation(message, project_names) is not None:
+        return Intent.FORGET_ABOUT_ME
     for intent, reads in READERS:
         if reads(message):
             return intent

@@ -1,6 +1,7 @@
 """Changing a note. Words that the team will see wait for a yes, unless one names one's own held note by number."""
 
 from companion.context import Context
+from companion.handlers.targets import number_in_both
 from companion.language import guards
 from companion.language.guards import Target
 from companion.language.note_text import changed_text, read_change
@@ -17,6 +18,8 @@ def change_assertion(context: Context) -> Outcome:
     change = read_change(context.message)
     if change is None:
         return _explain(context, cards_in_question(context))
+    if unclear := number_in_both(context, change.target.numbers):
+        return unclear
     notes = _named(context, change.target)
     if change.target.kind == "numbers" and not notes:
         return Outcome(Say.NO_SUCH_NOTE, {"number": change.target.numbers[0]})

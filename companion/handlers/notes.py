@@ -1,21 +1,24 @@
 """Holding project notes, listing them, and deciding on them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.urls import reverse
 
 from companion.context import Context
 from companion.handlers.delegated import grant_delegation
 from companion.handlers.personal import hold_in, remember_about_me
+from companion.handlers.targets import NOT_UNDERSTOOD, number_in_both, unheld_statement
 from companion.intents import Intent
 from companion.language import guards
 from companion.language.guards import Target
+from companion.language.privacy import confided
 from companion.outcomes import Button, Outcome, bulleted, excerpt, note_source, project_buttons
 from companion.responder import cards_in_question
 from companion.selectors import last_held, notes_numbered
 from companion.wording import Say
 from delegation.grants.phrases import is_grant
+from delegation.grants.scope import names_of
 from loomworks.text import counted
 from rooms.memory.actions import BATCH_LIMIT
 from rooms.memory.decisions import commit_notes, discard_notes
@@ -39,13 +42,15 @@ DISCARD = Decision(Intent.DISCARD_HELD, guards.discard_target, discard_notes, Sa
 
 
 def add_knowledge(context: Context) -> Outcome:
+    if confided(context.message) is not None:
+        return Outcome(Say.NOT_FOR_AGENTS) if context.is_agent else remember_about_me(context)
     if context.engagement is None:
         keep = Button(label="Hold in Your space", intent=Intent.REMEMBER_ABOUT_ME)
         return Outcome(Say.HELD_NOWHERE, buttons=[*project_buttons(context.projects, Intent.ADD_KNOWLEDGE), keep])
     if context.project is None:
         return remember_about_me(context)
     # Whatever its label, a permission must never become an ordinary note that looks as if it had force.
-    if is_grant(context.message) and not context.is_agent:
+    if is_grant(context.message, names_of(context.projects)) and not context.is_agent:
         return grant_delegation(context)
     return hold_in(context.project, context)
 
@@ -84,6 +89,11 @@ def show_held(context: Context) -> Outcome:
 
 def _decide(context: Context, decision: Decision) -> Outcome:
     target = decision.guard(context.message)
+    if target and target.kind == "that" and (said := unheld_statement(context)):
+        if decision is COMMIT and (said.wording in NOT_UNDERSTOOD or said.is_models_words):
+            return add_knowledge(replace(context, message=said.message, spoken=said.spoken, taking_up=said))
+        hold = Button(label="Hold what I just said", say=said.message, intent=Intent.ADD_KNOWLEDGE)
+        return Outcome(Say.WHICH_THAT, notes=cards_in_question(context), buttons=[hold] if decision is COMMIT else [])
     that = last_held(context.conversation) if target and target.kind == "that" else None
     if that and that.engagement_id == context.person.space.id:
         return Outcome(Say.CARD_ONLY, notes=[that])
@@ -97,6 +107,8 @@ def _decide(context: Context, decision: Decision) -> Outcome:
         return Outcome(Say.WHICH_HELD, {"example": example}, notes=cards)
 
     if target.kind == "numbers":
+        if unclear := number_in_both(context, target.numbers[: BATCH_LIMIT + 1]):
+            return unclear
         found = notes_numbered(context.project, target.numbers[: BATCH_LIMIT + 1])
         if missing := [number for number in target.numbers if number not in found]:
             return Outcome(Say.NO_SUCH_NOTE, {"number": missing[0]})
@@ -115,7 +127,8 @@ def _apply(context: Context, decision: Decision, notes: list[AssertionVersion], 
     decision.write(engagement=context.here, actor=context.actor, items=[(n.assertion_id, n.number) for n in notes])
     left = visible_tally(context.here).held if everything else 0
     rest = f" {left:,} more still held; say it again for those." if left else ""
-    return Outcome(decision.done, {"notes": _named(notes), "rest": rest}, notes=notes[: context.rows_shown])
+    facts = {"notes": _named(notes), "project": context.here.name, "rest": rest}
+    return Outcome(decision.done, facts, notes=notes[: context.rows_shown])
 
 
 def _named(notes: Sequence[AssertionVersion]) -> str:

@@ -10,7 +10,7 @@ from companion.language import guards, talk
 from companion.language.note_text import LEAD_IN
 from companion.language.phrasing import unquoted
 from companion.language.requests import project_name
-from companion.outcomes import Button, Outcome, bulleted, project_buttons
+from companion.outcomes import PROJECTS_OFFERED, Button, Outcome, bulleted, project_buttons
 from companion.wording import Say
 from loomworks.engagements.models import Engagement
 from loomworks.record.access import Right, access_engagement
@@ -72,7 +72,7 @@ def take_answer(context: Context) -> Outcome:
     following = next((part for part in later if not brief.parts[part]), "")
     return Outcome(
         Say.BRIEF_SKIPPED if skipped else Say.BRIEF_ANSWERED,
-        {"part": PARTS[asks].label, "end": "" if following else LAST_QUESTION},
+        {"name": project.name, "part": PARTS[asks].label, "end": "" if following else LAST_QUESTION},
         asks=following,
         subject=project,
         buttons=() if following else _next_steps(project),
@@ -91,15 +91,17 @@ def review_project_draft(context: Context) -> Outcome:
 
 
 def commit_project_draft(context: Context) -> Outcome:
-    # A project that was started by chat is the focus, even while another project's page is showing.
-    focus = next((each for each in context.projects if each.id == context.conversation.focus_id), None)
-    unfinished = (each for each in (context.project, focus) if each and each.state == Engagement.State.CANDIDATE)
-    project = context.new_project or next(unfinished, context.project)
+    project = context.new_project or context.project
     if project is None:
         return Outcome(Say.NO_PROJECT, buttons=project_buttons(context.projects, Intent.COMMIT_PROJECT_DRAFT))
     facts = {"name": project.name}
     if project.state != Engagement.State.CANDIDATE:
-        return Outcome(Say.ALREADY_FINAL, facts)
+        unfinished = [each for each in context.projects if each.state == Engagement.State.CANDIDATE]
+        others = [
+            Button(label=f"Finalise {each.name}", intent=Intent.COMMIT_PROJECT_DRAFT, engagement_id=str(each.id))
+            for each in unfinished[:PROJECTS_OFFERED]
+        ]
+        return Outcome(Say.ALREADY_FINAL, facts, buttons=others)
     if not guards.says_finalise(context.message):
         return Outcome(Say.FINALISE_PLAINLY, facts, subject=project, buttons=_next_steps(project))
     access_engagement(actor=context.actor, engagement_id=project.id, right=Right.MANAGE)
@@ -120,7 +122,9 @@ def _start(context: Context, name: str) -> Outcome:
     project = start_project(name=name, actor=context.actor, candidate=True)
     set_focus(context, project)
     facts = {"name": project.name, "address": project.address}
-    return Outcome(Say.PROJECT_STARTED, facts, asks=next(iter(PARTS)), subject=project)
+    # The open project is the page's, so the page must follow, or what is said next would go to the old one.
+    page = reverse("memory:room", args=[project.id]) if context.engagement else ""
+    return Outcome(Say.PROJECT_STARTED, facts, asks=next(iter(PARTS)), subject=project, go_to=page)
 
 
 def _gaps(brief: Brief) -> list[str]:

@@ -20,7 +20,7 @@ class Target:
     topic: str = ""
 
 
-NUMBER = r"(?:(?:the )?(?:held |saved )?(?:notes?|numbers?|no\.)\s*#?|#)\s*\d{1,9}"
+NUMBER = r"(?:(?:the )?(?:held |saved |project )?(?:notes?|numbers?|no\.)\s*#?|#)\s*\d{1,9}"
 NUMBERS = rf"{NUMBER}(?:(?:\s*,\s*(?:and )?| and |\s*&\s*|\s*[-–]\s*| to | through )(?:note )?#?\d{{1,9}})*"
 THAT_NOTE = r"(?:(?:that|this|the)(?: (?:last|latest|held))? note(?: i just added)?)"
 THAT = rf"(?:{THAT_NOTE}|it|(?:that|this)(?: one)?|(?:the|that) last one|the one i just added)"
@@ -91,6 +91,19 @@ def forget_target(message: str) -> Target | None:
     if pattern(r"(?:everything|all)\b.{0,30}").fullmatch(topic) and not pattern(r"about (?!me\b)").search(topic):
         return Target("all")
     return Target("topic", topic=topic)
+
+
+def asks_to_forget(message: str) -> bool:
+    """Not "forget the old prices, they rose in May", which states a fact, nor "forget that note", a held one."""
+    command = command_in(message)
+    found = pattern(r"(?:forget|stop remembering)(?: about)? (?P<topic>.+)").fullmatch(command)
+    if not found or numbers_in(command) or pattern(THAT).fullmatch(found["topic"]):
+        return False
+    return bool(pattern(r"(?:that|my) ").match(found["topic"])) or not re.search(r"[,;:—–]\s", command)
+
+
+def names_the_project(message: str) -> bool:
+    return bool(pattern(r"\bproject notes?\s*#?\d").search(message))
 
 
 def approval_target(message: str) -> str | None:

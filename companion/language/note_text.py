@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from companion.language.guards import NUMBER, THAT, Target, numbers_in
 from companion.language.phrasing import command_in, pattern, unquoted, without_opening
+from companion.language.privacy import confided
 from loomworks.language.dates import MONTH_NAMES
 from loomworks.language.periods import WEEKDAYS
 
-_PLACE = r"(?:my (?:own |personal |private )?(?:notes|space|memory)|(?:the |this )?(?:project|record|notes|memory))"
+_PLACE = r"(?:the |this )?(?:project|record|notes|memory)"
 _BREAK = r"(?:\s*[:,—–]\s*| -+ |[.!]?$)"
 LEAD_IN = pattern(
     r"(?:(?:ok(?:ay)?|also|and|oh|hey|btw|please|just|companion),? ){0,3}"
@@ -16,12 +17,12 @@ LEAD_IN = pattern(
     r"(?:"
     # These open ordinary sentences too ("Record sales were…"), so they need a "that" or a break after them.
     r"(?:note(?: down)?|record|log|capture|hold|add|save"
-    r"|(?:make|take|add|hold|save) a (?:personal |private |quick )?note"
-    rf"|(?:new|personal|private|quick) note|remind me|you should know|(?:add|put|save)(?: this)? (?:to|in) {_PLACE})"
+    r"|(?:make|take|add|hold|save) a (?:quick )?note"
+    rf"|(?:new|quick) note|remind me|you should know|(?:add|put|save)(?: this)? (?:to|in) {_PLACE})"
     rf"(?: this(?: down)?)?(?: (?:to|in|for) {_PLACE})?(?:{_BREAK}| (?:that|saying)\b\s*)"
     r"|(?:remember|(?:jot|write)(?: this)? down|(?:keep|bear) in mind|don't forget|fyi|for the record|just so you know"
-    rf"|heads up|note to self)(?: this)?(?: about me)?(?:{_BREAK}| (?:that\b\s*)?)"
-    rf"|(?:about me|just for me|keep this private|for {_PLACE}){_BREAK}"
+    rf"|heads up)(?: this)?(?:{_BREAK}| (?:that\b\s*)?)"
+    rf"|for {_PLACE}{_BREAK}"
     r")"
 )
 NO_CONTENT = pattern(
@@ -32,7 +33,8 @@ NO_CONTENT = pattern(
 
 def note_text(message: str) -> str:
     """The message without "note that", "remember" and their like. Empty if nothing is left to hold."""
-    text = message.strip()
+    private = confided(message)
+    text = message.strip() if private is None else unquoted(private)
     if lead_in := LEAD_IN.match(text):
         text = unquoted(text[lead_in.end() :])
         text = text.rstrip("?").rstrip() if lead_in["asked"] else text

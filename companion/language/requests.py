@@ -50,6 +50,7 @@ PERSONAL_TALK = pattern(
     r"\b(?:show|list|read|back|tell|give|remind|recall|personal|private|notes?|facts?|details|space|memory|saved|stored"
     r"|hold|many|self|please)\b"
 )
+ALL_ABOUT_ME = pattern(r"\b(?:(?:about|on) (?:me|myself)\b(?! and)|what(?:'s| is) in (?:my|your) space(?! about))")
 PERMISSIONS = pattern(r"\b(?:permissions?|grants?|allowed you|authori[sz]ed you)\b")
 # With the words of asking, which say nothing of what is asked about. Will may be a person.
 SMALL_WORDS = (STOP_WORDS - {"will"}) | frozenset(
@@ -108,6 +109,8 @@ def file_query(message: str) -> str:
 
 def personal_topic(message: str) -> str:
     """Empty for "what do you know about me?"."""
+    if ALL_ABOUT_ME.search(message):
+        return ""
     return " ".join(subject_words(PERSONAL_TALK.sub(" ", message)))
 
 

@@ -12,6 +12,7 @@ OUTSIDE_ACT = pattern(
     r"(?:e-?mail|mail|send|text|call|phone|ring|post|tweet|publish|share|book|schedule|order|pay|buy|print|fax|forward"
     r"|notify|ping|invite|message|reserve|transfer|deploy) \w"
 )
+ASKING = pattern(r"(?:wh(?:at|o|en|ere|y|ich)|how|is|are|do|does|did|can)\b")
 SKIP = pattern(
     r"(?:skip(?: (?:it|this|that)(?: one| question)?)?|pass|next|none|n/a|no idea|(?:i )?don't know|not sure)"
 )
@@ -22,6 +23,10 @@ STOP = pattern(
 
 def pleasantry_for(message: str) -> str:
     return next((reply for reply, said in PLEASANTRIES.items() if said.fullmatch(message.strip())), "")
+
+
+def is_question(message: str) -> bool:
+    return message.rstrip().endswith(("?", "？")) or bool(ASKING.match(message))
 
 
 def asks_for_outside_act(message: str) -> bool:

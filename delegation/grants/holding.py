@@ -11,7 +11,8 @@ from django.utils import timezone
 from delegation.grants import events
 from delegation.grants.capabilities import CAPABILITIES
 from delegation.grants.models import Grant
-from delegation.grants.phrases import GrantWords, recognise_grant
+from delegation.grants.phrases import recognise_grant
+from delegation.grants.scope import names_of, project_meant
 from delegation.grants.selectors import get_grant, grants_of
 from delegation.grants.terms import Capability, Mode
 from loomworks.accounts.actors import ActorKind, ActorRef, as_companion
@@ -39,12 +40,13 @@ def hold_grants_from_message(
     Unless its words say otherwise, it covers the open project, or all projects when none is open.
     """
     person = grantor(actor)
-    projects = {name: project for project in projects_of(person) for name in (project.name, project.address)}
+    projects = list(projects_of(person))
     now = timezone.now().astimezone(ZoneInfo(person.time_zone))
-    words = recognise_grant(message, now=now, project_names=list(projects))
+    words = recognise_grant(message, now=now, project_names=names_of(projects))
     if words is None:
         return None
-    scope = _scope(words, projects, None if engagement is None or engagement.is_personal else engagement)
+    here = None if engagement is None or engagement.is_personal else engagement
+    scope = project_meant(words.text, projects, open_project=here, default=here)
     notices = [f"I cannot enforce “{words.unread}”, so I will ask you each time."] if words.unread else []
     if scope and not projects_of(person, right=Right.WORK).filter(id=scope.id).exists():
         notices.append(f"You cannot do this in {scope.name} yourself, so neither can I until that changes.")
@@ -114,11 +116,3 @@ def grantor(actor: ActorRef) -> Person:
 
 def always_asks(capability: Capability) -> str:
     return f"Permission to {capability.label} cannot be given in advance: it needs your approval each time."
-
-
-def _scope(words: GrantWords, projects: dict[str, Engagement], open_project: Engagement | None) -> Engagement | None:
-    if words.project:
-        return projects[words.project]
-    if words.scope == "here" and open_project is None:
-        raise Invalid("No project is open, so I cannot tell which one you mean. Open it, or name it.")
-    return None if words.scope == "all" else open_project

@@ -9,9 +9,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Literal
 
 from delegation.grants.expiry import COUNT, cut_expiry, read_count
+from delegation.grants.scope import EVERYWHERE, HERE, with_project_as_here
 from delegation.grants.terms import Capability, Mode
 
 LONGEST_GRANT = 600
@@ -61,7 +61,7 @@ FILES = r"(?:art[ie]facts?|renders?|pdfs?|(?:final )?files?|outputs?)"
 SNAPSHOTS = r"(?:snapshots?|manifestations?)"
 MAKE = r"(?:mak(?:e|ing)|creat(?:e|ing)|produc(?:e|ing)|generat(?:e|ing)|build(?:ing)?|prepar(?:e|ing)|start(?:ing)?)"
 # With no object, only a verb that ends its clause counts: "you can render the wall" is about plaster.
-ALONE = r"(?=\s*(?:$|[,.;!]|(?:and|or|without|whenever|automatically|for me)\b))"
+ALONE = rf"(?=\s*(?:$|[,.;!]|(?:and|or|without|whenever|automatically|for me)\b|{HERE.pattern}|{EVERYWHERE.pattern}))"
 ABILITIES = {
     Capability.DERIVE_MANIFESTATION: _pattern(
         rf"(?:{MAKE}|tak(?:e|ing)|refresh(?:ing)?|updat(?:e|ing)) {SOME}{SNAPSHOTS}\b"
@@ -92,10 +92,6 @@ NO_ASKING = _pattern(
     r"(?: first| each time| every time)?|(?:no need|you don't (?:need|have)) to (?:ask|check with)(?: me)?(?: first)?"
     r"|automatically|on your own|by yourself|pre-?authori[sz]ed|no approval needed)\b"
 )
-EVERYWHERE = _pattern(
-    r"\b(?:(?:in|for|on|across) (?:all|any|every|each)(?: of)?(?: my| our| the)? projects?|everywhere|anywhere)\b"
-)
-HERE = _pattern(r"\b(?:(?:in|for|on) (?:this|the current) project|here)\b")
 USES = _pattern(
     rf"\b(?:(?:up to |at most )?({COUNT}) times?|(?:just |only )?(?:this )?(once|twice)(?=\s*(?:$|[,.;!])))"
 )
@@ -117,7 +113,7 @@ REVOKE = _pattern(
     rf"{OPENER}(?:(?:i )?(?:revoke|withdraw|cancel|remove|take back|forget)|you no longer have)"
     r"(?: (?:all|of|the|your|my|that|those|every|any))*(?P<kind> \w+)?? (?:permissions?|grants?|authori[sz]ations?)"
     r"(?: (?:that )?i(?:'ve)? (?:gave|given|granted)(?: to)?(?: you)?)?"
-    r"(?: (?:to|for) (?P<what>.+)|(?:,? (?:please|now|everywhere))?[.!]*)"
+    r"(?: (?:to|for) (?P<what>.+)|(?:,? (?:please|now))?[.!]*)"
 )
 UNDECIDED = _pattern(r"[?？]|\b(?:if|unless|maybe|perhaps|except|not yet|said|says|just kidding)\b")
 MENTIONS = {
@@ -130,31 +126,30 @@ MENTIONS = {
 
 @dataclass(frozen=True)
 class GrantWords:
-    """What a sentence asks for. `scope` is None when it does not say, and "named" when it names `project`."""
+    """What a sentence asks for, apart from where: see `scope`."""
 
     text: str
     capabilities: tuple[Capability, ...]
     mode: Mode
-    scope: Literal["here", "all", "named"] | None
-    project: str | None
     expires_at: datetime | None
     shape_types: dict[Capability, str]  # Empty text for any kind of document.
     max_uses: int | None
     unread: str
 
 
-def is_grant(message: str) -> bool:
-    return recognise_grant(message, now=datetime.now(UTC)) is not None
+def is_grant(message: str, project_names: Sequence[str] = ()) -> bool:
+    return recognise_grant(message, now=datetime.now(UTC), project_names=project_names) is not None
 
 
 def recognise_grant(message: str, *, now: datetime, project_names: Sequence[str] = ()) -> GrantWords | None:
     """`now` carries the speaker's time zone. `project_names` are the names and addresses that a scope may use."""
-    parts = _split(message)
+    filing = FILING.match(message)
+    text = message[filing.end() if filing else 0 :].strip()
+    parts = _split(with_project_as_here(text, project_names)[1]) if len(text) <= LONGEST_GRANT else None
     if parts is None:
         return None
-    text, permission, abilities, rest = parts
+    permission, abilities, rest = parts
     rest = f"{permission['before'] or ''} {permission['how'] or ''} {rest}"
-    project, rest = _cut_project(rest, project_names)
     expires_at, rest = cut_expiry(rest, now)
     found: dict[re.Pattern[str], re.Match[str] | None] = {}
     for term in (NO_ASKING, ASK_FIRST, EVERYWHERE, HERE, USES):
@@ -170,8 +165,6 @@ def recognise_grant(message: str, *, now: datetime, project_names: Sequence[str]
         text=text,
         capabilities=tuple(abilities),
         mode=Mode.PRE_AUTHORIZED if unasked else Mode.PER_ACTION,
-        scope="named" if project else "here" if found[HERE] else "all" if found[EVERYWHERE] else None,
-        project=project,
         expires_at=expires_at,
         shape_types=_read_shape_types(abilities),
         max_uses=_read_uses(found[USES]),
@@ -179,10 +172,13 @@ def recognise_grant(message: str, *, now: datetime, project_names: Sequence[str]
     )
 
 
-def recognise_revocation(message: str) -> tuple[Capability, ...] | None:
+def recognise_revocation(message: str, project_names: Sequence[str] = ()) -> tuple[Capability, ...] | None:
     """The capabilities that a message takes back; empty if it names none, and None if it is no revocation."""
-    text = " ".join(message.split())
-    if len(text) > LONGEST_GRANT or UNDECIDED.search(text):
+    if len(message) > LONGEST_GRANT:
+        return None
+    text = " ".join(HERE.sub("", EVERYWHERE.sub("", with_project_as_here(message, project_names)[1])).split())
+    text = text.lstrip(", ").replace(" .", ".")
+    if UNDECIDED.search(text):
         return None
     named = tuple(capability for capability, mention in MENTIONS.items() if mention.search(text))
     if found := REVOKE.fullmatch(text):
@@ -195,10 +191,8 @@ def recognise_revocation(message: str) -> tuple[Capability, ...] | None:
     return None
 
 
-def _split(message: str) -> tuple[str, re.Match[str], dict[Capability, str], str] | None:
-    filing = FILING.match(message)
-    text = message[filing.end() if filing else 0 :].strip()
-    if len(text) > LONGEST_GRANT or not (permission := PERMISSION.match(text) or ORDER.match(text)):
+def _split(text: str) -> tuple[re.Match[str], dict[Capability, str], str] | None:
+    if not (permission := PERMISSION.match(text) or ORDER.match(text)):
         return None
     abilities: dict[Capability, str] = {}
     start = end = permission.end()
@@ -209,20 +203,12 @@ def _split(message: str) -> tuple[str, re.Match[str], dict[Capability, str], str
         start = joiner.end()
     if not abilities or TAKEN_BACK.search(text[end:]):
         return None
-    return text, permission, abilities, text[end:]
+    return permission, abilities, text[end:]
 
 
 def _is_standing(order: str, abilities: dict[Capability, str]) -> bool:
     words = " ".join(abilities.values()).casefold()
     return bool(STANDING.search(order)) or (words.endswith("s") and "the" not in words.split())
-
-
-def _cut_project(text: str, names: Sequence[str]) -> tuple[str | None, str]:
-    for name in sorted(names, key=len, reverse=True):
-        mention = rf"\b(?:in|for|on)\s+(?:the\s+)?(?:project\s+)?[\"“]?{re.escape(name)}(?!\w)[\"”]?(?:\s+project)?"
-        if found := re.search(mention, text, re.I):
-            return name, f"{text[: found.start()]} {text[found.end() :]}"
-    return None, text
 
 
 def _read_shape_types(abilities: dict[Capability, str]) -> dict[Capability, str]:

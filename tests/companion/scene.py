@@ -8,7 +8,7 @@ from django.db import DatabaseError, connection
 from django.utils import timezone
 
 from companion.intents import Intent
-from companion.models import Conversation, Proposal
+from companion.models import Conversation, Proposal, Turn
 from companion.turns import take_turn
 from delegation.grants.decisions import give_grant
 from delegation.grants.terms import Capability, Mode
@@ -97,6 +97,11 @@ class Scene:
 
     def said(self):
         self.say("The van is blue.", "add_knowledge")
+
+    def misread(self):
+        """A fact that a classifier took for a question."""
+        turn = self.say("The marquee is green.", "ask_about_past_input")
+        Turn.objects.filter(id=turn.id).update(classified_by="local")
 
     def confided(self):
         self.say("I like oolong.", "remember_about_me")

@@ -32,6 +32,8 @@ CASES = {
         ("in_space", "The van is blue.", Say.NOTE_HELD),
         ("", "You can draft specifications", Say.GRANT_HELD),
         ("nowhere", "The van is blue.", Say.HELD_NOWHERE),
+        ("", "Forget that Mum's care home is Oak Lodge", Say.FORGET_WHAT),
+        ("agent", "Personal: the van is blue.", Say.NOT_FOR_AGENTS),
         ("", "Make a note", Say.NOTHING_TO_HOLD),
         ("archived", "The van is blue.", Say.NOT_POSSIBLE),
         ("QUEUE_BROKEN", "The van is blue.", Say.BROKE),
@@ -45,6 +47,10 @@ CASES = {
             ("held", f"should I {verb} #1?", Say.WHICH_HELD),
             ("held", f"{verb} #1 and #7", Say.NO_SUCH_NOTE),
             ("saved", f"{verb} #1", Say.NOT_HELD),
+            ("held confided", f"{verb} #1", Say.WHICH_SPACE),
+            ("held confided", f"{verb} project note #1", done),
+            ("confided", f"{verb} #1", Say.CARD_ONLY),
+            ("said misread", f"{verb} that", Say.WHICH_THAT),
             ("confided", f"{verb} all", Say.NONE_TO_DECIDE),
             ("said confided", f"{verb} that", Say.CARD_ONLY),
             ("confided in_space", f"{verb} #1", Say.CARD_ONLY),
@@ -72,6 +78,7 @@ CASES = {
         ("saved change_offered lapsed", "yes", Say.PROPOSAL_LAPSED),
         ("saved change_offered expert", "yes", Say.REFUSED),
         ("saved expert", "Change #1 to say The venue is Hall C.", Say.REFUSED),
+        ("held confided", "Change #1 to say The gate opens at 10.", Say.WHICH_SPACE),
         ("saved", "sort it out", Say.HOW_TO_CHANGE),
         ("saved", "Withdraw #1", Say.WITHDRAW_ON_PAGE),
         ("", "Change #7 to say The venue is Hall C.", Say.NO_SUCH_NOTE),
@@ -105,6 +112,7 @@ CASES = {
     "recall_personal": [
         ("personal", "What do you know about me?", Say.PERSONAL_LIST),
         ("personal", "Where did I park?", Say.PERSONAL_MATCHES),
+        ("personal", "What's my shoe size?", Say.NO_PERSONAL_MATCH),
         ("confided", "What do you know about me?", Say.NOTHING_PERSONAL),
         ("personal NOTES_UNREADABLE", "What do you know about me?", Say.BROKE),
     ],
@@ -115,6 +123,7 @@ CASES = {
         ("personal forget_offered undeciding", "yes", Say.REFUSED),
         ("personal", "Forget my locker", Say.FORGET_WHICH),
         ("personal", "Should you forget where I parked?", Say.FORGET_WHAT),
+        ("granted", "You may no longer draft in Harbour Festival", Say.ONLY_FOR_ALL),
         ("", "Forget where I parked", Say.NOTHING_TO_FORGET),
     ],
     "grant_delegation": [
@@ -245,6 +254,7 @@ ROWS = [
 ]
 # These need a model, and test_model.py has them.
 WITH_A_MODEL = {Say.TALK, Say.UNSURE, Say.LAST_WAS_TALK}
+BY_A_BUTTON = {Say.ALREADY_HELD}  # In test_right_target.py.
 
 
 @pytest.mark.parametrize(("intent", "steps", "message", "say"), ROWS, ids=lambda value: getattr(value, "name", value))
@@ -265,7 +275,7 @@ def test_a_reply_claims_a_change_exactly_when_something_was_written(scene, inten
 
 def test_the_table_has_every_intent_and_every_line_of_wording():
     assert set(CASES) == set(Intent) == set(ROUTES) | {Intent.GENERAL_CONVERSATION} == set(MEANINGS) - {OUT_OF_REACH}
-    assert {row[-1] for row in ROWS} | WITH_A_MODEL == set(Say)
+    assert {row[-1] for row in ROWS} | WITH_A_MODEL | BY_A_BUTTON == set(Say)
 
 
 def test_general_conversation_has_no_route():

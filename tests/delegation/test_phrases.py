@@ -124,11 +124,8 @@ def test_an_expiry_is_read_in_the_speakers_zone(ending, expiry):
 
 
 def test_scope_and_constraints():
-    assert read("You can draft specs").scope is None
-    assert read("You can draft specs in this project").scope == "here"
-    assert read("In every project, you can draft specs").scope == "all"
     words = read("You can draft FAQs for the spring fair project, up to 3 times")
-    assert (words.project, words.shape_types[DRAFT], words.max_uses, words.unread) == ("Spring Fair", "faq", 3, "")
+    assert (words.shape_types[DRAFT], words.max_uses, words.unread) == ("faq", 3, "")
     assert read("You can draft and render FAQs").shape_types == {DRAFT: "faq", RENDER: "faq"}
     assert read("You can draft handbooks and revise FAQs").shape_types == {DRAFT: "handbook", REVISE: "faq"}
     assert read("You can draft specs until 31 February").unread == "until 31 February"
