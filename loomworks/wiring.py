@@ -8,6 +8,7 @@ JOB_HANDLERS = {
     "produce_render": ("documents", "rooms.rendering.jobs.produce_render"),
     "review_render": ("documents", "rooms.rendering.jobs.review_render"),
     "read_upload": ("background", "rooms.memory.uploads.jobs.read_upload"),
+    "reread_uploads": ("background", "rooms.memory.uploads.upgrades.reread_uploads"),
     "embed_notes": ("background", "rooms.memory.search.jobs.embed_notes"),
     "check_conflicts": ("background", "rooms.memory.conflicts.jobs.check_conflicts"),
     "check_drift": ("background", "rooms.considerations.jobs.check_drift"),
@@ -20,7 +21,12 @@ JOBS_AFTER_SAVING = ["embed_notes", "check_conflicts", "check_drift"]
 JOB_FAILED = "loomworks.teams.notifications.actions.notify_of_failure"
 
 # f(), every few seconds, on each machine that runs workers.
-SWEEPS = ["loomworks.jobs.sweep.resend_stalled_jobs", "rooms.memory.search.jobs.queue_missing_vectors"]
+SWEEPS = [
+    "loomworks.jobs.sweep.resend_stalled_jobs",
+    "rooms.memory.search.jobs.queue_missing_vectors",
+    "rooms.memory.uploads.drops.finish_stalled_drops",
+    "rooms.memory.uploads.upgrades.queue_rereading",
+]
 
 # f(*, engagement, actor), inside the transaction that creates a project.
 NEW_PROJECT_STEPS = ["rooms.shaping.actions.declare_default_types", "rooms.rendering.actions.declare_default_types"]

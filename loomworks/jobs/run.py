@@ -23,6 +23,7 @@ AGENT_NAMES = {
     "produce_render": "Typesetter",
     "review_render": "Reviewer",
     "read_upload": "File reader",
+    "reread_uploads": "File reader",
     "embed_notes": "Indexer",
     "check_conflicts": "Conflict checker",
     "check_drift": "Drift watcher",

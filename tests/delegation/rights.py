@@ -32,8 +32,9 @@ WRITES = {
         r"/memory/(add|check)",
         r"/notes/\*/(check|edit|send|dismiss)",
         r"/considerations(/new|/\*/(comments?|summarise|surface))?",
-        r"/(uploads|uploads/text|files/add|files/paste|imports|import-memory)",
+        r"/(uploads|uploads/text|drops|files/add|files/paste|imports|import-memory)",
         r"/(files|jobs)/\*/retry",
+        r"/(files|uploads)/\*/hold-again",
     ],
     Right.READ: [r"/(answers|ask|leave|tags)"],
 }

@@ -1,11 +1,14 @@
+import pytest
+
+from loomworks.errors import Conflict
 from loomworks.jobs.runner import run_job
 from loomworks.record.verification import verify_engagement
-from rooms.memory.actions import revise_note
-from rooms.memory.decisions import discard_note
+from rooms.memory.actions import revise_note, take_back
+from rooms.memory.decisions import discard_note, discard_notes
 from rooms.memory.models import How
 from rooms.memory.selectors import held_versions, standing_versions
 from rooms.memory.uploads import holding
-from tests.support import acting
+from tests.support import acting, api_as, api_path, outside_agent, run_jobs, signed_in
 from tests.uploads.steps import held, receive, save_all, upload
 
 PLAN = "# Plan\n\nLaunch is in March.\n\nAna leads design.\n\nThe pier is closed.\n"
@@ -27,7 +30,8 @@ def test_only_what_changed_is_held_and_nothing_saved_moves(project, olga):
 def test_a_passage_that_was_dismissed_does_not_come_back(project, olga):
     first = upload(project, olga, "plan.md", PLAN)
     discard_note(engagement=project, actor=acting(olga), assertion_id=held_versions(project)[0].assertion_id, version=1)
-    assert upload(project, olga, "plan v2.md", PLAN.replace("Plan", "Plan, again"), replaces=first.id).held == 0
+    upload(project, olga, "plan v2.md", PLAN.replace("Plan", "Plan, again"), replaces=first.id)
+    assert held(project) == ["Ana leads design.", "The pier is closed."]
 
 
 def test_a_change_that_is_changed_back_is_held_again(project, olga):
@@ -46,7 +50,7 @@ def test_a_persons_waiting_edit_is_never_replaced(project, olga):
     assert held(project) == ["In April.", "Launch is in June."]
 
 
-def test_a_row_revises_only_the_row_with_the_same_first_cell(project, olga):
+def test_a_row_revises_only_the_row_with_the_same_name(project, olga):
     upload(project, olga, "team.csv", "Name,Role,Site\nAna,Lead,Pier\nBen,Cook,Pier\n")
     save_all(project, olga)
     upload(project, olga, "team.csv", "Name,Role,Site\nAna,Lead,Quay\nCleo,Cook,Pier\n")
@@ -57,12 +61,12 @@ def test_a_passage_that_moves_to_another_section_has_changed(project, olga):
     upload(project, olga, "a.md", "# Agreed\n\nFireworks.\n\nMusic.\n\n# Rejected\n\nDrones.")
     save_all(project, olga)
     upload(project, olga, "a.md", "# Agreed\n\nMusic.\n\n# Rejected\n\nDrones.\n\nFireworks.")
-    assert [(v.assertion.heading, v.content) for v in held_versions(project)] == [(["Rejected"], "Fireworks.")]
+    assert [(v.display_number, v.heading) for v in held_versions(project)] == [(1, ["Rejected"])]
 
 
 def test_two_versions_read_at_once_make_no_duplicates(project, olga, monkeypatch):
     older, newer = (receive(project, olga, "plan.md", PLAN) for _ in range(2))
-    plan, rival = holding._plan, iter([older])
+    plan, rival = holding.plan_steps, iter([older])
 
     def overlapping(*args):
         steps = plan(*args)
@@ -70,7 +74,7 @@ def test_two_versions_read_at_once_make_no_duplicates(project, olga, monkeypatch
             run_job(each.job_id)
         return steps
 
-    monkeypatch.setattr(holding, "_plan", overlapping)
+    monkeypatch.setattr(holding, "plan_steps", overlapping)
     run_job(newer.job_id)
     assert len(held(project)) == 3
 
@@ -80,3 +84,61 @@ def test_an_older_version_that_is_read_late_proposes_nothing(project, olga):
     run_job(receive(project, olga, "plan.md", PLAN.replace("March", "June")).job_id)
     run_job(older.job_id)
     assert held(project)[0] == "Launch is in June."
+
+
+@pytest.mark.parametrize("line", ["# Entries close on {} May", "# Show\n\n**Entries close on {} May**"])
+def test_a_changed_heading_is_a_held_change_to_the_notes_under_it(project, olga, line):
+    def saved():
+        return [" ".join([*v.assertion.heading, v.content]) for v in standing_versions(project)]
+
+    text = line + "\n\nBring your own jar.\n\nJudging is blind."
+    upload(project, olga, "show.md", text.format(14))
+    count = len(save_all(project, olga))
+    newer = upload(project, olga, "show.md", text.format(28))
+    assert (newer.number, set(newer.counts) - {"unchanged"}) == (2, {"changed"})
+    assert "28 May" not in str(saved())
+    assert "<ins>28</ins>" in signed_in(olga).get(f"/projects/{project.id}/sources/{newer.source_id}").text
+    save_all(project, olga)
+    assert (len(saved()), "28 May" in str(saved()), "14 May" in str(saved())) == (count, True, False)
+    assert verify_engagement(project).problem is None
+
+
+def test_a_held_note_that_the_next_version_drops_is_taken_back_and_can_return(project, olga):
+    upload(project, olga, "plan.md", PLAN)
+    newer = upload(project, olga, "plan.md", PLAN.replace("The pier is closed.", ""))
+    assert newer.counts == {"unchanged": 2, "lapsed": 1}
+    assert [version.content for version in save_all(project, olga)] == ["Launch is in March.", "Ana leads design."]
+    upload(project, olga, "plan.md", PLAN)
+    assert held(project) == ["The pier is closed."]
+    assert verify_engagement(project).problem is None
+
+
+@pytest.mark.parametrize("third", [PLAN, PLAN.replace("Launch is in March.", "")])
+def test_a_held_change_that_the_next_version_drops_is_taken_back(project, olga, third):
+    upload(project, olga, "plan.md", PLAN)
+    save_all(project, olga)
+    for text in (PLAN.replace("March", "June"), third):
+        upload(project, olga, "plan.md", text)
+    assert (held(project), standing_versions(project)[0].content) == ([], "Launch is in March.")
+
+
+def test_only_the_reader_that_held_a_note_takes_it_back(project, olga):
+    upload(project, olga, "plan.md", PLAN)
+    with pytest.raises(Conflict):
+        take_back(engagement=project, actor=outside_agent(project, olga), versions=list(held_versions(project)))
+
+
+@pytest.mark.parametrize(("dismissed", "way"), [(3, "upload"), (3, "route"), (1, "route")])
+def test_what_was_dismissed_can_be_held_again(project, olga, dismissed, way):
+    first = upload(project, olga, "plan.md", PLAN)
+    before, items = held(project), [(version.assertion_id, 1) for version in held_versions(project)]
+    discard_notes(engagement=project, actor=acting(olga), items=items[-dismissed:])
+    assert f"{dismissed} of this file’s notes" in signed_in(olga).get(first.get_absolute_url()).text
+    if way == "upload":
+        upload(project, olga, "plan.md", PLAN)
+    else:
+        assert api_as(olga).post(api_path(project, f"/uploads/{first.id}/hold-again")).status_code == 202
+        run_jobs("read_upload")
+    assert held(project) == before
+    assert upload(project, olga, "plan.md", PLAN).held == 0
+    assert verify_engagement(project).problem is None

@@ -76,7 +76,7 @@ def test_a_store_that_refuses_the_file_leaves_nothing_behind(project, olga, monk
 
     monkeypatch.setattr(FileSystemStorage, "_save", full)
     response = post(api_as(olga), project, "a.txt", b"Hello.")
-    assert (response.status_code, response.json()["code"], Upload.objects.count()) == (503, "store_unavailable", 0)
+    assert (response.status_code, response.json()["code"], Upload.objects.count()) == (507, "disk_full", 0)
 
 
 def test_each_paste_is_a_source_of_its_own(project, olga):

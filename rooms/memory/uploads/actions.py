@@ -1,7 +1,11 @@
-"""Receiving a file: keep the original, record it, and leave the reading to a job."""
+"""Receiving files: keep the originals, record them, and leave the reading to jobs."""
 
 import hashlib
 import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
 from uuid import UUID, uuid4
 
 from django.core.files import File
@@ -11,21 +15,23 @@ from django.db.models import Max
 from django.utils import timezone
 
 from loomworks.accounts.actors import ActorKind, ActorRef
+from loomworks.disk import DISK_FULL, is_disk_full
 from loomworks.engagements.models import Engagement
-from loomworks.errors import Forbidden, Invalid, Refusal, TooLarge
+from loomworks.errors import Conflict, Forbidden, Invalid, Refusal, TooLarge
 from loomworks.jobs.actions import enqueue
 from loomworks.record.access import Right, access_engagement, writing
 from loomworks.record.log import append_event, new_text
+from loomworks.record.models import Event
 from loomworks.record.sessions import authorship
 from loomworks.text import clean_line, clean_text
 from rooms.memory.models import Source
-from rooms.memory.uploads import events
-from rooms.memory.uploads.models import Upload
+from rooms.memory.uploads import bundles, events
+from rooms.memory.uploads.bundles import NAME_LIMIT
+from rooms.memory.uploads.models import READER_VERSION, Drop, Filing, Grounds, Origin, Upload
 from rooms.memory.uploads.readers import limits
-from rooms.memory.uploads.readers.wording import tidy
-from rooms.memory.uploads.selectors import get_upload
+from rooms.memory.uploads.selectors import dismissed_passages, get_upload, is_newest, original_bytes
 
-NAME_LIMIT = 255
+RECORDED = ("source_id", "number", "size", "drop_id", "packed_in_id", "origin", "filing", "grounds", "compared_with_id")
 
 
 class StoreRefused(Refusal):
@@ -33,42 +39,70 @@ class StoreRefused(Refusal):
     code = "store_unavailable"
 
 
-def upload_file(
-    *, engagement: Engagement, actor: ActorRef, file: File, replaces: UUID | None = None, shorter_facts: bool = False
-) -> Upload:
-    """A file with an earlier one's name, or that `replaces` one, is its newer version."""
-    access_engagement(actor=actor, engagement_id=engagement.id, right=Right.ADD)
-    if actor.kind == ActorKind.AGENT:  # A file's notes are not counted against an agent's cap on held notes.
-        raise Forbidden("An agent adds notes one by one or in a batch. Only a person uploads files.")
-    name = clean_line(tidy(file.name or ""), name="The file's name", limit=NAME_LIMIT)
-    if file.size > limits.FILE_BYTES:
-        size, limit = file.size / limits.MEGABYTE, limits.FILE_BYTES // limits.MEGABYTE
-        raise TooLarge(
-            f"“{name}” is {size:.1f} MB, which is over the limit of {limit} MB. Split it, or save it smaller."
-        )
+class DiskFull(Refusal):
+    status = 507
+    code = "disk_full"
+
+
+@dataclass(frozen=True)
+class Received:
+    drop: Drop
+    uploads: list[Upload]
+    refusals: list[str]
+
+
+def upload_files(
+    *,
+    engagement: Engagement,
+    actor: ActorRef,
+    files: Sequence[File],
+    paths: Sequence[str] = (),
+    replaces: UUID | None = None,
+    shorter_facts: bool = False,
+) -> Received:
+    """One drop, in which a bad file never stops the others. A file's path, if it is given one, is its name."""
+    _authorise(engagement, actor)
+    if paths and len(paths) != len(files):
+        raise Invalid(f"Give one path for each file, or none: there are {len(files)} files and {len(paths)} paths.")
+    named = list(zip(files, paths or [""] * len(files), strict=True))
+    named = [(file, path) for file, path in named if not bundles.is_hidden(path)]
+    if not named:
+        raise Invalid("Choose at least one file. Hidden files in a folder are passed over.")
+    if len(named) > bundles.FILES:
+        raise TooLarge(f"That is {len(named):,} files, and one drop takes {bundles.FILES}. Send them in parts.")
+    if replaces and len(named) > 1:
+        raise Invalid("Only one file can be the newer version of another.")
     earlier = get_upload(engagement=engagement, upload_id=replaces) if replaces else None
-    checksum = hashlib.sha256()
-    for chunk in file.chunks():
-        checksum.update(chunk)
-    upload = Upload(
-        id=uuid4(),
-        engagement=engagement,
-        file_name=new_text(engagement, name),
-        checksum=new_text(engagement, checksum.hexdigest()),
-        size=file.size,
-        shorter_facts=shorter_facts,
-        **authorship(actor),
+    told = {"source": earlier.source, "filing": Filing.VERSION, "grounds": Grounds.PERSON} if earlier else {}
+    refusals: list[Refusal] = []
+    with keeping() as kept:
+        for file, path in named:
+            try:
+                name = path or file.name or ""
+                kept.append(keep(engagement, actor, file, name, shorter_facts=shorter_facts, **told))
+            except Refusal as refusal:
+                refusals.append(refusal)
+        if not kept:
+            raise refusals[0] if len(refusals) == 1 else Invalid(" ".join(each.detail for each in refusals))
+        with writing(engagement=engagement, actor=actor, right=Right.ADD):
+            drop = new_drop(engagement, actor)
+            record(kept, actor, drop)
+    return Received(drop, kept, [refusal.detail for refusal in refusals])
+
+
+def upload_file(
+    *,
+    engagement: Engagement,
+    actor: ActorRef,
+    file: File,
+    path: str = "",
+    replaces: UUID | None = None,
+    shorter_facts: bool = False,
+) -> Upload:
+    received = upload_files(
+        engagement=engagement, actor=actor, files=[file], paths=[path], replaces=replaces, shorter_facts=shorter_facts
     )
-    try:
-        upload.original = stored = default_storage.save(f"{engagement.id}/uploads/{upload.id}", file)
-    except OSError as error:
-        raise StoreRefused(f"“{name}” was not kept: the file store refused it. Try again shortly.") from error
-    try:
-        _record(upload, actor, earlier.source if earlier else None)
-    except Refusal:
-        default_storage.delete(stored)
-        raise
-    return upload
+    return received.uploads[0]
 
 
 def paste_text(
@@ -85,20 +119,106 @@ def paste_text(
     return upload_file(engagement=engagement, actor=actor, file=file, shorter_facts=shorter_facts)
 
 
-def _record(upload: Upload, actor: ActorRef, source: Source | None) -> None:
-    engagement = upload.engagement
-    with writing(engagement=engagement, actor=actor, right=Right.ADD):
-        upload.source = source or Source.objects.get_or_create(engagement=engagement, name=upload.name)[0]
-        upload.number = (upload.source.uploads.aggregate(last=Max("number"))["last"] or 0) + 1
+def hold_again(*, engagement: Engagement, actor: ActorRef, upload_id: UUID) -> Upload:
+    """Read the file once more, and hold the passages that were dismissed."""
+    _authorise(engagement, actor)
+    with keeping() as kept, writing(engagement=engagement, actor=actor, right=Right.ADD):
+        upload = get_upload(engagement=engagement, upload_id=upload_id)
+        if not is_newest(upload):
+            raise Conflict("There is a newer version of this file. Open that one.", code="stale_version")
+        if upload.state != Upload.State.DONE or not dismissed_passages(upload).exists():
+            raise Conflict("None of this file's notes is dismissed.", code="wrong_state")
+        kept.append(keep_copy(upload, actor, Origin.WANTED))
+        record(kept, actor, new_drop(engagement, actor))
+    return kept[0]
+
+
+@contextmanager
+def keeping() -> Iterator[list[Upload]]:
+    """For uploads whose originals are stored. If they are not then recorded, the originals go."""
+    kept: list[Upload] = []
+    try:
+        yield kept
+    except Exception:
+        for upload in kept:
+            default_storage.delete(upload.original.name or "")
+        raise
+
+
+def keep(engagement: Engagement, actor: ActorRef, file: File, path: str, **columns: Any) -> Upload:
+    """Store the original. The upload is not yet saved."""
+    name = clean_line(bundles.clean_path(path), name="The file's name", limit=NAME_LIMIT)
+    limit = bundles.ZIP_BYTES if name.lower().endswith(".zip") else limits.FILE_BYTES
+    if file.size > limit:
+        size, most = file.size / limits.MEGABYTE, limit // limits.MEGABYTE
+        raise TooLarge(
+            f"“{name}” is {size:.1f} MB, which is over the limit of {most} MB. Split it, or save it smaller."
+        )
+    checksum = hashlib.sha256()
+    for chunk in file.chunks():
+        checksum.update(chunk)
+    upload = Upload(
+        id=uuid4(),
+        engagement=engagement,
+        file_name=new_text(engagement, name),
+        checksum=new_text(engagement, checksum.hexdigest()),
+        size=file.size,
+        reader_version=READER_VERSION,
+        **authorship(actor),
+        **columns,
+    )
+    try:
+        upload.original = default_storage.save(f"{engagement.id}/uploads/{upload.id}", file)
+    except OSError as error:
+        if is_disk_full(error):
+            raise DiskFull(f"“{name}” was not kept. {DISK_FULL}") from error
+        raise StoreRefused(f"“{name}” was not kept: the file store refused it. Try again shortly.") from error
+    return upload
+
+
+def keep_copy(upload: Upload, actor: ActorRef, origin: Origin) -> Upload:
+    """The same file, as the next version of its source. One that was never read has yet to be compared."""
+    filing = Filing.VERSION if upload.read_at else Filing.PENDING
+    file = ContentFile(original_bytes(upload))
+    return keep(upload.engagement, actor, file, upload.name, source=upload.source, origin=origin, filing=filing)
+
+
+def new_drop(engagement: Engagement, actor: ActorRef) -> Drop:
+    return Drop.objects.create(engagement=engagement, person=actor.responsible, created_at=timezone.now())
+
+
+def record(uploads: Sequence[Upload], actor: ActorRef, drop: Drop | None) -> None:
+    """Under the project's lock. An upload waits in the source of its name until its job has compared the two."""
+    for upload in uploads:
+        engagement, upload.drop = upload.engagement, drop
+        if not upload.filing:
+            upload.source = Source.objects.get_or_create(engagement=engagement, name=upload.name)[0]
+            has_namesake = Upload.objects.filter(engagement=engagement, file_name__body=upload.name).exists()
+            upload.filing = Filing.PENDING if has_namesake or upload.source.uploads.exists() else Filing.FIRST
+        upload.number = next_number(upload.source)
         event = append_event(
             engagement=engagement,
             actor=actor,
             kind=events.RECEIVED,
             subject_id=upload.id,
-            data={"source_id": upload.source.id, "number": upload.number, "size": upload.size},
+            data={column: getattr(upload, column) for column in RECORDED},
             texts={"file_name": upload.file_name, "checksum": upload.checksum},
         )
-        label, url = f"Reading “{upload.name}”", upload.get_absolute_url()
-        upload.job = enqueue(kind="read_upload", cause=event, label=label, url=url, subject_id=upload.id)
+        queue_reading(upload, event)
         upload.created_at = event.at
         upload.save(force_insert=True)
+
+
+def queue_reading(upload: Upload, cause: Event) -> None:
+    label, url = f"Reading “{upload.name}”", upload.get_absolute_url()
+    upload.job = enqueue(kind="read_upload", cause=cause, label=label, url=url, subject_id=upload.id)
+
+
+def next_number(source: Source) -> int:
+    return int(source.uploads.aggregate(last=Max("number", default=0))["last"]) + 1
+
+
+def _authorise(engagement: Engagement, actor: ActorRef) -> None:
+    access_engagement(actor=actor, engagement_id=engagement.id, right=Right.ADD)
+    if actor.kind == ActorKind.AGENT:  # A file's notes are not counted against an agent's cap on held notes.
+        raise Forbidden("An agent adds notes one by one or in a batch. Only a person uploads files.")

@@ -7,10 +7,11 @@ from rest_framework import serializers
 from loomworks.record.access import Right
 from loomworks.web.api.operations import Call, operation
 from loomworks.web.pages import file_response
-from rooms.memory.uploads.actions import paste_text, upload_file
+from rooms.memory.uploads.actions import Received, hold_again, paste_text, upload_file, upload_files
+from rooms.memory.uploads.decisions import refile_upload
 from rooms.memory.uploads.finding import FoundFile, find_files
-from rooms.memory.uploads.models import Change, Upload, UploadPassage
-from rooms.memory.uploads.selectors import get_upload, open_original, passages_of, uploads_in
+from rooms.memory.uploads.models import Change, Filing, Grounds, Origin, Upload, UploadPassage
+from rooms.memory.uploads.selectors import get_drop, get_upload, open_original, passages_of, uploads_in, uploads_of
 
 
 class UploadSerializer(serializers.Serializer):
@@ -18,6 +19,13 @@ class UploadSerializer(serializers.Serializer):
     name = serializers.CharField()
     source_id = serializers.UUIDField()
     version = serializers.IntegerField(source="number")
+    source_name = serializers.CharField(source="source.name")
+    drop_id = serializers.UUIDField(allow_null=True, help_text="Shared by the files that came together.")
+    origin = serializers.ChoiceField(Origin.choices)
+    filing = serializers.ChoiceField(Filing.choices, allow_blank=True, help_text="What it is to files of its name.")
+    grounds = serializers.ChoiceField(Grounds.choices, allow_blank=True)
+    compared_with_id = serializers.UUIDField(allow_null=True)
+    reader_version = serializers.IntegerField()
     size = serializers.IntegerField()
     format = serializers.CharField(allow_blank=True)
     state = serializers.ChoiceField(Upload.State.choices)
@@ -32,8 +40,28 @@ class UploadSerializer(serializers.Serializer):
 
 class NewUploadSerializer(serializers.Serializer):
     file = serializers.FileField(allow_empty_file=True)
+    path = serializers.CharField(required=False, help_text="Its name with its folders, if not the file's own.")
     replaces = serializers.UUIDField(required=False, help_text="An earlier version that had another name.")
     shorter_facts = serializers.BooleanField(default=False)
+
+
+class NewDropSerializer(serializers.Serializer):
+    file = serializers.ListField(child=serializers.FileField(allow_empty_file=True), source="files", min_length=1)
+    path = serializers.ListField(
+        child=serializers.CharField(), source="paths", required=False, help_text="One for each file, or none."
+    )
+    shorter_facts = serializers.BooleanField(default=False)
+
+
+class DropSerializer(serializers.Serializer):
+    id = serializers.UUIDField(source="drop.id")
+    finished_at = serializers.DateTimeField(source="drop.finished_at", allow_null=True)
+    uploads = UploadSerializer(many=True)
+    refusals = serializers.ListField(child=serializers.CharField(), help_text="Files that were not taken, on sending.")
+
+
+class FilingSerializer(serializers.Serializer):
+    filing = serializers.ChoiceField([Filing.VERSION.value, Filing.SEPARATE.value])
 
 
 class PastedTextSerializer(serializers.Serializer):
@@ -50,7 +78,7 @@ class UploadPassageSerializer(serializers.Serializer):
     version = serializers.IntegerField(source="version.number")
     state = serializers.CharField(source="version.state")
     content = serializers.CharField(source="version.content")
-    heading = serializers.ListField(source="version.assertion.heading", child=serializers.CharField())
+    heading = serializers.ListField(source="version.heading", child=serializers.CharField())
     locator = serializers.CharField(source="version.assertion.locator", allow_blank=True)
     quoted = serializers.CharField(allow_blank=True, help_text="For a shorter fact, its evidence in the file.")
 
@@ -84,7 +112,8 @@ def list_uploads(call: Call) -> QuerySet[Upload]:
 def create_upload(call: Call) -> Upload:
     """Upload a file, which a job turns into held notes.
 
-    A file with an earlier one's name is its newer version, and only what changed is held.
+    A file with an earlier one's name and most of its content is its newer version, and only what changed is held.
+    A zip is done when all of its files are.
     """
     return upload_file(engagement=call.engagement, actor=call.actor, **call.body)
 
@@ -93,6 +122,35 @@ def create_upload(call: Call) -> Upload:
 def create_upload_from_text(call: Call) -> Upload:
     """Send text to be read as a file."""
     return paste_text(engagement=call.engagement, actor=call.actor, **call.body)
+
+
+@operation("POST", right=Right.ADD, body=NewDropSerializer, gives=DropSerializer, status=202, multipart=True)
+def create_drop(call: Call) -> Received:
+    """Upload several files together. Their sender gets one notification."""
+    return upload_files(engagement=call.engagement, actor=call.actor, **call.body)
+
+
+@operation("GET", right=Right.READ, gives=DropSerializer)
+def read_drop(call: Call, drop_id: UUID) -> Received:
+    """List the files that came together, with those of any zip among them."""
+    drop = get_drop(engagement=call.engagement, drop_id=drop_id)
+    return Received(drop, list(uploads_of(drop)), [])
+
+
+@operation("POST", right=Right.DECIDE, body=FilingSerializer, gives=UploadSerializer, status=202)
+def refile(call: Call, upload_id: UUID) -> Upload:
+    """Say that a file is a newer version, or a separate file, where the other was assumed.
+
+    Its held notes are taken back, any that were saved are undone, and it is read again.
+    """
+    filing = Filing(call.body["filing"])
+    return refile_upload(engagement=call.engagement, actor=call.actor, upload_id=upload_id, filing=filing)
+
+
+@operation("POST", right=Right.ADD, gives=UploadSerializer, status=202)
+def hold_upload_again(call: Call, upload_id: UUID) -> Upload:
+    """Hold a file's dismissed passages again, as its next version."""
+    return hold_again(engagement=call.engagement, actor=call.actor, upload_id=upload_id)
 
 
 @operation("GET", right=Right.READ, gives=UploadSerializer)
@@ -111,4 +169,4 @@ def list_upload_passages(call: Call, upload_id: UUID) -> QuerySet[UploadPassage]
 def download_original(call: Call, upload_id: UUID) -> FileResponse:
     """Download the file as it was uploaded."""
     upload = get_upload(engagement=call.engagement, upload_id=upload_id)
-    return file_response(open_original(upload), name=upload.name)
+    return file_response(open_original(upload), name=upload.base_name)

@@ -12,7 +12,7 @@ from loomworks.engagements.models import Engagement
 from loomworks.language.words import WORD, content_terms, terms
 from rooms.memory.models import AssertionVersion, State
 from rooms.memory.selectors import versions_in
-from rooms.memory.uploads.models import Upload
+from rooms.memory.uploads.models import ZIP, Upload
 from rooms.memory.uploads.selectors import uploads_in
 
 # Words of the request, not of the file: "find the document that I uploaded about…".
@@ -35,7 +35,7 @@ class FoundFile:
 def find_files(*, engagement: Engagement, query: str, limit: int = 10) -> list[FoundFile]:
     """The newest version of each matching file, best first. A query that names nothing gives the newest files."""
     newest: dict[UUID | None, Upload] = {}
-    for upload in uploads_in(engagement).exclude(file_name__salt=""):
+    for upload in uploads_in(engagement).exclude(file_name__salt="").exclude(format=ZIP):
         newest.setdefault(upload.source_id, upload)
     wanted = set([term for term in content_terms(query) if term not in ASKING][:MOST_TERMS])
     if not wanted:

@@ -1,35 +1,26 @@
 """Hold a file's passages as notes, a batch to a transaction. Each batch records itself, so a retry resumes."""
 
 import time
-from collections import Counter
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from uuid import UUID
 
 from loomworks.errors import Conflict, Invalid
 from loomworks.jobs.run import JobRun
-from rooms.memory.actions import NewNote, add_notes, revise_note
+from rooms.memory.actions import NewNote, add_notes, revise_note, take_back
 from rooms.memory.models import Assertion, AssertionVersion, How, State
 from rooms.memory.search.actions import retire_indexes
-from rooms.memory.selectors import history, version_in
-from rooms.memory.uploads.matching import edited_passages, same_passages
-from rooms.memory.uploads.models import Change, Upload, UploadPassage
+from rooms.memory.selectors import all_versions, version_in
+from rooms.memory.uploads.models import IN_THE_FILE, Change, Upload, UploadPassage
+from rooms.memory.uploads.plan import LIVE, Step, plan_steps
 from rooms.memory.uploads.readers.blocks import Passage
 
 BATCH_WEIGHT = 100  # On SQLite, every other transaction waits for a batch.
 REVISION_WEIGHT = 10  # A revision takes queries of its own; new notes are written in bulk.
 PAUSE_SECONDS = 0.05  # On SQLite, a write outside a transaction polls, and needs a gap in which to find the lock free.
-LIVE = (State.HELD, State.COMMITTED)
 
 
 class Overtaken(Exception):
     """A newer version of the file has begun to be held."""
-
-
-@dataclass
-class Step:
-    place: int
-    change: Change
-    passage: Passage
-    version: AssertionVersion | None
 
 
 def hold_passages(run: JobRun, upload: Upload, passages: list[Passage]) -> None:
@@ -45,7 +36,7 @@ def store_rows(upload: Upload, rows: list[UploadPassage]) -> None:
 
 def _held_all(run: JobRun, upload: Upload, passages: list[Passage]) -> bool:
     others = _stored_by_others(upload)
-    steps = _plan(upload, passages)
+    steps = plan_steps(upload, passages)
     done = 0
     while done < len(steps):
         batch = _next_batch(steps, done)
@@ -76,52 +67,9 @@ def _next_batch(steps: list[Step], start: int) -> list[Step]:
     return steps[start:end]
 
 
-def _plan(upload: Upload, passages: list[Passage]) -> list[Step]:
-    """What remains to be stored, given how the file last read."""
-    rows = UploadPassage.objects.filter(upload__source=upload.source_id).exclude(change=Change.FACT)
-    rows = rows.select_related("version__text", "version__assertion", "version__status")
-    latest = {row.version.assertion_id: row for row in rows.order_by("upload__number", "place").iterator()}
-    stored = {row.place for row in latest.values() if row.upload_id == upload.id and row.change != Change.REMOVED}
-    earlier = [
-        row
-        for row in latest.values()
-        if row.upload_id != upload.id and (row.change != Change.REMOVED or row.version.state in LIVE)
-    ]
-    places = [place for place in range(1, len(passages) + 1) if place not in stored]
-    old, new = [_as_passage(row.version) for row in earlier], [passages[place - 1] for place in places]
-    same = same_passages(old, new)
-    edited = edited_passages(old, new, same)
-    steps = []
-    for index, (place, passage) in enumerate(zip(places, new, strict=True)):
-        change = Change.UNCHANGED if index in same else Change.CHANGED if index in edited else Change.NEW
-        match = same.get(index, edited.get(index))
-        steps.append(Step(place, change, passage, None if match is None else earlier[match].version))
-    kept = {*same.values(), *edited.values()}
-    gone = [
-        (row, old[index]) for index, row in enumerate(earlier) if index not in kept and row.change != Change.REMOVED
-    ]
-    return steps + [Step(row.place, Change.REMOVED, passage, row.version) for row, passage in gone]
-
-
-def _as_passage(version: AssertionVersion) -> Passage:
-    note = version.assertion
-    return Passage(version.content, note.heading, note.locator, version.layout, version.normative_force)
-
-
 def _store(run: JobRun, upload: Upload, batch: list[Step]) -> None:
-    moved = []
-    for step in batch:
-        if step.version and step.change == Change.CHANGED:
-            step.version = _revised(run, step.version.assertion, step.passage)
-            step.change = Change.CHANGED if step.version else Change.NEW
-        if step.version and step.change != Change.REMOVED:
-            note = step.version.assertion
-            if (note.place, note.locator) != (step.place, step.passage.locator):
-                note.place, note.locator = step.place, step.passage.locator
-                moved.append(note)
-    Assertion.objects.bulk_update(moved, ["place", "locator"])
-    if moved:
-        retire_indexes(run.engagement)
+    _follow_changes(run, [step for step in batch if step.change in (Change.CHANGED, Change.REMOVED)])
+    _follow_moves(run, [step for step in batch if step.change in IN_THE_FILE])
     if fresh := [step for step in batch if step.change == Change.NEW]:
         notes = [_as_note(step) for step in fresh]
         held = add_notes(
@@ -141,27 +89,86 @@ def _store(run: JobRun, upload: Upload, batch: list[Step]) -> None:
     )
 
 
-def _as_note(step: Step) -> NewNote:
-    passage = step.passage
-    return NewNote(passage.text, passage.normative_force, passage.heading, passage.locator, passage.layout, step.place)
+def _follow_changes(run: JobRun, steps: list[Step]) -> None:
+    """Revise the notes whose passages changed, and take back whatever the file no longer says and nobody confirmed."""
+    earlier = [step.version.assertion_id for step in steps if step.version]
+    live: dict[UUID, list[AssertionVersion]] = defaultdict(list)
+    for version in all_versions().filter(assertion__in=earlier, status__state__in=LIVE):
+        live[version.assertion_id].append(version)
+    facts = UploadPassage.objects.filter(change=Change.FACT, drawn_from__assertion__in=earlier).values("version")
+    outdated = list(all_versions().filter(id__in=facts, status__state=State.HELD))
+    for step in steps:
+        if (was := step.version) is None:
+            continue
+        held, standing = (version_in(live[was.assertion_id], state) for state in LIVE)
+        ours = held if held and held.author_agent_id == run.actor.id else None
+        if step.change == Change.REMOVED:
+            outdated += [ours] if ours else []
+            step.version = standing or was
+            step.change = Change.LAPSED if ours and not standing else Change.REMOVED
+        elif standing and _says(standing, step.passage) and held is ours:
+            outdated += [ours] if ours else []
+            step.version, step.change = standing, Change.UNCHANGED
+        else:
+            _revise(run, step, was, held or standing)
+    take_back(engagement=run.engagement, actor=run.actor, versions=outdated)
 
 
-def _revised(run: JobRun, note: Assertion, passage: Passage) -> AssertionVersion | None:
-    """None if the note has ended, or if a person's own edit of it is waiting."""
-    versions = history(note)
-    latest = version_in(versions, State.HELD) or version_in(versions, State.COMMITTED)
-    if latest is None or latest.content == passage.text:
+def _says(version: AssertionVersion, passage: Passage) -> bool:
+    return (version.content, version.heading) == (passage.text, passage.heading)
+
+
+def _revise(run: JobRun, step: Step, was: AssertionVersion, latest: AssertionVersion | None) -> None:
+    """If the note has ended, or a person's own edit of it is waiting, new words become a new note."""
+    only_moved = was.content == step.passage.text and not step.wanted
+    step.version = latest and _revised(run, latest, step.passage, keep_words=only_moved)
+    if step.version is None and only_moved:
+        step.version, step.change = was, Change.UNCHANGED
+    elif step.version is None:
+        step.change, step.internal = Change.NEW, step.internal or was.assertion.internal
+
+
+def _revised(run: JobRun, latest: AssertionVersion, passage: Passage, *, keep_words: bool) -> AssertionVersion | None:
+    """When only the heading changed, a person's correction of the words is kept."""
+    if _says(latest, passage):
         return latest
     try:
         return revise_note(
             engagement=run.engagement,
             actor=run.actor,
-            assertion=note,
+            assertion=latest.assertion,
             version=latest.number,
-            content=passage.text,
+            content=latest.content if keep_words else passage.text,
             how=How.UPLOADED,
-            normative_force=passage.normative_force,
-            layout=passage.layout,
+            normative_force=latest.normative_force if keep_words else passage.normative_force,
+            layout=latest.layout if keep_words else passage.layout,
+            heading=passage.heading,
         )
     except (Conflict, Invalid):
         return None
+
+
+def _follow_moves(run: JobRun, steps: list[Step]) -> None:
+    moved = []
+    for step in steps:
+        if step.version:
+            note = step.version.assertion
+            if (note.place, note.locator) != (step.place, step.passage.locator):
+                note.place, note.locator = step.place, step.passage.locator
+                moved.append(note)
+    if moved:
+        Assertion.objects.bulk_update(moved, ["place", "locator"])
+        retire_indexes(run.engagement)
+
+
+def _as_note(step: Step) -> NewNote:
+    passage = step.passage
+    return NewNote(
+        passage.text,
+        passage.normative_force,
+        passage.heading,
+        passage.locator,
+        passage.layout,
+        step.place,
+        internal=step.internal,
+    )

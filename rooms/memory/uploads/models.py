@@ -1,6 +1,7 @@
 from django.db import models
 from django.urls import reverse
 
+from loomworks.accounts.models import Person
 from loomworks.engagements.models import ProjectRow
 from loomworks.jobs.models import Job
 from loomworks.record.models import Authored, Text
@@ -19,6 +20,49 @@ FORMAT_LABELS = {
     "email": "Email",
     "transcript": "Transcript",
 }
+READER_VERSION = 1
+ZIP = "zip"  # The format of an upload that was unpacked into others.
+
+
+class Drop(ProjectRow):
+    """Files that came together: one, several, a folder or a zip. Their sender is told once, when all are read."""
+
+    person = models.ForeignKey(Person, on_delete=models.PROTECT, related_name="+")
+    created_at = models.DateTimeField()
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["created_at"], condition=models.Q(finished_at=None), name="drop_unfinished")]
+
+    def __str__(self) -> str:
+        return f"Files added at {self.created_at:%Y-%m-%d %H:%M}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("uploads:drop", args=[self.engagement_id, self.id])
+
+
+class Filing(models.TextChoices):
+    """What an upload is to the earlier files of its name."""
+
+    PENDING = "pending", "not yet compared"
+    FIRST = "first", "the first of its name"
+    VERSION = "version", "a newer version"
+    SEPARATE = "separate", "a separate file"
+
+
+class Grounds(models.TextChoices):
+    CONTENT = "content", "how much of it is the same"
+    DATELINE = "dateline", "its own date or reference number"
+    PERSON = "person", "a person said so"
+
+
+class Origin(models.TextChoices):
+    """Why there is this upload. All but the first are a copy of the version before, read once more."""
+
+    SENT = "sent", "uploaded"
+    WANTED = "wanted", "held again"
+    RESTORED = "restored", "put back"
+    BETTER_READER = "better_reader", "read by a better reader"
 
 
 class Upload(ProjectRow, Authored):
@@ -31,7 +75,14 @@ class Upload(ProjectRow, Authored):
 
     source = models.ForeignKey(Source, on_delete=models.PROTECT, related_name="uploads")
     number = models.PositiveIntegerField(help_text="Its place among the file's versions.")
-    file_name = models.ForeignKey(Text, on_delete=models.PROTECT, related_name="+")
+    drop = models.ForeignKey(Drop, null=True, on_delete=models.PROTECT, related_name="uploads")
+    packed_in = models.ForeignKey("self", null=True, on_delete=models.PROTECT, related_name="+", help_text="Its zip.")
+    origin = models.CharField(max_length=16, choices=Origin, default=Origin.SENT)
+    filing = models.CharField(max_length=16, choices=Filing, blank=True, help_text="Empty if only its name was used.")
+    grounds = models.CharField(max_length=16, choices=Grounds, blank=True)
+    compared_with = models.ForeignKey("self", null=True, on_delete=models.PROTECT, related_name="+")
+    reader_version = models.PositiveSmallIntegerField(default=1, db_index=True, help_text="The last to try it.")
+    file_name = models.ForeignKey(Text, on_delete=models.PROTECT, related_name="+", help_text="With its folders.")
     checksum = models.ForeignKey(Text, on_delete=models.PROTECT, related_name="+", help_text="SHA-256; erasable.")
     original = models.FileField(max_length=255, blank=True, help_text="Empty once erased.")
     size = models.PositiveIntegerField()
@@ -59,9 +110,22 @@ class Upload(ProjectRow, Authored):
         return self.file_name.body
 
     @property
+    def base_name(self) -> str:
+        return self.name.rpartition("/")[2]
+
+    @property
+    def is_zip(self) -> bool:
+        return self.format == ZIP
+
+    @property
+    def is_newer_version(self) -> bool:
+        return self.origin == Origin.SENT and self.number > 1 and self.filing in (Filing.VERSION, "")
+
+    @property
     def state(self) -> str:
         if self.read_at:
-            return self.State.DONE
+            waits_for_its_files = self.is_zip and self.drop and not self.drop.finished_at
+            return self.State.PROCESSING if waits_for_its_files else self.State.DONE
         return self.State.PROCESSING if self.job and self.job.is_active else self.State.FAILED
 
     @property
@@ -72,11 +136,11 @@ class Upload(ProjectRow, Authored):
 
     @property
     def format_label(self) -> str:
-        return FORMAT_LABELS.get(self.format, "")
+        return "Zip" if self.is_zip else FORMAT_LABELS.get(self.format, "")
 
     @property
     def held(self) -> int:
-        return sum(self.counts.get(change, 0) for change in (Change.NEW, Change.CHANGED, Change.FACT))
+        return sum(self.counts.get(change, 0) for change in BROUGHT)
 
 
 class Change(models.TextChoices):
@@ -85,6 +149,12 @@ class Change(models.TextChoices):
     UNCHANGED = "unchanged", "unchanged"
     REMOVED = "removed", "no longer in the file"
     FACT = "fact", "shorter fact"
+    LAPSED = "lapsed", "taken back"  # It was still held when it left the file.
+    UNDONE = "undone", "undone"  # A person said that the upload belongs to another file.
+
+
+BROUGHT = (Change.NEW, Change.CHANGED, Change.FACT)
+IN_THE_FILE = (Change.NEW, Change.CHANGED, Change.UNCHANGED)
 
 
 class UploadPassage(ProjectRow):

@@ -1,3 +1,4 @@
+from collections import Counter
 from typing import Any
 from uuid import UUID
 
@@ -7,16 +8,36 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django_htmx.http import trigger_client_event
 
-from loomworks.errors import Invalid, Refusal
 from loomworks.inference.gateway.calls import has_key
 from loomworks.jobs.actions import retry_job
 from loomworks.jobs.models import ACTIVE_STATES
 from loomworks.record.access import Access, Right
 from loomworks.web.pages import file_response, is_htmx, paginate, project_page, valid_data
-from rooms.memory.uploads.actions import paste_text, upload_file
+from rooms.memory.uploads.actions import hold_again, paste_text, upload_files
+from rooms.memory.uploads.bundles import FILES
+from rooms.memory.uploads.decisions import refile_upload
+from rooms.memory.uploads.drops import DropProgress
 from rooms.memory.uploads.finding import find_files
-from rooms.memory.uploads.models import Change, Upload
-from rooms.memory.uploads.selectors import get_upload, open_original, passages_of, uploads_in, versions_of
+from rooms.memory.uploads.models import Change, Filing, Upload
+from rooms.memory.uploads.selectors import (
+    dismissed_passages,
+    get_drop,
+    get_upload,
+    is_newest,
+    open_original,
+    passages_of,
+    saved_from,
+    uploads_in,
+    uploads_of,
+    versions_of,
+)
+
+MOST_ROWS_OF_A_DROP = 5
+GONE = (Change.REMOVED, Change.LAPSED)
+
+
+class FilingForm(forms.Form):
+    filing = forms.ChoiceField(choices=[(each.value, each.label) for each in (Filing.VERSION, Filing.SEPARATE)])
 
 
 class FilesForm(forms.Form):
@@ -43,34 +64,25 @@ def index(request: HttpRequest, access: Access) -> HttpResponse:
 @project_page(Right.READ)
 def panel(request: HttpRequest, access: Access) -> HttpResponse:
     """The Memory room's drop zone, with the files that are still being read."""
-    reading = uploads_in(access.engagement).filter(read_at=None, job__state__in=ACTIVE_STATES)[:20]
-    return render(request, "uploads/panel.html", {"access": access, "has_key": has_key(), "uploads": reading})
+    reading = uploads_in(access.engagement).filter(read_at=None, job__state__in=ACTIVE_STATES)[:FILES]
+    return render(request, "uploads/panel.html", {"access": access, "has_key": has_key(), **_rows(list(reading))})
 
 
 @project_page(Right.READ)
 def source(request: HttpRequest, access: Access, source_id: UUID) -> HttpResponse:
     """The newest version of the file behind a source. Empty if its notes came some other way."""
-    upload = uploads_in(access.engagement).filter(source=source_id).first()
-    return render(request, "uploads/source.html", {"access": access, "upload": upload})
+    upload = uploads_in(access.engagement).filter(source=source_id).order_by("-number").first()
+    return render(request, "uploads/source.html", {"access": access, "upload": upload, **_offers(upload)})
 
 
 @project_page(Right.ADD, "POST")
 def add(request: HttpRequest, access: Access) -> HttpResponse:
-    """One bad file never stops the others."""
     options = valid_data(FilesForm(request.POST))
-    if not (files := request.FILES.getlist("file")):
-        raise Invalid("Choose at least one file.")
-    uploads, refusals = [], []
-    for file in files:
-        try:
-            uploads.append(upload_file(engagement=access.engagement, actor=access.actor, file=file, **options))
-        except Refusal as refusal:
-            if len(files) == 1:
-                raise
-            refusals.append(refusal.detail)
-    if options["replaces"] and uploads:
-        return redirect(uploads[0])
-    return _received(request, access, uploads, refusals)
+    files, paths = request.FILES.getlist("file"), request.POST.getlist("path")
+    received = upload_files(engagement=access.engagement, actor=access.actor, files=files, paths=paths, **options)
+    if options["replaces"]:
+        return redirect(received.uploads[0])
+    return _received(request, access, received.uploads, received.refusals)
 
 
 @project_page(Right.ADD, "POST")
@@ -81,20 +93,67 @@ def paste(request: HttpRequest, access: Access) -> HttpResponse:
 
 def _received(request: HttpRequest, access: Access, uploads: list[Upload], refusals: list[str]) -> HttpResponse:
     if is_htmx(request):
-        return render(request, "uploads/received.html", {"access": access, "uploads": uploads, "refusals": refusals})
+        context = {"access": access, "refusals": refusals, **_rows(uploads)}
+        return render(request, "uploads/received.html", context)
     for refusal in refusals:
         messages.error(request, refusal)
     return redirect("uploads:list", access.engagement.id)
 
 
+def _rows(uploads: list[Upload]) -> dict[str, Any]:
+    """A drop of many files is one row, which asks after its progress once for all of them."""
+    sizes = Counter(upload.drop for upload in uploads)
+    large = [drop for drop, size in sizes.items() if drop and size > MOST_ROWS_OF_A_DROP]
+    return {
+        "drops": [DropProgress(drop, list(uploads_of(drop))) for drop in large],
+        "uploads": [upload for upload in uploads if upload.drop not in large][:20],
+    }
+
+
+@project_page(Right.READ)
+def drop(request: HttpRequest, access: Access, drop_id: UUID) -> HttpResponse:
+    found = get_drop(engagement=access.engagement, drop_id=drop_id)
+    progress = DropProgress(found, list(uploads_of(found)))
+    if "row" not in request.GET:
+        return render(request, "uploads/drop.html", {"access": access, "progress": progress})
+    response = render(request, "uploads/drop_row.html", {"progress": progress})
+    return response if progress.is_reading else _announced(response)
+
+
+def _announced(response: HttpResponse) -> HttpResponse:
+    for event in ("changed", "notes-changed"):
+        trigger_client_event(response, event)
+    return response
+
+
+@project_page(Right.DECIDE, "POST")
+def refile(request: HttpRequest, access: Access, upload_id: UUID) -> HttpResponse:
+    filing = Filing(valid_data(FilingForm(request.POST))["filing"])
+    return redirect(refile_upload(engagement=access.engagement, actor=access.actor, upload_id=upload_id, filing=filing))
+
+
+@project_page(Right.ADD, "POST")
+def again(request: HttpRequest, access: Access, upload_id: UUID) -> HttpResponse:
+    return redirect(hold_again(engagement=access.engagement, actor=access.actor, upload_id=upload_id))
+
+
+def _offers(upload: Upload | None) -> dict[str, Any]:
+    """What a file's own page needs to know, and a list has no time to ask."""
+    if upload is None or upload.state != Upload.State.DONE:
+        return {}
+    if not is_newest(upload):
+        return {"outdated": True}
+    return {"dismissed": dismissed_passages(upload).count(), "saved": saved_from(upload), "counted": True}
+
+
 @project_page(Right.READ)
 def row(request: HttpRequest, access: Access, upload_id: UUID) -> HttpResponse:
     upload = get_upload(engagement=access.engagement, upload_id=upload_id)
-    response = render(request, "uploads/row.html", {"access": access, "upload": upload})
-    if upload.state != Upload.State.PROCESSING:
-        for event in ("changed", "notes-changed"):
-            trigger_client_event(response, event)
-    return response
+    if upload.is_zip and upload.drop:
+        progress = DropProgress(upload.drop, list(uploads_of(upload.drop)))
+        return _announced(render(request, "uploads/drop_row.html", {"progress": progress}))
+    response = render(request, "uploads/row.html", {"access": access, "upload": upload, **_offers(upload)})
+    return response if upload.state == Upload.State.PROCESSING else _announced(response)
 
 
 @project_page(Right.ADD, "POST")
@@ -108,9 +167,11 @@ def retry(request: HttpRequest, access: Access, upload_id: UUID) -> HttpResponse
 @project_page(Right.READ)
 def detail(request: HttpRequest, access: Access, upload_id: UUID) -> HttpResponse:
     upload = get_upload(engagement=access.engagement, upload_id=upload_id)
+    if upload.is_zip and upload.drop:
+        return redirect(upload.drop)
     change = request.GET.get("change", "")
     passages = passages_of(upload)
-    passages = passages.filter(change=change) if change in Change.values else passages.exclude(change=Change.REMOVED)
+    passages = passages.filter(change=change) if change in Change.values else passages.exclude(change__in=GONE)
     context = {
         "access": access,
         "upload": upload,
@@ -118,6 +179,7 @@ def detail(request: HttpRequest, access: Access, upload_id: UUID) -> HttpRespons
         "page": paginate(request, passages),
         "change": change if change in Change.values else "",
         "changes": [(each, upload.counts[each]) for each in Change if each in upload.counts],
+        **_offers(upload),
     }
     return render(request, "uploads/detail.html", context)
 
@@ -125,4 +187,4 @@ def detail(request: HttpRequest, access: Access, upload_id: UUID) -> HttpRespons
 @project_page(Right.READ)
 def original(request: HttpRequest, access: Access, upload_id: UUID) -> FileResponse:
     upload = get_upload(engagement=access.engagement, upload_id=upload_id)
-    return file_response(open_original(upload), name=upload.name)
+    return file_response(open_original(upload), name=upload.base_name)

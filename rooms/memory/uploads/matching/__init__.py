@@ -1,0 +1,1 @@
+"""Compare a file's passages with those of another. Pure: no database."""
