@@ -77,7 +77,11 @@ def request_download(context: Context) -> Outcome:
     if not shown:
         room = Button(label="Open Rendering", url=reverse("rendering:room", args=[context.here.id]))
         return Outcome(Say.NO_ARTIFACTS, sources=[], buttons=[room])
-    lines = [f"{each.label} {each.title}{' (out of date)' if each.out_of_date else ''}" for each in shown]
+    lines = [
+        f"{each.label} {each.title}{' (out of date)' if each.out_of_date else ''}"
+        f"{' (internal)' if each.is_internal else ''}"
+        for each in shown
+    ]
     wanted, count = format_in(context.message), artifacts.count()
     return Outcome(
         Say.ARTIFACTS,

@@ -62,6 +62,7 @@ def _paragraphs(engagement: Engagement) -> Iterator[str]:
         if heading != (heading := " › ".join(note.assertion.heading)) and heading:
             yield f"### {_escaped(' '.join(heading.split()))}"
         credit = f"{note.author_name}; saved by {note.status.committed_by}, {_local(note.status.committed_at)[:10]}"
+        credit = f"Internal. {credit}" if note.assertion.is_internal else credit
         yield f"**\\#{note.display_number}** {_escaped(note.content)}\\\n*{_escaped(' '.join(credit.split()))}*"
 
 

@@ -12,6 +12,7 @@ from django.urls import reverse
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Invalid, NotFound
 from loomworks.record.models import Event
+from rooms.manifestation.models import Placement
 from rooms.memory.events import MARK_INHERITED, MARKED, SOURCE_MARKED
 from rooms.memory.models import CORRECTIONS, Assertion, AssertionVersion, State, VersionStatus
 from rooms.rendering.materializers.formats import FORMATS
@@ -55,7 +56,16 @@ def _marked_since() -> Combinable:
     of_notes = marks.filter(kind__in=[MARKED.name, MARK_INHERITED.name]).values("subject_id")
     of_sources = marks.filter(kind=SOURCE_MARKED.name).values("subject_id")
     cited = Citation.objects.filter(shape=OuterRef(OuterRef("shape")), assertion=OuterRef("id"), block__removed=False)
-    notes = Assertion.objects.filter(Exists(cited))
+    # An outside reader's document may show the heading over a note that it does not cite.
+    headed = Placement.objects.filter(
+        assertion=OuterRef("id"),
+        manifestation__shapes=OuterRef(OuterRef("shape")),
+        manifestation__shapes__outside_reader=True,
+        manifestation__shapes__blocks__kind=Block.Kind.HEADING,
+        manifestation__shapes__blocks__removed=False,
+        manifestation__shapes__blocks__text__icontains=F("group__label"),
+    )
+    notes = Assertion.objects.filter(Q(Exists(cited)) | (~Q(heading=[]) & Q(Exists(headed))))
     unheeded = Q(id__in=of_notes) | Q(Exact(OuterRef("marks_position"), 0))
     by_own_mark = notes.filter(unheeded, engagement=OuterRef("engagement"), internal=True)
     return _count(by_own_mark) + _count(notes.filter(source__in=of_sources, source__internal=True, internal=False))

@@ -100,3 +100,15 @@ def test_a_note_is_edited_marked_and_withdrawn_on_its_page(room, page):
     page.get_by_label("Why is it no longer true?").fill("Called off")
     page.keyboard.press("Enter")
     expect(page.locator(".timeline blockquote")).to_have_text("Called off")
+
+
+def test_confirming_all_asks_before_it_takes_unsaved_typing_with_it(room, page):
+    room.hold("Seats 90", "Dogs are welcome")
+    page.goto(f"{room.url}/memory")
+    page.get_by_role("button", name="Edit").first.click()
+    editor = page.locator("form[data-item] textarea")
+    editor.fill("Seats 120")
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    page.get_by_role("button", name="Confirm all shown").click()
+    expect(editor).to_be_focused()
+    assert (editor.input_value(), room.texts("committed")) == ("Seats 120", [])

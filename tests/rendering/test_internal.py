@@ -109,3 +109,12 @@ def test_a_readers_copy_from_before_files_heeded_marks_is_held_back(project, olg
     assert (artifact.exposes_internal, artifact.internal_left_out) == (False, 1)
     Render.objects.update(marks_position=0, internal_left_out=0)
     assert fresh(artifact).exposes_internal
+
+
+def test_an_artifact_that_shows_only_the_heading_of_a_note_now_internal_is_held_back(project, olga):
+    said = (OFFICE, "The auditors will visit the warehouse and count the stock. " * 15 + PRICE)
+    _, deal = save(project, olga, *(NewNote(text, heading=["Falcon takeover"]) for text in said), source="plan.md")
+    artifact = render(draft(project, olga, "faq"), olga)
+    assert ("falcon" in words(artifact, olga), "million" in words(artifact, olga)) == (True, False)
+    mark(deal, olga)
+    assert fresh(artifact).exposes_internal

@@ -81,6 +81,7 @@ class Artifact(BaseModel):
     id: UUID
     title: str
     out_of_date: bool
+    internal: bool = Field(description="It holds internal notes. Not to be passed to readers outside the team.")
     downloads: dict[str, str] = Field(description="Format to address on this server. Send the same token.")
 
 

@@ -87,6 +87,7 @@ def list_artifacts(access: Access, offset: Offset = 0, limit: Limit = 50) -> res
             id=render.id,
             title=render.title,
             out_of_date=render.out_of_date,
+            internal=render.is_internal,
             downloads={form: f"{root}/{render.id}/download/{form}" for form in render.formats},
         )
         for render in renders
