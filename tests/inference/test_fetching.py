@@ -6,7 +6,7 @@ from django.core.management import CommandError, call_command
 from huggingface_hub import constants
 
 from loomworks.inference import local
-from loomworks.inference.local import EMBEDDER, MULTILINGUAL, READER, ROLES, fetch, hub, model_status, store
+from loomworks.inference.local import EMBEDDER, MULTILINGUAL, READER, ROLES, catalogue, fetch, hub, model_status, store
 from loomworks.inference.local.catalogue import source_of
 from loomworks.server import model_fetcher
 from rooms.memory.search.selectors import search_notes
@@ -83,6 +83,12 @@ def test_a_model_may_be_a_folder(new_machine, settings, tmp_path):
     settings.EMBEDDING_MODEL = str(tmp_path)
     assert fetch(EMBEDDER)
     assert (local.embedder().dimensions, new_machine.requests) == (16, [])
+
+    before = local.model_name(EMBEDDER)
+    (tmp_path / "model.safetensors").write_bytes(new_machine.files["model.safetensors"][:-4] + b"else")
+    catalogue._read_source.cache_clear()  # As a restart does.
+    assert local.model_name(EMBEDDER) != before
+    assert model_status(EMBEDDER).pending
 
 
 @pytest.mark.parametrize(

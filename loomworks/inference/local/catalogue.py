@@ -1,12 +1,17 @@
 """The jobs that local models do, and which model does each."""
 
+import hashlib
 import os
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from django.conf import ENVIRONMENT_VARIABLE, settings
 
+from loomworks.inference.local.conversion import SOURCE_FILES
+
 OFF = ("", "off")
+SAMPLE_BYTES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -66,23 +71,15 @@ ROLES = (EMBEDDER, RERANKER, READER, ENTAILER, MULTILINGUAL)
 
 @dataclass(frozen=True)
 class Source:
-    """A folder, or a name on the hub with an optional `@revision`."""
+    """A folder, or a name on the hub with an optional revision."""
 
-    name: str
-
-    @property
-    def folder(self) -> Path | None:
-        path = Path(self.name)
-        is_path = self.name.startswith((".", "~")) or self.repository.count("/") > 1 or path.is_absolute()
-        return path.expanduser().resolve() if is_path or path.is_dir() else None
+    repository: str
+    revision: str | None = None
+    folder: Path | None = None
 
     @property
-    def repository(self) -> str:
-        return self.name.partition("@")[0]
-
-    @property
-    def revision(self) -> str | None:
-        return self.name.partition("@")[2] or None
+    def name(self) -> str:
+        return f"{self.repository}@{self.revision}" if self.revision else self.repository
 
 
 def source_of(role: Role) -> Source | None:
@@ -91,9 +88,30 @@ def source_of(role: Role) -> Source | None:
     chosen = getattr(settings, role.setting, "default") if in_django else "default"
     if chosen in OFF:
         return None
-    name = role.default if chosen == "default" else chosen
-    pinned = {each.default: f"{each.default}@{each.revision}" for each in ROLES}
-    return Source(pinned.get(name, name))
+    return _read_source(role.default if chosen == "default" else chosen)
+
+
+@cache
+def _read_source(name: str) -> Source:
+    repository, _, revision = name.partition("@")
+    if name.startswith((".", "~", "/")) or repository.count("/") > 1 or Path(name).is_dir():
+        folder = Path(name).expanduser().resolve()
+        # Other weights in the same folder are another model, from the next start. Sizes alone would not tell, and
+        # times differ between machines, so the ends of each file are read.
+        ends = b"".join(_ends(folder / file) for file in SOURCE_FILES)
+        return Source(name, hashlib.sha256(ends).hexdigest()[:16], folder)
+    pinned = {role.default: role.revision for role in ROLES}
+    return Source(repository, revision or pinned.get(repository))
+
+
+def _ends(file: Path) -> bytes:
+    try:
+        with file.open("rb") as opened:
+            start = opened.read(SAMPLE_BYTES)
+            opened.seek(-len(start), os.SEEK_END)
+            return start + opened.read()
+    except OSError:
+        return b""
 
 
 def model_name(role: Role) -> str:

@@ -125,12 +125,7 @@ def prepared_folder(source: Source) -> Path:
 
 @cache
 def _prepared_folder(assets: str, source: Source) -> Path:
-    identity = [str(FORMAT), source.name]
-    if folder := source.folder:
-        # New files in the same folder are another model, from the next start.
-        stats = [(folder / file).stat() for file in SOURCE_FILES if (folder / file).is_file()]
-        identity += [f"{stat.st_size} {stat.st_mtime_ns}" for stat in stats]
-    return Path(assets) / "loomworks" / hashlib.sha256("\n".join(identity).encode()).hexdigest()[:16]
+    return Path(assets) / "loomworks" / hashlib.sha256(f"{FORMAT}\n{source.name}".encode()).hexdigest()[:16]
 
 
 @cache
