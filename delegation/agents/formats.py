@@ -81,6 +81,8 @@ def _read_mem0(text: str) -> Iterator[ForeignMemory]:
         details = [f"memory {number}"]
         if isinstance(item.get("created_at"), str):
             details.append(item["created_at"][:10])
+        if isinstance(item.get("metadata"), dict):
+            details += [f"{key}: {value}" for key, value in item["metadata"].items() if value not in (None, "")]
         yield ForeignMemory(
             content=_text(item, "content" if "content" in item and "memory" not in item else "memory", place),
             locator=", ".join(details),

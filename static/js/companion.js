@@ -3,6 +3,7 @@
   "use strict";
 
   const DRAFT_KEY = "companion-draft";
+  const WARNED_KEY = "dictation-warned";
   const Recognition = window.SpeechRecognition ?? window.webkitSpeechRecognition;
   const DICTATION_FAULTS = {
     "not-allowed": "This browser has not allowed the microphone, so nothing was heard.",
@@ -110,7 +111,10 @@
     button.addEventListener("click", () => {
       const wasListening = listening;
       stop();
-      if (!wasListening) start();
+      if (wasListening) return;
+      if (localStorage.getItem(WARNED_KEY)) return start();
+      localStorage.setItem(WARNED_KEY, "yes");
+      loomworks.notify("Your browser may send what it hears to its maker. To dictate all the same, press again.", "warning");
     });
     return { stop };
   }

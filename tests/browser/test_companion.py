@@ -69,7 +69,11 @@ def test_text_survives_a_refusal_a_failed_send_and_a_reload(page, box):
 def test_dictation_is_sent_after_the_chosen_silence_and_recorded_as_spoken(page, visitor, box):
     expect(say(page, box, "Set the dictation silence to 1 second")).to_contain_text("from 3 to 1")
     expect(page.locator("#chat-context")).to_have_attribute("data-silence-seconds", "1")
-    page.get_by_role("button", name="Dictate").click()
+    microphone = page.get_by_role("button", name="Dictate")
+    microphone.click()
+    expect(page.get_by_text("may send what it hears")).to_be_visible()
+    expect(microphone).to_have_attribute("aria-pressed", "false")
+    microphone.click()
     page.evaluate("hear('Note that the gate opens at nine')")
     expect(page.locator("#companion .card.held")).to_contain_text("spoken", timeout=PATIENCE)
     assert visitor.call("/operator/turns")["results"][0]["spoken"]

@@ -56,3 +56,8 @@ def test_the_memory_servers_graph():
 def test_a_malformed_file_names_the_cause(data, cause):
     with pytest.raises(MalformedImport, match=cause):
         read_memories(data)
+
+
+def test_a_mem0_memorys_metadata_is_kept_as_its_place():
+    _, (memory,) = read_memories(b'[{"memory": "Likes tea", "metadata": {"source": "call", "ticket": 12, "x": null}}]')
+    assert memory.locator == "memory 1, source: call, ticket: 12"
