@@ -37,6 +37,7 @@ def by_file(versions):
         ("Invoice no. 17\n\n2025\n\nRent is £400.", "Invoice no. 31\n\n2026\n\nRent is £400.", False),
         ("Invoice for 2025: the total is £400.", "Invoice for 2026: the total is £400.", False),
         (PLAN, "Soup is served at noon.\n\nThe pier is closed.\n\nBen locks the gate at dusk.", False),
+        (f"# 5 May 2026: cancelled\n\n{STANDING}", f"# 12 May 2026: cancelled\n\n{STANDING}", False),
         (MARCH, MARCH.replace("400", "410"), True),
         (MARCH, MARCH.replace("3 March", "4 March"), True),
         (MARCH, "# Minutes\n\nDate: 7 April 2026\n\nThe hedge was cut.\n\n" + MARCH, True),

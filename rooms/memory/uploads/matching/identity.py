@@ -43,11 +43,17 @@ def resemblance(old: Sequence[Passage], new: Sequence[Passage], *, template: Col
         # One date put right, and nothing else, is a correction. Next month's minutes differ in more.
         years = [set(YEAR.findall(" ".join(side))) for side in (lost, gained)]
         corrected = len(lost) == len(gained) == 1 and years[0] == years[1] and _rest_is_same(old, new, pairs, gained)
+        corrected = corrected and not any(map(_names_a_day, set(gained).intersection(new[0].heading)))
         return Resemblance(share, not corrected, corrected)
     grew_or_shrank = kept >= NEARLY_ALL * sum(sizes[0]) or carried >= NEARLY_ALL * sum(sizes[1])
     # A table is the same table while it lists the same things, whatever it now says of them.
     same_table = sum(is_row(new[index]) for index in pairs) >= MOST * max(len(old), len(new))
     return Resemblance(share, False, bool(pairs) and (share > MOST or grew_or_shrank or same_table))
+
+
+def _names_a_day(heading: str) -> bool:
+    """Two cancelled meetings leave the same empty template, and only its heading tells them apart."""
+    return any(found.start == 0 for found in find_dates(heading))
 
 
 def _rest_is_same(
