@@ -11,14 +11,11 @@ from django.db import models
 from django.db.models import Model, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 
-from loomworks.accounts.models import Person
-from loomworks.engagements.models import Engagement
-
 WORDLESS = (
     *(models.IntegerField, models.FloatField, models.BooleanField),
     *(models.DateField, models.DurationField, models.UUIDField),
 )
-NAMED = (Person, Engagement)  # Staff need these names to look after an installation.
+NAMED = ("accounts.Person", "engagements.Engagement")  # Staff need these names to look after an installation.
 
 
 class FilteredAdmin(admin.ModelAdmin):
@@ -81,8 +78,8 @@ class ReadOnlyAdmin(FilteredAdmin):
         except (FieldDoesNotExist, NotRelationField):
             return False
         if field.is_relation:
-            return field.related_model in NAMED
-        return isinstance(field, WORDLESS) or bool(field.choices) or field.model in NAMED
+            return field.related_model._meta.label in NAMED
+        return isinstance(field, WORDLESS) or bool(field.choices) or field.model._meta.label in NAMED
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
