@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, F, Func, IntegerField, OuterRef, Prefetch, Q, QuerySet, Subquery
+from django.db.models import Exists, F, Func, IntegerField, OuterRef, Prefetch, Q, QuerySet, Subquery, Value
 from django.db.models.expressions import Combinable
 from django.db.models.lookups import Exact
 from django.urls import reverse
@@ -14,7 +14,7 @@ from loomworks.errors import Conflict, Invalid, NotFound
 from loomworks.record.models import Event
 from rooms.manifestation.models import Placement
 from rooms.memory.events import MARK_INHERITED, MARKED, SOURCE_MARKED
-from rooms.memory.models import CORRECTIONS, Assertion, AssertionVersion, State, VersionStatus
+from rooms.memory.models import CORRECTIONS, Assertion, AssertionVersion, Source, State, VersionStatus
 from rooms.rendering.materializers.formats import FORMATS
 from rooms.rendering.models import Composition, Letterhead, Render, RenderFile, RenderType
 from rooms.shaping.models import Block, Citation, Shape
@@ -27,7 +27,7 @@ ALERTING = LIVE & Q(is_newest=True, changed_notes__gt=0) & ~Q(seen_version=F("ch
 UNDER_REVIEW = (Composition.State.REVIEWING, Composition.State.WAITING)
 
 
-def renders() -> QuerySet[Render]:
+def renders(*, with_marks: bool = True) -> QuerySet[Render]:
     """Newest first, with all that a list shows, in one query. Narrow it to the projects that the reader may see."""
     # Starts from the notes that ended after the snapshot, which are few, and not from those cited, which are many.
     cited = Citation.objects.filter(
@@ -44,7 +44,7 @@ def renders() -> QuerySet[Render]:
     newer = Render.objects.filter(later_draft | later_edition, shape__shaping=OuterRef("shape__shaping"))
     related = ("engagement", "shape__manifestation", "shape__shape_type", "render_type", "job", "composition")
     found = Render.objects.select_related(*related).order_by("-created_at", "-number")
-    found = found.annotate(now_internal=_marked_since(), is_newest=~Exists(newer))
+    found = found.annotate(now_internal=_marked_since() if with_marks else Value(0), is_newest=~Exists(newer))
     return found.annotate(changed_notes=_count(changed) + F("now_internal"))
 
 
@@ -65,10 +65,11 @@ def _marked_since() -> Combinable:
         manifestation__shapes__blocks__removed=False,
         manifestation__shapes__blocks__text__icontains=F("group__label"),
     )
-    notes = Assertion.objects.filter(Q(Exists(cited)) | (~Q(heading=[]) & Q(Exists(headed))))
+    shown = Q(Exists(cited)) | (~Q(heading=[]) & Q(Exists(headed)))
     unheeded = Q(id__in=of_notes) | Q(Exact(OuterRef("marks_position"), 0))
-    by_own_mark = notes.filter(unheeded, engagement=OuterRef("engagement"), internal=True)
-    return _count(by_own_mark) + _count(notes.filter(source__in=of_sources, source__internal=True, internal=False))
+    by_own_mark = Assertion.objects.filter(unheeded, engagement=OuterRef("engagement"), internal=True)
+    by_source = Assertion.objects.filter(source__in=of_sources, source__internal=True, internal=False)
+    return _count(by_own_mark.filter(shown)) + _count(by_source.filter(shown))
 
 
 def _count(rows: QuerySet[Any]) -> Subquery:
@@ -76,7 +77,11 @@ def _count(rows: QuerySet[Any]) -> Subquery:
 
 
 def renders_of(engagement: Engagement) -> QuerySet[Render]:
-    return renders().filter(engagement=engagement)
+    # Every page counts these, and asking after marks doubles the query. Most projects have none.
+    notes, sources = (
+        model.objects.filter(engagement=engagement, internal=True).values("id") for model in (Assertion, Source)
+    )
+    return renders(with_marks=notes.union(sources, all=True).exists()).filter(engagement=engagement)
 
 
 def live_renders(engagement: Engagement) -> QuerySet[Render]:

@@ -223,4 +223,7 @@ class Citation(ProjectRow):
     display_number = models.PositiveIntegerField()
 
     class Meta:
-        indexes = [models.Index(fields=["shape", "version"], name="citation_by_version")]
+        indexes = [
+            models.Index(fields=["shape", "version"], name="citation_by_version"),
+            models.Index(fields=["shape", "assertion"], name="citation_by_note"),
+        ]
