@@ -63,6 +63,7 @@ INSTALLED_APPS = [
     "rooms.memory.answers",
     "rooms.memory.uploads",
     "rooms.memory.conflicts",
+    "rooms.memory.checks",
     "rooms.memory.room",
     "rooms.considerations",
     "rooms.manifestation",

@@ -13,6 +13,7 @@ APPS = (
     "rooms.memory.answers",
     "rooms.memory.uploads",
     "rooms.memory.conflicts",
+    "rooms.memory.checks",
     "rooms.memory.room",
     "rooms.considerations",
     "rooms.manifestation",

@@ -11,6 +11,7 @@ JOB_HANDLERS = {
     "reread_uploads": ("background", "rooms.memory.uploads.upgrades.reread_uploads"),
     "embed_notes": ("background", "rooms.memory.search.jobs.embed_notes"),
     "check_conflicts": ("background", "rooms.memory.conflicts.jobs.check_conflicts"),
+    "check_text": ("background", "rooms.memory.checks.jobs.check_long_text"),
     "check_drift": ("background", "rooms.considerations.jobs.check_drift"),
     "purge_erased": ("background", "rooms.archive.jobs.purge_erased"),
 }
@@ -24,6 +25,9 @@ JOB_FAILED = "loomworks.teams.notifications.actions.notify_of_failure"
 SWEEPS = [
     "loomworks.jobs.sweep.resend_stalled_jobs",
     "rooms.memory.search.jobs.queue_missing_vectors",
+    "rooms.memory.conflicts.jobs.queue_partial_checks",
+    "rooms.memory.checks.jobs.tend_checks",
+    "rooms.considerations.jobs.queue_partial_drift",
     "rooms.memory.uploads.drops.finish_stalled_drops",
     "rooms.memory.uploads.upgrades.queue_rereading",
 ]
@@ -54,6 +58,7 @@ ERASERS = [
     "rooms.shaping.erase.erase",
     "rooms.manifestation.erase.erase",
     "rooms.considerations.erase.erase",
+    "rooms.memory.checks.erase.erase",
     "rooms.memory.conflicts.erase.erase",
     "rooms.memory.uploads.erase.erase",
     "rooms.memory.answers.erase.erase",

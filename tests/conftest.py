@@ -12,9 +12,10 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from loomworks.engagements.models import Designation
+from loomworks.inference import local
 from loomworks.teams.creation import create_engagement, create_person, start_membership
 from tests.databases import migrated_database
-from tests.support import PASSWORD, acting, drop_triggers
+from tests.support import PASSWORD, acting, drop_triggers, need
 
 pytest_plugins = ["tests.fake_model", "tests.live"]
 
@@ -65,6 +66,17 @@ def flush_lifts_the_triggers():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(flush.Command, "handle", lifted)
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def comparing_model():
+    """Flags, drift and every statement by the scripted model go through it."""
+    return local.fetch(local.ENTAILER)
+
+
+@pytest.fixture
+def entailer(comparing_model):
+    need(comparing_model and local.fetch(local.EMBEDDER), "the entailment and embedding models")
 
 
 @pytest.fixture(autouse=True)

@@ -26,6 +26,7 @@ AGENT_NAMES = {
     "reread_uploads": "File reader",
     "embed_notes": "Indexer",
     "check_conflicts": "Conflict checker",
+    "check_text": "Text checker",
     "check_drift": "Drift watcher",
     "purge_erased": "Eraser",
 }

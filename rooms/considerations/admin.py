@@ -1,7 +1,7 @@
 from django.contrib import admin
 
 from loomworks.admin import ProjectRowAdmin
-from rooms.considerations.models import Comment, Consideration, DriftWatch
+from rooms.considerations.models import Comment, Consideration, DriftWatch, WaitingBreach
 
 
 @admin.register(Consideration)
@@ -24,5 +24,12 @@ class CommentAdmin(ProjectRowAdmin):
 @admin.register(DriftWatch)
 class DriftWatchAdmin(ProjectRowAdmin):
     list_display = ("engagement", "position")
+    list_filter = ("engagement__state",)
+    search_fields = ("engagement__name",)
+
+
+@admin.register(WaitingBreach)
+class WaitingBreachAdmin(ProjectRowAdmin):
+    list_display = ("engagement", "note", "constraint_place")
     list_filter = ("engagement__state",)
     search_fields = ("engagement__name",)

@@ -7,10 +7,10 @@ from loomworks.limits import LARGEST_NUMBER
 from loomworks.record.access import Right
 from loomworks.web.api.operations import Call, operation
 from rooms.considerations import actions, decisions
-from rooms.considerations.models import Comment, Consideration, Origin, Outcome
+from rooms.considerations.models import Comment, Consideration, Origin, Outcome, WaitingBreach
 from rooms.considerations.patterns import Pattern, dismissal_patterns
 from rooms.considerations.related import deeper_dive
-from rooms.considerations.selectors import comments_on, considerations_in, get_consideration
+from rooms.considerations.selectors import comments_on, considerations_in, get_consideration, waiting_breaches
 from rooms.memory.models import AssertionVersion
 
 
@@ -91,6 +91,17 @@ class DismissalPatternSerializer(serializers.Serializer):
 def list_considerations(call: Call) -> QuerySet[Consideration]:
     """List considerations, newest first."""
     return considerations_in(call.engagement).filter(**call.query)
+
+
+class WaitingBreachSerializer(serializers.Serializer):
+    note_id = serializers.UUIDField(source="note.assertion_id")
+    display_number = serializers.IntegerField(source="note.display_number")
+
+
+@operation("GET", right=Right.READ, gives=WaitingBreachSerializer, paged=True)
+def list_waiting_breaches(call: Call) -> QuerySet[WaitingBreach]:
+    """List the notes that seem to break a constraint, and are raised once it has fewer open considerations."""
+    return waiting_breaches(call.engagement)
 
 
 @operation("POST", right=Right.ADD, body=NewConsiderationSerializer, gives=ConsiderationSerializer, status=201)

@@ -5,13 +5,14 @@ from uuid import UUID
 from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Invalid
+from loomworks.jobs.actions import enqueue_upkeep
 from loomworks.record.access import deciding
 from loomworks.record.log import append_event, new_text
 from loomworks.text import clean_text
 from rooms.considerations import events
 from rooms.considerations.actions import TEXT_LIMIT, open_consideration
 from rooms.considerations.models import Consideration, Origin, Outcome
-from rooms.considerations.selectors import get_consideration
+from rooms.considerations.selectors import get_consideration, waiting_breaches
 
 OUTCOMES = [Outcome.RESOLVED, Outcome.ACCEPTED, Outcome.DISMISSED]
 
@@ -71,3 +72,5 @@ def _close(consideration: Consideration, actor: ActorRef, outcome: str, rational
     consideration.state, consideration.outcome = Consideration.State.CLOSED, outcome
     consideration.closed_by, consideration.closed_at = actor.responsible, event.at
     consideration.save(update_fields=["state", "outcome", "rationale", "closed_by", "closed_at"])
+    if consideration.origin == Origin.DRIFT and waiting_breaches(engagement).exists():
+        enqueue_upkeep(kind="check_drift", cause=event)

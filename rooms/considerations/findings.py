@@ -1,14 +1,15 @@
-"""Judge texts against the brief's constraints: by rule always, and by the model too where there is a key."""
+"""Judge texts against the brief's constraints: by the one comparison, and by Claude too where there is a key."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pydantic import BaseModel
 
 from loomworks.accounts.models import Person
+from loomworks.inference.comparison import Excerpt, Standard, compare, find_quotation
 from loomworks.inference.gateway.calls import ModelFailure, as_data, ask_model, has_key
-from rooms.considerations.constraints import breaches
-from rooms.memory.answers.checks import find_quotation
+from loomworks.language.sentences import sentences
 
 SYSTEM = (
     "You are given a project's numbered constraints and some numbered texts. List each text that clearly breaks a "
@@ -17,6 +18,7 @@ SYSTEM = (
 )
 TEXTS_PER_CALL = 40
 CHARACTERS_READ = 2_000
+_MARKER = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+")
 
 
 class ModelBreach(BaseModel):
@@ -35,12 +37,22 @@ class Finding(NamedTuple):
     reason: str
 
 
+def constraints_in(brief_text: str) -> list[str]:
+    """One constraint to a line or a sentence."""
+    lines = [_MARKER.sub("", line) for line in re.split(r"[\n;]", brief_text)]
+    return list(dict.fromkeys(sentence for line in lines for sentence in sentences(line)))
+
+
 def find_drift(*, constraints: list[str], texts: Sequence[str], person: Person, model_calls: int) -> list[Finding]:
-    """The model reads the first `model_calls` batches. If it fails, the rules' findings stand alone."""
+    """Claude reads the first `model_calls` batches. If it fails, the keyless findings stand alone."""
+    rules = [Excerpt(constraint) for constraint in constraints]
     found = {
-        (place, breach.constraint): breach.reason
+        (place, constraint): comparison.reason
         for place, text in enumerate(texts)
-        for breach in breaches(constraints=constraints, text=text)
+        for constraint, comparison in zip(
+            constraints, compare(Excerpt(text), rules, standard=Standard.RULE), strict=True
+        )
+        if comparison.contradicts
     }
     for start in range(0, min(len(texts), model_calls * TEXTS_PER_CALL) if has_key() else 0, TEXTS_PER_CALL):
         try:

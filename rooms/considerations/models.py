@@ -84,6 +84,20 @@ class DriftWatch(ProjectRow):
     engagement = models.OneToOneField(Engagement, on_delete=models.PROTECT, related_name="+")
     position = models.PositiveBigIntegerField(default=0)
     constraints_digest = models.CharField(max_length=64, blank=True)
+    partial = models.BooleanField(default=False, help_text="Some notes were checked before the model was here.")
 
     class Meta:
         verbose_name_plural = "drift watches"
+
+
+class WaitingBreach(ProjectRow):
+    """A saved note that seems to break a constraint which already has its share of open questions."""
+
+    exported = False
+
+    note = models.ForeignKey(AssertionVersion, on_delete=models.PROTECT, related_name="+")
+    constraint_place = models.PositiveIntegerField(help_text="Among the constraints of the watch's digest.")
+
+    class Meta:
+        verbose_name_plural = "waiting breaches"
+        constraints = [models.UniqueConstraint(fields=["note", "constraint_place"], name="one_waiting_breach")]

@@ -7,7 +7,8 @@ from django.db.models import QuerySet
 from loomworks.accounts.models import Person
 from loomworks.engagements.models import Engagement
 from loomworks.errors import NotFound
-from rooms.considerations.models import Comment, Consideration
+from rooms.considerations.models import Comment, Consideration, WaitingBreach
+from rooms.memory.models import State
 
 TEXTS = ("question", "detail", "constraint", "summary", "rationale")
 
@@ -30,6 +31,12 @@ def open_considerations() -> QuerySet[Consideration]:
 
 def considerations_of_shape(*, engagement: Engagement, shape_id: UUID) -> QuerySet[Consideration]:
     return considerations_in(engagement).filter(shape_id=shape_id)
+
+
+def waiting_breaches(engagement: Engagement) -> QuerySet[WaitingBreach]:
+    """Of notes that are still saved, oldest first."""
+    found = WaitingBreach.objects.filter(engagement=engagement, note__status__state=State.COMMITTED)
+    return found.select_related("note__text", "note__status").order_by("note__status__committed_position")
 
 
 def get_consideration(*, engagement: Engagement, consideration_id: UUID) -> Consideration:

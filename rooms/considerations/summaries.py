@@ -5,11 +5,11 @@ from contextlib import suppress
 from pydantic import BaseModel
 
 from loomworks.accounts.models import Person
+from loomworks.inference.comparison.statements import check_particulars
 from loomworks.inference.gateway.calls import ModelFailure, as_data, ask_model
 from loomworks.language.sentences import sentence_spans
 from loomworks.text import UNSTORABLE
 from rooms.considerations.models import Comment, Consideration
-from rooms.memory.answers.checks import check_particulars
 
 SYSTEM = (
     "Summarise a team's discussion of one question for a person who must decide it. In at most four plain sentences, "

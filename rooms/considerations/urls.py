@@ -20,6 +20,7 @@ urlpatterns = [
     path(f"{PAGE}/close", views.close, name="close"),
     path(f"{PROJECT_API}/considerations", route(api.list_considerations, api.create_consideration)),
     path(f"{PROJECT_API}/dismissal-patterns", route(api.list_dismissal_patterns)),
+    path(f"{PROJECT_API}/waiting-breaches", route(api.list_waiting_breaches)),
     path(ONE, route(api.read_consideration)),
     path(f"{ONE}/comments", route(api.list_consideration_comments, api.comment_on_consideration)),
     path(f"{ONE}/summarise", route(api.summarise_consideration)),

@@ -10,7 +10,13 @@ from rooms.considerations import actions, decisions
 from rooms.considerations.models import Consideration
 from rooms.considerations.patterns import dismissal_patterns
 from rooms.considerations.related import deeper_dive
-from rooms.considerations.selectors import comments_on, considerations_in, get_consideration, people_in
+from rooms.considerations.selectors import (
+    comments_on,
+    considerations_in,
+    get_consideration,
+    people_in,
+    waiting_breaches,
+)
 from rooms.memory.selectors import current_version, get_assertion
 
 
@@ -49,6 +55,7 @@ def index(request: HttpRequest, access: Access) -> HttpResponse:
         show = asked["show"] or Consideration.State.OPEN
         found = found.filter(state=show)
     context = {"access": access, "page": paginate(request, found), "show": show, "note": note}
+    context["waiting"] = waiting_breaches(access.engagement).count() if show == Consideration.State.OPEN else 0
     return render(request, "considerations/index.html", context)
 
 

@@ -1,6 +1,7 @@
 from uuid import uuid4
 
 import pytest
+from django.urls import reverse
 
 from loomworks.jobs.actions import enqueue
 from loomworks.jobs.run import JobRun
@@ -12,7 +13,7 @@ from loomworks.teams.briefs.selectors import read_brief
 from rooms.considerations import jobs
 from rooms.considerations.decisions import close_consideration
 from rooms.considerations.models import Consideration
-from tests.support import acting, hold, run_jobs, save
+from tests.support import acting, api_as, api_path, hold, run_jobs, save, signed_in, withdraw
 
 BUDGET = "The budget must stay under €50,000."
 OVER = "The total cost is €62,000."
@@ -48,11 +49,32 @@ def test_a_new_constraint_reaches_old_notes_and_a_closed_question_is_not_asked_a
     assert [each.constraint.body for each in Consideration.objects.order_by("number")] == [BUDGET, "No drones."]
 
 
-def test_one_constraint_cannot_bury_the_inbox(project, olga, monkeypatch):
+def test_breaches_past_a_constraints_share_are_counted_and_raised_when_there_is_room(project, olga, monkeypatch):
     monkeypatch.setattr(jobs, "OPEN_PER_CONSTRAINT", 2)
-    save(project, olga, OVER, OVER, OVER)
+    notes = save(project, olga, *[OVER] * 5)
     run_jobs("check_drift")
-    assert Consideration.objects.count() == 2
+    withdraw(notes[2], olga)
+    assert "2 more saved notes" in signed_in(olga).get(reverse("considerations:list", args=[project.id])).text
+    first, _ = Consideration.objects.order_by("number")
+    close_consideration(engagement=project, actor=acting(olga), consideration_id=first.id, version=1)
+    run_jobs("check_drift")
+    raised = Consideration.objects.order_by("number")
+    assert [each.note for each in raised] == [notes[0], notes[1], notes[3]]
+    assert raised[2].detail.body == "€62,000 is more than €50,000."
+    waiting = api_as(olga).get(api_path(project, "/waiting-breaches")).json()["results"]
+    assert [each["display_number"] for each in waiting] == [5]
+
+
+def test_notes_are_checked_again_once_the_model_is_here(project, olga, settings, entailer):
+    settings.ENTAILMENT_MODEL = "off"
+    constrain(project, olga, "No drones.")
+    save(project, olga, "We will fly drones.")
+    run_jobs("check_drift")
+    assert not Consideration.objects.exists()
+    settings.ENTAILMENT_MODEL = "default"
+    jobs.queue_partial_drift()
+    run_jobs("check_drift")
+    assert Consideration.objects.count() == 1
 
 
 def test_the_model_must_quote_the_note(project, olga, fake_model):

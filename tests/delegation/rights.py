@@ -36,7 +36,7 @@ WRITES = {
         r"/(files|jobs)/\*/retry",
         r"/(files|uploads)/\*/hold-again",
     ],
-    Right.READ: [r"/(answers|ask|leave|tags)"],
+    Right.READ: [r"/(answers|ask|leave|tags)", r"/checks(/file|/\*/forget)?"],
 }
 
 

@@ -65,6 +65,7 @@ class Operation:
     gives: Shape | None = None  # Without it, the function returns a file's response, or None with status 204.
     paged: bool = False
     status: int = 200
+    also: int | None = None  # Another status with the same shape, for a function that returns its own response.
     multipart: bool = False
     headers: Sequence[str] = ()
 
@@ -125,6 +126,7 @@ def _handler(declared: Operation) -> Callable[..., HttpResponseBase]:
     parameters += [shape for shape in (declared.query, PagingSerializer if declared.paged else None) if shape]
     is_file = gives is None and declared.status != 204
     success: dict[Any, Any] = {(declared.status, "*/*"): OpenApiTypes.BINARY} if is_file else {declared.status: gives}
+    success |= {declared.also: gives} if declared.also else {}
     return extend_schema(
         operation_id=declared.function.__name__,
         summary=summary,

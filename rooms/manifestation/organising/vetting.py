@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
+from loomworks.inference.comparison.statements import check_particulars
 from rooms.manifestation.organising.labels import Labeller
 from rooms.manifestation.organising.material import Group, Note, words_of
 from rooms.manifestation.organising.themes import GENERAL, THEMES
 from rooms.manifestation.organising.words import stems
-from rooms.memory.answers.checks import check_particulars
 
 PLAIN_WORDS = frozenset(stems(" ".join([GENERAL, "Introduction", *THEMES])))
 

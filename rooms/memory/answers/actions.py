@@ -8,12 +8,12 @@ from django.utils.crypto import salted_hmac
 from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.inference import local
+from loomworks.inference.comparison.statements import Fault
 from loomworks.inference.gateway.calls import FailureKind, ModelFailure, has_key
 from loomworks.language.periods import relative_days
 from loomworks.record.access import access_engagement
 from loomworks.record.meanwhile import lock_unless_erased
 from loomworks.text import clean_text
-from rooms.memory.answers.checks import Fault
 from rooms.memory.answers.models import Answer, AnswerUse
 from rooms.memory.answers.questions import is_follow_up, subject_of
 from rooms.memory.answers.quoting import Part, best_first, quote_notes

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from pydantic import BaseModel, Field
 
 from loomworks.accounts.models import Person
+from loomworks.inference.comparison import find_quotation
+from loomworks.inference.comparison.statements import Cited, Fault, check_statements
 from loomworks.inference.gateway.calls import as_data, ask_model
 from loomworks.language.words import content_terms, terms
-from rooms.memory.answers.checks import Fault, check_statement, find_quotation
 from rooms.memory.answers.quoting import Part
+from rooms.memory.excerpts import excerpt_of
 from rooms.memory.models import AssertionVersion
 
 MOST_STATEMENTS = 8
@@ -49,12 +51,14 @@ def write_answer(*, person: Person, question: str, earlier: str, versions: Seque
     prompt.append(as_data("question", question))
     reply = ask_model(person=person, purpose="answer", system=SYSTEM, prompt="\n".join(prompt), schema=DraftAnswer)
     by_number = {version.display_number: version for version in versions}
-    notes = {number: version.content for number, version in by_number.items()}
+    notes = {number: excerpt_of(version) for number, version in by_number.items()}
+    drafts = reply.value.statements[:MOST_STATEMENTS]
+    cited = [Cited(" ".join(each.text.split()), each.quotation, [*map(notes.get, each.notes)]) for each in drafts]
     parts: list[Part] = []
     dropped = []
-    for draft in reply.value.statements[:MOST_STATEMENTS]:
+    for draft, fault in zip(drafts, check_statements(cited, person=person), strict=True):
         text = " ".join(draft.text.split())
-        if fault := check_statement(text=text, quotation=draft.quotation, cited=draft.notes, notes=notes):
+        if fault:
             dropped.append(fault)
         elif all(part["text"] != text for part in parts):
             parts.append(_part(text, draft.quotation, [by_number[number] for number in dict.fromkeys(draft.notes)]))

@@ -6,7 +6,7 @@ from rooms.memory.models import AssertionVersion
 
 
 class Flag(ProjectRow):
-    """A suggestion, never a decision. It counts only while `held` is held and `saved` stands."""
+    """A suggestion, never a decision. `held` is the new note; `saved` stands, or came earlier in its file."""
 
     exported = False
 
@@ -42,6 +42,7 @@ class CheckProgress(ProjectRow):
     engagement = models.OneToOneField(Engagement, on_delete=models.PROTECT, related_name="+")
     held_position = models.PositiveBigIntegerField(default=0)
     saved_position = models.PositiveBigIntegerField(default=0)
+    partial_after = models.PositiveBigIntegerField(null=True, help_text="Later notes were compared without the model.")
 
     class Meta:
         verbose_name_plural = "check progress"

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel
 
+from loomworks.accounts.models import Person
+from loomworks.inference.comparison import Excerpt, find_quotation
+from loomworks.inference.comparison.statements import Cited, check_statements
 from loomworks.inference.gateway.calls import ModelFailure, as_data, ask_model
 from loomworks.jobs.run import JobRun
 from rooms.memory.actions import NewNote, add_notes
-from rooms.memory.answers.checks import check_statement, find_quotation
 from rooms.memory.models import How
 from rooms.memory.uploads.holding import store_rows
 from rooms.memory.uploads.models import Change, Upload, UploadPassage
@@ -55,7 +57,7 @@ def propose_facts(run: JobRun, upload: Upload) -> Iterator[str]:
         except ModelFailure as failure:
             yield f"Every passage is held, but shorter facts were not drawn from all of them. {failure.message}"
             break
-        facts = _supported(reply.value.facts, batch)
+        facts = _supported(reply.value.facts, batch, run.job.responsible)
         dropped += len(reply.value.facts) - len(facts)
         if facts:
             _hold(run, upload, facts)
@@ -70,18 +72,16 @@ def _is_long_prose(row: UploadPassage) -> bool:
     return len(row.version.content) >= SHORTEST_PASSAGE and row.version.layout.get("form") not in {"row", "code"}
 
 
-def _supported(proposals: list[ProposedFact], batch: dict[int, UploadPassage]) -> Supported:
+def _supported(proposals: list[ProposedFact], batch: dict[int, UploadPassage], person: Person) -> Supported:
+    offered = [(each, batch[each.passage_number]) for each in proposals if each.passage_number in batch]
+    cited = [Cited(tidy(each.fact), each.quotation, [Excerpt(row.version.content)]) for each, row in offered]
     kept: Supported = []
-    for proposal in proposals:
-        if (row := batch.get(proposal.passage_number)) is None:
+    for (_, row), fact, fault in zip(offered, cited, check_statements(cited, person=person), strict=True):
+        passage, siblings = row.version.content, [text for text, other, _ in kept if other is row]
+        if fault or fact.text in siblings or len(siblings) == FACTS_PER_PASSAGE or len(fact.text) >= len(passage):
             continue
-        text, passage = tidy(proposal.fact), row.version.content
-        siblings = [fact for fact, other, _ in kept if other is row]
-        if text in siblings or len(siblings) == FACTS_PER_PASSAGE or len(text) >= len(passage):
-            continue
-        span = find_quotation(proposal.quotation, passage)
-        if span and not check_statement(text=text, quotation=proposal.quotation, cited=[0], notes={0: passage}):
-            kept.append((text, row, span))
+        if span := find_quotation(fact.quotation, passage):
+            kept.append((fact.text, row, span))
     return kept
 
 

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from pydantic import BaseModel
 
+from loomworks.inference.comparison.statements import check_particulars
 from loomworks.language.obligation import force_of
 from loomworks.language.sentences import sentences
 from loomworks.text import counted
@@ -14,12 +15,12 @@ from rooms.manifestation.organising.keyed import Unusable
 from rooms.manifestation.organising.material import MAX_LABEL, Note
 from rooms.manifestation.organising.vetting import is_supported
 from rooms.manifestation.organising.words import stems
-from rooms.memory.answers.checks import LEAST_SHARED_WORDS, check_particulars
 from rooms.shaping.composing.parts import Line, Section
 
 PROMPT_CHARACTERS = 40_000
 # A section that must carry everything is written out at about its own length, so it needs a smaller piece.
 COMPLETE_CHARACTERS = 12_000
+LEAST_SHARED_WORDS = 0.6
 MOST_CALLS = 40
 FAILURES_BEFORE_GIVING_UP = 2
 
@@ -50,7 +51,7 @@ class Commission:
 
 
 Write = Callable[[list[Commission]], Writing]
-Check = Callable[[Statement, list[Note]], bool]
+Check = Callable[[list[tuple[Statement, list[Note]]]], list[bool]]
 
 
 @dataclass
@@ -104,11 +105,13 @@ def write_prose(sections: list[Section], write: Write, check: Check) -> Outcome:
 
 def _checked(statements: list[Statement], notes: list[Note], check: Check, topics: dict[UUID, str]) -> Iterator[Line]:
     by_number = {note.number: note for note in notes}
-    for statement in statements:
-        if not (statement.notes and by_number.keys() >= set(statement.notes) and _is_text(statement.text)):
-            continue
-        cited = [by_number[number] for number in dict.fromkeys(statement.notes)]
-        if check(statement, cited):
+    offered = [
+        (statement, [by_number[number] for number in dict.fromkeys(statement.notes)])
+        for statement in statements
+        if statement.notes and by_number.keys() >= set(statement.notes) and _is_text(statement.text)
+    ]
+    for (statement, cited), passed in zip(offered, check(offered), strict=True):
+        if passed:
             yield Line(statement.text.strip(), tuple(cited), topics.get(cited[0].id, ""), by_model=True)
 
 

@@ -24,7 +24,7 @@ from rooms.shaping.composing.presenting import as_paragraphs
 from rooms.shaping.composing.prose import write_prose
 from rooms.shaping.composing.removals import keep_removed
 from rooms.shaping.jobs.material import Gathered, gather
-from rooms.shaping.jobs.writer import passes_check, write
+from rooms.shaping.jobs.writer import which_pass, write
 from rooms.shaping.models import Block, Citation, Shape
 from rooms.shaping.selectors import all_shapes
 from rooms.shaping.selectors.content import PIECE_COLUMNS, pieces_of
@@ -68,7 +68,7 @@ def _compose(shape: Shape, gathered: Gathered) -> tuple[list[Piece], list[str]]:
     if gathered.withdrawn:
         notices.append(f"Left out {counted(gathered.withdrawn, 'note')} withdrawn since the snapshot.")
     if has_key():
-        outcome = write_prose(sections, partial(write, shape, gathered.feedback), passes_check)
+        outcome = write_prose(sections, partial(write, shape, gathered.feedback), partial(which_pass, shape))
         shape.method = Method.MODEL if outcome.kept else Method.KEYLESS
         notices.append(outcome.notice)
     if shape.feedback:

@@ -1,10 +1,11 @@
 """What is said to the model when it writes a draft."""
 
+from loomworks.inference.comparison import Excerpt
+from loomworks.inference.comparison.statements import Cited, check_statements
 from loomworks.inference.gateway.calls import ModelFailure, as_data, ask_model
 from loomworks.teams.briefs.selectors import brief_parts
 from rooms.manifestation.organising.keyed import Unusable
 from rooms.manifestation.organising.material import Note
-from rooms.memory.answers.checks import check_statement
 from rooms.shaping.composing.prose import Commission, Statement, Writing
 from rooms.shaping.models import Shape
 
@@ -41,9 +42,12 @@ def write(shape: Shape, feedback: list[str], commissions: list[Commission]) -> W
         raise Unusable(failure.message) from failure
 
 
-def passes_check(statement: Statement, cited: list[Note]) -> bool:
-    notes = {note.number: note.text for note in cited}
-    return check_statement(text=statement.text, quotation=statement.quotation, cited=list(notes), notes=notes) is None
+def which_pass(shape: Shape, offered: list[tuple[Statement, list[Note]]]) -> list[bool]:
+    cited = [
+        Cited(statement.text, statement.quotation, [Excerpt(note.text, note.heading) for note in notes])
+        for statement, notes in offered
+    ]
+    return [fault is None for fault in check_statements(cited, person=shape.requested_by)]
 
 
 def _brief(shape: Shape) -> list[str]:

@@ -1,10 +1,14 @@
 import pytest
 
-from rooms.considerations.constraints import breaches, constraints_in
+from loomworks.inference.comparison import Excerpt, Standard, compare
+from rooms.considerations.findings import constraints_in
+
+pytestmark = pytest.mark.usefixtures("entailer")
 
 # A constraint, a text that breaks it, and one on the same subject that does not.
 CASES = [
     ("The budget must stay under €50,000.", "The total cost is €62k.", "The total cost is €48,000."),
+    ("Spending is capped at €50,000.", "The quote is €62,000, not including VAT.", "Ticket income was €80,000."),
     ("Talks last at most 20 minutes.", "The opening talk is 1 hour.", "Lunch lasts 45 minutes."),
     ("No more than 80 guests.", "We invited 120 guests.", "We ordered 120 chairs."),
     ("Keep at least 3 backups.", "We keep 2 backups.", "We keep 5 backups."),
@@ -18,15 +22,20 @@ CASES = [
 ]
 
 
+def breached(constraints, text):
+    found = compare(Excerpt(text), [Excerpt(each) for each in constraints], standard=Standard.RULE)
+    return [constraint for constraint, each in zip(constraints, found, strict=True) if each.contradicts]
+
+
 @pytest.mark.parametrize(("constraint", "breaking", "keeping"), CASES)
 def test_a_breach_is_told_from_its_neighbour(constraint, breaking, keeping):
-    assert [breach.constraint for breach in breaches(constraints=[constraint], text=breaking)] == [constraint]
-    assert breaches(constraints=[constraint], text=keeping) == []
+    assert breached([constraint], breaking) == [constraint]
+    assert breached([constraint], keeping) == []
 
 
 def test_no_constraint_breaks_itself_or_another():
     constraints = [case[0] for case in CASES]
-    assert [text for text in constraints if breaches(constraints=constraints, text=text)] == []
+    assert [text for text in constraints if breached(constraints, text)] == []
 
 
 def test_constraints_are_split_by_line_and_sentence():

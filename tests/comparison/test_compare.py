@@ -1,0 +1,132 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from loomworks.inference import local
+from loomworks.inference.comparison import Excerpt, Obstacle, Standard, compare
+
+pytestmark = pytest.mark.usefixtures("entailer")
+
+
+def said(statement, evidence, standard=Standard.FOUND):
+    statement, evidence = (Excerpt(each) if isinstance(each, str) else each for each in (statement, evidence))
+    (found,) = compare(statement, [evidence], standard=standard)
+    return found.obstacle or found.difference or found.verdict
+
+
+@pytest.fixture
+def model_off(settings):
+    settings.ENTAILMENT_MODEL = "off"
+
+
+@pytest.mark.slow
+def test_precision_and_recall_on_model_labelled_pairs():
+    files = [Path(__file__).with_name(name) for name in ("held_out_pairs.tsv", "tuning_pairs.tsv")]
+    rows = [line.split("\t") for file in files for line in file.read_text("utf-8").splitlines()[1:]]
+    marks = [
+        (label == "contradiction", compare(Excerpt(new), [Excerpt(saved)], standard=Standard.FOUND)[0].contradicts)
+        for label, saved, new in rows
+    ]
+    right = marks.count((True, True))
+    assert len(marks) >= 200
+    assert right / sum(flagged for _, flagged in marks) >= 0.9
+    assert right / sum(labelled for labelled, _ in marks) >= 0.6
+
+
+@pytest.mark.parametrize(
+    ("evidence", "statement", "result"),
+    [
+        ("Launch is in March", "Launch is in June", "date"),
+        ("The hall seats 120.", "The hall seats 90.", "number"),
+        ("The deposit is $5,000.", "The deposit is €5,000.", "number"),
+        ("Keep the freezer at −18 degrees.", "Keep the freezer at 18 degrees.", "number"),
+        ("Store it at 8°C.", "Store it at 8°F.", "number"),
+        ("Dogs are allowed.", "Dogs are not allowed.", "polarity"),
+        ("Der Saal hat 120 Plätze.", "Der Saal hat 90 Plätze.", "number"),
+        ("The notice period is one month.", "The notice period is 30 days.", "supported"),
+        ("Réunion à Zürich", "réunion à  zürich.", "supported"),
+        ("The council accepted PEP 675.", "The council rejected PEP 642.", "neither"),
+        ("The council accepted PEP 675.", "The council accepted PEP 642.", "neither"),
+        ("Phase 1 ends in March.", "Phase 2 ends in March.", "neither"),
+        ("Launch is in March.", "Is the launch in June?", "neither"),
+    ],
+)
+def test_words_and_figures_need_no_model(model_off, evidence, statement, result):
+    assert said(statement, evidence) == result
+
+
+@pytest.mark.parametrize(
+    ("evidence", "statement", "result"),
+    [
+        ("Ana leads design", "Ben leads design", "name"),
+        ("The client approved the logo.", "The client rejected the logo.", "detail"),
+        ("Backups are kept for 30 days.", "We retain backups for 90 days.", "number"),
+        ("The committee agreed to ban him for one year.", "He was banned for twelve months.", "supported"),
+        ("Ana leads design", "Ana approves invoices", "neither"),
+        ("Ben attended the kickoff.", "Carla attended the kickoff.", "neither"),
+        ("Room A seats 20.", "Room B seats 40.", "neither"),
+        ("The budget is €40,000.", "The travel budget is €3,000.", "neither"),
+        ("The gates open at noon.", "The bar closes at 22:30.", "neither"),
+        ("Item: Stage hire; Fee: £1,200", "Fee: £9,000", "neither"),
+        ("The launch is in March.", "The launch is on 14 March.", "neither"),
+    ],
+)
+def test_the_model_is_heard_only_on_one_subject(evidence, statement, result):
+    assert said(statement, evidence) == result
+
+
+@pytest.mark.parametrize(
+    ("march", "april", "result"),
+    [
+        ("We have sold 40 tickets so far.", "We have sold 95 tickets so far.", "neither"),
+        ("The permit has not been granted.", "The permit has been granted.", "neither"),
+        ("Date: 5 March", "Date: 2 April", "neither"),
+        ("The entry fee is £5.", "The entry fee is £7.", "number"),
+    ],
+)
+def test_a_later_meeting_may_report_progress(march, april, result):
+    earlier = Excerpt(march, source="March.docx", said_on="2026-03-05")
+    assert said(Excerpt(april, source="April.docx", said_on="2026-04-02"), earlier, Standard.UNASKED) == result
+
+
+def test_the_day_of_a_note_can_vouch_for_a_date():
+    note = Excerpt("The board approved the new logo.", said_on="2026-03-05")
+    assert said("The board approved the new logo in March 2026.", note) == "supported"
+    assert said("The board approved the new logo in May 2026.", note) == "neither"
+
+
+def test_the_english_model_never_sees_another_language(monkeypatch):
+    monkeypatch.setattr(local.Entailer, "probabilities", lambda *_: pytest.fail("It was asked."))
+    german = "Der Vorstand hat den Haushalt für das nächste Jahr genehmigt."
+    assert said("Der Vorstand hat den Haushalt für das nächste Jahr abgelehnt.", german) == Obstacle.LANGUAGE
+    assert said("The Vorstand rejected the budget.", german) == Obstacle.LANGUAGE
+
+
+def test_it_says_when_the_model_is_missing(model_off):
+    assert said("The client rejected the logo.", "The client approved the logo.") == Obstacle.NO_MODEL
+
+
+@pytest.mark.parametrize("text", ["9" * 5000 + "th", "Open at mıdnıght", "预" * 20_000, "...", "€"], ids=len)
+def test_odd_text_settles_nothing(text):
+    assert said(text, "Launch is in March") in ("neither", Obstacle.LANGUAGE)
+
+
+WORDS = "the is not 3 1st may May € k twenty one 9:30 noon Q1 A room ; : . ? , Ana 预 2027-01-01 working day ² ſ İ"
+texts = st.text(max_size=40) | st.lists(st.sampled_from(WORDS.split()), max_size=8).map(" ".join)
+
+
+@settings(max_examples=100)
+@given(texts.filter(bool), texts, st.sampled_from(Standard))
+def test_a_verdict_points_at_words_of_the_evidence_and_no_text_contradicts_itself(one, other, standard):
+    found, itself = compare(Excerpt(one), [Excerpt(other), Excerpt(one)], standard=standard)
+    assert (found.verdict == "neither") == (other[found.span[0] : found.span[1]] == "")
+    assert itself.supports or standard == Standard.RULE
+
+
+@settings(max_examples=60)
+@given(st.integers(2, 10**7), st.integers(2, 10**7))
+def test_two_sums_agree_only_when_they_are_equal(one, other):
+    assert said(f"The fee is £{one:,}.", f"The fee is {other} pounds.") == ("supported" if one == other else "number")
+    assert said(f"The fee is £{one:,}.", f"The fee is {one} pounds.") == "supported"
