@@ -18,8 +18,6 @@ _JOINERS = re.compile(r"[-_./:@‐]")
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u065f]")
 _PLAIN_LETTERS = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i", "þ": "th", "’": "'"})
 _CONTRACTION = re.compile(r"'(s|re|ve|ll|d|m)$")
-_SENTENCE_END = re.compile(r"""(?<=[.!?])["”’)\]]*\s+(?=["“‘(\[]?[^\sa-z])|(?<=[。！？])|\n\s*\n""")
-_ABBREVIATION = re.compile(r"\b(Mr|Mrs|Ms|Dr|Prof|St|No|vs|e\.g|i\.e|approx)\.\s*$")
 
 STOP_WORDS = frozenset(
     """a about after again all also am an and any are as at be because been before being both but by can could did do
@@ -124,12 +122,3 @@ def content_terms(text: str) -> list[str]:
             if term not in stop_terms() or (end - start > 1 and text[start:end].isupper() and not text.isupper())
         )
     )
-
-
-def sentence_spans(text: str) -> list[tuple[int, int]]:
-    spans, start = [], 0
-    for gap in _SENTENCE_END.finditer(text):
-        if text[start : gap.end()].strip() and not _ABBREVIATION.search(text[max(start, gap.start() - 8) : gap.end()]):
-            spans.append((start, start + len(text[start : gap.end()].rstrip())))
-            start = gap.end()
-    return [*spans, (start, len(text.rstrip()))] if text[start:].strip() else spans
