@@ -83,6 +83,13 @@ class Say(Enum):
     # Answers and files
     ANSWER = READ, "{answer}"
     NO_ANSWER = NOT_FOUND, "{answer}"
+    TEXT_CHECKED = READ, "{summary} Nothing was held.\n{lines}"
+    CHECK_CARRIES_ON = READ, "That is too long to check at once, so the check carries on. Nothing was held."
+    CHECK_WAITS = (
+        READ,
+        "Nothing is checked yet: the model that compares texts is on its way. The check will then start.",
+    )
+    NOTHING_TO_CHECK = AMBIGUOUS, "Put the text after a colon, as in “check this against the record: …”."
     ANSWER_EXPLAINED = READ, "Here is what my last answer rested on, as it was stored.\n{lines}"
     NO_ANSWER_YET = NOT_FOUND, "I have given no answer from notes here, so there are no sources to show."
     LAST_WAS_TALK = (

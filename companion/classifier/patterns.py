@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from companion.classifier.features import PROJECT_NAME
 from companion.intents import Intent
 from companion.language import guards
+from companion.language.check_requests import text_to_check
 from companion.language.note_text import read_change
 from companion.language.phrasing import LONGEST_COMMAND, pattern, request_in
 from companion.language.places import PLACES, mention_of, project_in
@@ -57,6 +58,8 @@ READERS: list[tuple[Intent, Callable[[str], object]]] = [
 
 
 def exact_intent(message: str, project_names: Sequence[str]) -> Intent | None:
+    if text_to_check(message) is not None:  # First, because the pasted text may itself read like a command.
+        return Intent.ASK_ABOUT_PAST_INPUT
     if is_grant(message, project_names):
         return Intent.GRANT_DELEGATION
     if recognise_revocation(message, project_names) is not None:

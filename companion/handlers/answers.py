@@ -3,7 +3,9 @@
 import logging
 
 from companion.context import Context
+from companion.handlers.checks import check_pasted_text
 from companion.intents import Intent
+from companion.language.check_requests import text_to_check
 from companion.language.requests import file_query
 from companion.outcomes import Outcome, Source, bulleted, excerpt, note_source
 from companion.selectors import last_turn
@@ -21,6 +23,8 @@ REPEATS_LOOKED_PAST = 10
 
 
 def ask_about_past_input(context: Context) -> Outcome:
+    if (text := text_to_check(context.message)) is not None:
+        return check_pasted_text(context, text)
     try:
         answer = answer_question(
             engagement=context.here, actor=context.actor, question=context.message, earlier=_earlier_question(context)

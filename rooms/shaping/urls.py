@@ -4,7 +4,9 @@ from loomworks.web.api.operations import PROJECT_API, route
 from loomworks.web.pages import PROJECT
 from rooms.shaping.api import blocks, drafts
 from rooms.shaping.api import recipes as recipes_api
+from rooms.shaping.api.checks import check_block
 from rooms.shaping.views import editing, recipes, review, room
+from rooms.shaping.views.checks import block_check
 
 ROOM = f"{PROJECT}/shaping"
 DRAFT = f"{ROOM}/drafts/<uuid:shape_id>"
@@ -27,6 +29,7 @@ urlpatterns = [
     path(f"{DRAFT}/retitle", editing.retitle, name="retitle"),
     path(BLOCK, editing.block_form, name="block_form"),
     path(f"{BLOCK}/add", editing.add, name="add_block"),
+    path(f"{BLOCK}/check", block_check, name="block_check"),
     path(f"{BLOCK}/edit", editing.edit, name="edit_block"),
     path(f"{BLOCK}/move", editing.move, name="move_block"),
     path(f"{BLOCK}/remove", editing.set_removed, {"removed": True}, name="remove_block"),
@@ -46,6 +49,7 @@ urlpatterns = [
     path(f"{DRAFT_API}/retire", route(drafts.retire_a_shape)),
     path(f"{DRAFT_API}/blocks", route(blocks.list_blocks, blocks.add_block)),
     path(BLOCK_API, route(blocks.edit_block)),
+    path(f"{BLOCK_API}/check", route(check_block)),
     path(f"{BLOCK_API}/move", route(blocks.move_block)),
     path(f"{BLOCK_API}/remove", route(blocks.remove_block)),
     path(f"{BLOCK_API}/restore", route(blocks.restore_block)),

@@ -91,6 +91,8 @@ CASES = {
     ],
     "ask_about_past_input": [
         ("saved", "Where is the venue?", Say.ANSWER),
+        ("saved", "Check this against the record: The venue is on Mars.", Say.TEXT_CHECKED),
+        ("saved", "Check this against the record", Say.NOTHING_TO_CHECK),
         ("saved agent", "Where is the venue?", Say.ANSWER),
         ("held", "When does the gate open?", Say.NO_ANSWER),
         ("saved NOTES_UNREADABLE", "Where is the venue?", Say.SEARCH_FAILED),
@@ -254,6 +256,7 @@ ROWS = [
 ]
 # These need a model, and test_model.py has them.
 WITH_A_MODEL = {Say.TALK, Say.UNSURE, Say.LAST_WAS_TALK}
+IN_A_JOB = {Say.CHECK_CARRIES_ON, Say.CHECK_WAITS}  # In tests/checks.
 BY_A_BUTTON = {Say.ALREADY_HELD}  # In test_right_target.py.
 
 
@@ -275,7 +278,7 @@ def test_a_reply_claims_a_change_exactly_when_something_was_written(scene, inten
 
 def test_the_table_has_every_intent_and_every_line_of_wording():
     assert set(CASES) == set(Intent) == set(ROUTES) | {Intent.GENERAL_CONVERSATION} == set(MEANINGS) - {OUT_OF_REACH}
-    assert {row[-1] for row in ROWS} | WITH_A_MODEL | BY_A_BUTTON == set(Say)
+    assert {row[-1] for row in ROWS} | WITH_A_MODEL | BY_A_BUTTON | IN_A_JOB == set(Say)
 
 
 def test_general_conversation_has_no_route():

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from pydantic import BaseModel, Field
 
+from rooms.memory.checks.reports import Report
 from rooms.memory.models import AssertionVersion, State
 
 
@@ -56,6 +57,41 @@ class Answered(BaseModel):
     answer: str
     mode: str = Field(description="“written” by the model and checked, “quoted” from the notes, or “nothing”.")
     sources: list[Note]
+
+
+class SettlingNote(Note):
+    quotation: str = Field(description="The words of it that settle the sentence.")
+    supports: bool = Field(description="False where it contradicts the sentence.")
+
+
+class Sentence(BaseModel):
+    text: str
+    verdict: str = Field(description="“supported”, “contradicted” or “not_in_record”.")
+    checked: bool = Field(description="False where it could not be judged. A warning says why.")
+    sources: list[SettlingNote]
+    warnings: list[str]
+
+
+class Checked(BaseModel):
+    state: str = Field(description="“done”, “failed”, or “checking” or “waiting”: then call read_check in a while.")
+    check_id: UUID | None
+    total: int = Field(description="Of sentences, with those still to be checked.")
+    sentences: list[Sentence]
+    error: str
+
+    @classmethod
+    def of(cls, report: Report, *, offset: int = 0, limit: int | None = None) -> Self:
+        sentences = [
+            Sentence(
+                text=each.text,
+                verdict=each.verdict,
+                checked=each.checked,
+                sources=[SettlingNote.of(g.version, quotation=g.quotation, supports=g.supports) for g in each.sources],
+                warnings=[warning.detail for warning in each.warnings],
+            )
+            for each in report.sentences[offset:][:limit]
+        ]
+        return cls(state=report.state, check_id=report.id, total=report.total, sentences=sentences, error=report.error)
 
 
 class NoteAndHistory(BaseModel):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 from typing import Annotated, Any, Literal
+from uuid import UUID
 
 from django.db.models import QuerySet
 from pydantic import Field
@@ -13,6 +14,8 @@ from loomworks.errors import NotFound
 from loomworks.record.access import Access
 from rooms.manifestation.selectors import all_placements, is_current, latest_manifestation
 from rooms.memory.answers.actions import answer_question
+from rooms.memory.checks import actions as checks
+from rooms.memory.checks.selectors import get_check, report_of
 from rooms.memory.models import Assertion, State
 from rooms.memory.search.selectors import MOST_RESULTS, search_notes
 from rooms.memory.selectors import NO_SUCH_NOTE, current_version, history
@@ -47,6 +50,22 @@ def ask(access: Access, question: str) -> results.Answered:
     return results.Answered(
         answer=answer.text, mode=answer.mode, sources=[results.Note.of(each) for each in answer.sources]
     )
+
+
+def check_text(access: Access, text: str) -> results.Checked:
+    """Check a draft before you send it: each sentence is supported, contradicted or not in the saved notes.
+
+    Nothing is held or changed. Up to 20 sentences are answered at once; up to 2,000 carry on, for read_check.
+    """
+    return results.Checked.of(checks.check_text(engagement=access.engagement, actor=access.actor, text=text))
+
+
+def read_check(
+    access: Access, check_id: UUID, offset: Annotated[int, Field(ge=0, le=10**9)] = 0, limit: Limit = 100
+) -> results.Checked:
+    """Read a long check of yours, from the sentence at `offset`. It is kept for a day."""
+    check = get_check(engagement=access.engagement, actor=access.actor, check_id=check_id)
+    return results.Checked.of(report_of(check), offset=offset, limit=limit)
 
 
 def read_note(access: Access, number: Number) -> results.NoteAndHistory:
@@ -156,5 +175,14 @@ def _words(thing: object) -> str | None:
     return None if thing is None else str(thing)
 
 
-READING_TOOLS = (search, ask, read_note, read_latest_snapshot, list_artifacts, list_my_proposals)
+READING_TOOLS = (
+    search,
+    ask,
+    check_text,
+    read_check,
+    read_note,
+    read_latest_snapshot,
+    list_artifacts,
+    list_my_proposals,
+)
 PROPOSING_TOOLS = (propose_note, propose_correction)

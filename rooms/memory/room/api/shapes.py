@@ -167,11 +167,14 @@ class NoteFlagSerializer(serializers.Serializer):
     display_number = serializers.IntegerField(source="saved.display_number")
     version = serializers.IntegerField(source="saved.number")
     content = serializers.CharField(source="saved.content")
+    state = serializers.CharField(source="saved.state", help_text="committed, or held for a note of the same file")
 
 
 class FlaggedNoteSerializer(serializers.Serializer):
     note = NoteSerializer()
-    check = serializers.CharField(help_text="done, pending, or unchecked when no job is on its way")
+    check = serializers.CharField(
+        help_text="done, pending, partial until the comparing model is here, or unchecked when no job is on its way"
+    )
     flags = NoteFlagSerializer(many=True)
 
 

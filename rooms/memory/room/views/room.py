@@ -35,6 +35,7 @@ DONE_WORDS = {"commit": "Saved", "discard": "Dismissed"}
 def check_context(cards: list[Card]) -> Context:
     return {
         "awaiting": any(card.check == "pending" and not card.watches for card in cards),
+        "partly_checked": any(card.check == "partial" for card in cards),
         "unchecked": any(card.check == "unchecked" for card in cards),
     }
 
