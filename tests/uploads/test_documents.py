@@ -6,7 +6,6 @@ from docx.oxml.ns import nsdecls
 from docx.oxml.parser import parse_xml
 
 from rooms.memory.uploads.readers import limits
-from rooms.memory.uploads.readers.wording import normative_force
 from tests.uploads.builders import read, sample, saved, texts
 
 MUST = "Before the first customer, staff must: "
@@ -112,7 +111,7 @@ def test_an_email_is_read_with_its_attachments():
     message.add_attachment(sample("stock.tsv"), maintype="text", subtype="plain", filename="stock.tsv")
     message.add_attachment(b"%PDF-1.7 cut", maintype="application", subtype="pdf", filename="cut.pdf")
     reading = read("a.eml", message.as_bytes())
-    body, row = reading.passages[1:3]
+    body, row = reading.passages[:2]
     assert (body.text, body.locator) == ("Prices are attached, café too.", "Zoë on 1 March 2026")
     assert (row.heading, row.locator) == (["Stock", "stock.tsv"], "row 2")
     assert "cut.pdf" in reading.warnings[0]
@@ -131,7 +130,7 @@ def test_an_email_is_read_with_its_attachments():
     ],
 )
 def test_force_is_given_only_where_the_words_carry_it(text, force):
-    assert normative_force(text) == force
+    assert read("a.txt", text).passages[0].normative_force == force
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.md"])

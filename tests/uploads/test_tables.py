@@ -20,8 +20,8 @@ def test_dates_and_numbers_stay_as_typed():
 
 
 def test_a_table_with_no_header_loses_no_row_and_says_so():
-    reading = read("a.csv", "Ana,34\nBen,41\n")
-    assert reading.passages[0].text == "Column 1: Ana; Column 2: 34"
+    reading = read("a.csv", "Ana,34,Bar\nBen,41,Till\n")
+    assert reading.passages[0].text == "Ana | 34 | Bar"
     assert "No column names" in reading.warnings[0]
 
 
@@ -44,7 +44,7 @@ def test_excel_values_read_as_the_sheet_shows_them():
         sheet["B2"].number_format, sheet["C2"].number_format, sheet["D2"].number_format = "0%", "00000", '"€"0.00'
 
     data = workbook([["Day", "Share", "Code", "Cost"], [datetime.date(2026, 3, 1), 0.07, 501, 3.5]], arrange)
-    assert texts("a.xlsx", data) == ["Day: 2026-03-01; Share: 7%; Code: 00501; Cost: €3.5"]
+    assert texts("a.xlsx", data) == ["Day: 2026-03-01; Share: 7%; Code: 00501; Cost: €3.50"]
 
 
 def test_excel_titles_merged_cells_and_grouped_headers():

@@ -15,9 +15,10 @@ from loomworks.record.verification import verify_engagement
 from rooms.memory.selectors import held_versions
 from rooms.memory.uploads import holding
 from rooms.memory.uploads.actions import upload_file
-from rooms.memory.uploads.models import FORMAT_LABELS, Upload
+from rooms.memory.uploads.models import Upload
 from rooms.memory.uploads.readers import limits
 from rooms.memory.uploads.readers.formats import READERS
+from rooms.memory.uploads.readers.labels import FORMAT_LABELS
 from tests.support import acting, api_as, api_path, outside_agent, run_jobs, signed_in
 from tests.uploads.builders import pdf, sample
 from tests.uploads.steps import held, upload

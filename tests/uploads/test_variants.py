@@ -12,7 +12,6 @@ SAVED_AS = {
     "bom": lambda text: codecs.BOM_UTF8 + text.encode(),
     "utf-16": lambda text: text.encode("utf-16"),
     "utf-16 with no mark": lambda text: text.encode("utf-16-be"),
-    "windows-1252": lambda text: text.encode("cp1252"),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "bare returns": lambda text: text.replace("\n", "\r").encode(),
     "blank lines around": lambda text: f"\n\n{text}\n\n".encode(),
@@ -57,8 +56,9 @@ def test_a_stray_nul_does_not_join_two_words():
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        ("Бюджет проекта утверждён на заседании совета в понедельник.", "cp1251"),
-        ("项目预算已经批准，我们下个星期一开始工作，请大家准时参加会议。", "gb18030"),
+        ("Zoë said that the café’s terrace will cost €12,000 – about £10,000.", "Windows-1252"),
+        ("Бюджет проекта утверждён на заседании совета в понедельник.", "Windows-1251"),
+        ("项目预算已经批准，我们下个星期一开始工作，请大家准时参加会议。", "GB18030"),
     ],
 )
 def test_other_code_pages_are_read_and_named(text, encoding):

@@ -6,20 +6,8 @@ from loomworks.engagements.models import ProjectRow
 from loomworks.jobs.models import Job
 from loomworks.record.models import Authored, Text
 from rooms.memory.models import AssertionVersion, Source
+from rooms.memory.uploads.readers.labels import FORMAT_LABELS
 
-FORMAT_LABELS = {
-    "text": "Text",
-    "markdown": "Markdown",
-    "rst": "reStructuredText",
-    "html": "HTML",
-    "pdf": "PDF",
-    "word": "Word",
-    "csv": "Table",
-    "excel": "Excel",
-    "jsonl": "JSON Lines",
-    "email": "Email",
-    "transcript": "Transcript",
-}
 READER_VERSION = 1
 ZIP = "zip"  # The format of an upload that was unpacked into others.
 

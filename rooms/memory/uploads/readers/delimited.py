@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
-from rooms.memory.uploads.readers import limits
-from rooms.memory.uploads.readers.blocks import Block, Source, UnreadableFile
+from rooms.memory.uploads.readers import limits, wording
+from rooms.memory.uploads.readers.blocks import Block, Cell, Row, Source, UnreadableFile, check_size
 from rooms.memory.uploads.readers.decoding import text_of
-from rooms.memory.uploads.readers.sheets import sheet_blocks
-from rooms.memory.uploads.readers.tables import Row, check_size
+from rooms.memory.uploads.readers.grids import EMPTY
+from rooms.memory.uploads.readers.plain import tally_lines
 
 # In order of preference: commas also turn up inside the values of files that use the others.
 SEPARATORS = "\t;|,"
@@ -29,7 +29,8 @@ def read_delimited(source: Source) -> Iterator[Block]:
         separator, text = stated[1], text[stated.end() :]
     else:
         separator = _separator(text)
-    return sheet_blocks(_rows(text, separator), source)
+    tally_lines(text, source)
+    yield Block("table", rows=list(_rows(text, separator)), setting="export")
 
 
 def _separator(text: str) -> str:
@@ -54,15 +55,21 @@ def regularity(text: str, separator: str) -> tuple[float, int]:
 def _rows(text: str, separator: str) -> Iterator[Row]:
     lines = text.split("\n")
     filled = number = start = 0
+    is_tight = text.count(f"{separator} ") < text.count(separator) / 2
+    any_split = False
     while start < len(lines):
         number += 1
         cells, used = _record(lines, start, separator, number)
         start += used
+        # In a title such as "Stock, March", the space shows that the comma is punctuation.
+        if is_tight and not any_split and len(cells) > 1 and all(cell[:1] in {" ", ""} for cell in cells[1:]):
+            cells = [separator.join(cells).rstrip(separator)]
+        any_split = any_split or sum(map(bool, cells)) > 1
         while cells and not cells[-1].strip() and len(cells) > limits.COLUMNS:
             cells.pop()
         filled += any(cells)
         check_size(rows=filled - 1, columns=len(cells))
-        yield Row(f"row {number}", cells)
+        yield Row(f"row {number}", [Cell(text) if text else EMPTY for text in map(wording.tidy, cells)])
 
 
 def _record(lines: list[str], start: int, separator: str, number: int) -> tuple[list[str], int]:

@@ -10,6 +10,8 @@ COLUMNS = 500
 PASSAGES = 50_000
 NESTING = 40
 ATTACHMENT_NESTING = 3
+MESSAGES = 50_000
+QUOTED_MESSAGES = 100
 
 # Longer prose is split between sentences, so that each note can be judged at a glance.
 PARAGRAPH_CHARACTERS = 2_000

@@ -1,54 +1,134 @@
-"""Email (.eml): who wrote to whom and when, the body, and the files attached."""
+"""Email and mailbox files: what each person wrote and when, and the files attached."""
 
 import email
 import email.policy
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import UTC, datetime
 from email.message import EmailMessage, MIMEPart
 from email.utils import parseaddr, parsedate_to_datetime
 from typing import cast
 
-from rooms.memory.uploads.readers.blocks import Block, Source
-from rooms.memory.uploads.readers.decoding import text_of
+import quotequail
+
+from loomworks.language.dates import find_dates, long_date
+from rooms.memory.uploads.readers import limits, wording
+from rooms.memory.uploads.readers.blocks import Block, Source, UnreadableFile
+from rooms.memory.uploads.readers.decoding import decoded, evened, text_of
+from rooms.memory.uploads.readers.letters import what_it_says
 from rooms.memory.uploads.readers.plain import plain_blocks
 from rooms.memory.uploads.readers.webpage import html_blocks
 
 SUBJECT_RANK = -10
+ATTACHMENT_RANK = SUBJECT_RANK + 1
+ENVELOPE = re.compile(rb"(?:^\xef\xbb\xbf|^|(?<=\n))From \S+ [^\n]{0,60}\d:\d\d[^\n]{0,40}\n(?=[\w-]+:)")
+REPLY = re.compile(r"^(?:\s*(?:re|fwd?|aw|wg|sv|tr)\s*:)+\s*", re.IGNORECASE)
+SEALS = {"application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature"}
+UNNAMED = "quoted, with no author named"
 
 
 def read_mail(source: Source) -> Iterator[Block]:
-    message = _parsed(source)
-    locator = _locator(message)
-    yield Block("heading", _header(message, "Subject"), level=SUBJECT_RANK)
-    yield Block("row", cells=[(name, _header(message, name)) for name in ("From", "To", "Cc", "Date")], locator=locator)
-    if message.get_content_type() in {"multipart/encrypted", "application/pkcs7-mime"}:
-        source.warn("The message is encrypted, so only its sender, recipients and subject were read.")
-    body = message.get_body(preferencelist=("plain", "html"))
-    if body is not None and not _payload(body).strip():
-        body = message.get_body(preferencelist=("html",))
-    if body is not None:
-        text = _body_text(body, source)
-        for block in html_blocks(text) if body.get_content_subtype() == "html" else plain_blocks(text):
-            yield replace(block, locator=locator)
-
-
-def attachments(source: Source) -> Iterator[tuple[str, bytes]]:
-    parts = [_parsed(source)]
-    while parts:
-        for part in parts.pop().iter_attachments():
-            if part.get_content_type() == "message/rfc822":
-                yield part.get_filename() or "Forwarded message.eml", part.get_content().as_bytes()
-            elif part.is_multipart():
-                parts.append(part)
-            elif part.get_content_maintype() != "image" or part.is_attachment():
-                yield part.get_filename() or "Attachment", _payload(part)
-
-
-def _parsed(source: Source) -> EmailMessage:
     data = source.data
     if b"\x00" in data[:100] or b"\n" not in data:  # Saved again by an editor, as UTF-16 or with bare returns.
         data = text_of(source).encode()
+    return _Thread(source).blocks([_parsed(data)])
+
+
+def read_mailbox(source: Source) -> Iterator[Block]:
+    parts = ENVELOPE.split(source.data)[1:]
+    if len(parts) > limits.MESSAGES:
+        raise UnreadableFile(f"It has more than {limits.MESSAGES:,} messages. Export fewer at a time.")
+    threads: dict[str, list[EmailMessage]] = {}
+    messages = [_parsed(re.sub(rb"(?m)^>(>*From )", rb"\1", part)) for part in parts]
+    for message in sorted(messages, key=lambda message: _sent(message) or datetime.max.replace(tzinfo=UTC)):
+        threads.setdefault(_subject(message).lower(), []).append(message)
+    for done, thread in enumerate(threads.values()):
+        source.report_progress(done, len(threads))
+        yield from _Thread(source).blocks(thread)
+
+
+class _Thread:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.seen: set[str] = set()
+
+    def blocks(self, messages: list[EmailMessage]) -> Iterator[Block]:
+        yield Block("end", level=SUBJECT_RANK)
+        yield Block("heading", _subject(messages[0]), level=SUBJECT_RANK, locator=_credit(messages[0]))
+        for message in messages:
+            if message.get_content_type() in {"multipart/encrypted", "application/pkcs7-mime"}:
+                self.source.warn(f"The message from {_credit(message)} is encrypted, so only its subject was read.")
+                continue
+            bodies, files = _parts(message)
+            for part in bodies:
+                text, is_html = _body_text(part, self.source), part.get_content_subtype() == "html"
+                yield from self.chain(text, _header(message, "From"), _credit(message), is_html=is_html)
+            yield Block("end", level=ATTACHMENT_RANK)
+            for part in files:
+                is_message = part.get_content_type() == "message/rfc822"
+                name = part.get_filename() or ("Forwarded message.eml" if is_message else "Attachment")
+                yield Block("attachment", name, data=part.get_content().as_bytes() if is_message else _payload(part))
+
+    def chain(self, text: str, sender: str, credit: str, *, is_html: bool) -> Iterator[Block]:
+        """A message's own words, and then those of each message that it quotes, under that one's author and day."""
+        is_quoted = False
+        for _ in range(limits.QUOTED_MESSAGES):
+            parts = (quotequail.unwrap_html(text) if is_html and text.strip() else quotequail.unwrap(text)) or {}
+            body = "html" if is_html else "text"
+            author = parts.get("from", "").strip()
+            if not re.match(r"[^\d]", author) or not (parts.get("date") or parts.get("subject")):
+                yield from self.said(text, sender, credit, is_html=is_html, is_quoted=is_quoted)
+                return
+            own = "\n\n".join(parts.get(f"{body}_{place}", "") for place in ("top", "bottom"))
+            yield from self.said(own, sender, credit, is_html=is_html, is_quoted=is_quoted)
+            text, sender, is_quoted = parts.get(body, ""), author, True
+            credit = " on ".join(filter(None, [_name(author), _day_in(parts.get("date", ""))]))
+        yield from self.said(text, "", UNNAMED, is_html=is_html, is_quoted=True)
+
+    def said(self, text: str, sender: str, credit: str, *, is_html: bool, is_quoted: bool) -> Iterator[Block]:
+        before = len(self.source.plain)
+        blocks = list(html_blocks(text, self.source) if is_html else plain_blocks(text))
+        words = [words for _, words in self.source.plain[before:]] if is_html else text.split("\n")
+        self.source.plain[before:] = [(credit, each) for each in words]
+        for block in what_it_says(blocks, sender, self.source):
+            key = "".join(re.findall(r"\w+", block.text))
+            is_old = is_quoted or block.kind == "quote"
+            if is_old and key and key in self.seen:  # The thread has the message itself.
+                self.source.left_out.append(f"{block.number} {block.text}")
+                continue
+            self.seen.add(key)
+            if block.kind == "quote":
+                yield replace(block, locator=UNNAMED)
+            else:
+                yield replace(
+                    block, locator=credit, kind="quote" if is_old and block.kind == "paragraph" else block.kind
+                )
+        yield Block("end", level=0)
+
+
+def _parts(part: MIMEPart) -> tuple[list[MIMEPart], list[MIMEPart]]:
+    """The parts that are the message's text, and those that are files."""
+    kind = part.get_content_type()
+    if part.get_content_maintype() != "multipart":
+        if kind in {"text/plain", "text/html"} and not (part.is_attachment() or part.get_filename()):
+            return [part], []
+        is_decoration = kind in SEALS or (kind.startswith("image/") and not part.is_attachment())
+        return [], [] if is_decoration else [part]
+    inner = [_parts(each) for each in part.iter_parts()]
+    files = [file for _, files in inner for file in files]
+    if not inner:  # Its boundary is missing or wrong.
+        return [part], []
+    if kind != "multipart/alternative":
+        return [body for bodies, _ in inner for body in bodies], files
+    # The last form is the richest, and keeps tables and strike-outs. Either may be only a pointer to the other.
+    sizes = [sum(len(re.sub(rb"<[^<>]*>|\s", b"", _payload(body))) for body in bodies) for bodies, _ in inner]
+    return next(
+        bodies for (bodies, _), size in zip(inner[::-1], sizes[::-1], strict=True) if size >= max(sizes) / 3
+    ), files
+
+
+def _parsed(data: bytes) -> EmailMessage:
     return email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=email.policy.default)
 
 
@@ -57,33 +137,52 @@ def _payload(part: MIMEPart) -> bytes:
 
 
 def _header(message: EmailMessage, name: str) -> str:
-    value = str(message.get(name, ""))
-    if "\ufffd" in value:
-        raw = next(raw for key, raw in message.raw_items() if key.lower() == name.lower())
-        return raw.encode("utf-8", "surrogateescape").decode("cp1252", "replace")
-    return value
+    raw = next((raw for key, raw in message.raw_items() if key.lower() == name.lower()), "")
+    if not raw.isascii():
+        raw = decoded(raw.encode("utf-8", "surrogateescape"), Source("", b""))
+    # Read as plain text, since a malformed address would otherwise lose the name.
+    return wording.tidy(str(email.policy.default.header_factory("Subject", wording.tidy(raw))))
 
 
-def _locator(message: EmailMessage) -> str:
-    name, address = parseaddr(_header(message, "From"))
+def _subject(message: EmailMessage) -> str:
+    return REPLY.sub("", _header(message, "Subject"))
+
+
+def _sent(message: EmailMessage) -> datetime | None:
     try:
         sent = parsedate_to_datetime(_header(message, "Date"))
     except ValueError:
-        return name or address
-    return f"{name or address} on {sent.day} {sent:%B %Y}"
+        return None
+    return sent if sent.tzinfo else sent.replace(tzinfo=UTC)
+
+
+def _name(sender: str) -> str:
+    name = re.split(r"[<\[]", sender)[0].strip(" \"'*")
+    return name or parseaddr(sender)[1]
+
+
+def _credit(message: EmailMessage) -> str:
+    name, sent = _name(_header(message, "From")), _sent(message)
+    day = long_date(sent.date()) if sent else _day_in(_header(message, "Date"))
+    return f"{name} on {day}".strip() if day else name
+
+
+def _day_in(text: str) -> str:
+    """As written, if it has more than one reading."""
+    for found in find_dates(text):
+        day = found.named and found.named.exact
+        return long_date(day) if day else text[found.start : found.end]
+    return ""
 
 
 def _body_text(part: MIMEPart, source: Source) -> str:
-    data = _payload(part)
-    for charset in ("utf-8", part.get_content_charset() or "ascii")[b"\x1b" in data :]:
-        try:
-            data = data.decode("cp1252" if charset == "iso-8859-1" else charset).encode()
-            break
-        except (LookupError, UnicodeError):
-            continue
-    text = text_of(replace(source, data=data))
+    data, charset = _payload(part), part.get_content_charset() or "ascii"
+    try:
+        # Mail programs call Windows-1252 Latin-1.
+        text = evened(data.decode("cp1252" if charset == "iso-8859-1" else charset))
+    except (LookupError, UnicodeError):
+        text = decoded(data, source)
     if part.get_param("format") == "flowed":
-        text = re.sub(
-            r"(?<!^--) \n(?=[^\n>])", "" if part.get_param("delsp") == "yes" else " ", text, flags=re.MULTILINE
-        )
+        joint = "" if part.get_param("delsp") == "yes" else " "
+        text = re.sub(r"(?<!^--) \n(?=[^\n>])", joint, text, flags=re.MULTILINE)
     return text

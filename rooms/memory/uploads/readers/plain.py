@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import reduce
 from itertools import groupby, pairwise
 
 from rooms.memory.uploads.readers import wording
 from rooms.memory.uploads.readers.blocks import Block, Source
 from rooms.memory.uploads.readers.decoding import text_of
+from rooms.memory.uploads.readers.marks import Run
+from rooms.memory.uploads.readers.notes.outline import is_section
 
 UNDERLINE = re.compile(r"([=\-~*_])\1{2,}")
 HASHES = re.compile(r"(#{1,6})\s+(.+)")
@@ -17,7 +20,44 @@ SHORTEST_MARGIN, WIDEST_MARGIN = 50, 100
 
 
 def read_text(source: Source) -> Iterator[Block]:
-    return plain_blocks(text_of(source))
+    text = text_of(source)
+    tally_lines(text, source)
+    return plain_blocks(text)
+
+
+def tally_lines(text: str, source: Source) -> None:
+    source.plain += [(f"line {number}", line) for number, line in enumerate(text.split("\n"), start=1) if line]
+
+
+def typed_blocks(runs: list[Run], source: Source) -> Iterator[Block]:
+    """A paragraph's lines stay together, but for a typed list, fields, and a bold line that opens it."""
+    lines: list[list[Run]] = [[]]
+    for run in runs:
+        first, *others = run.text.split("\n")
+        lines[-1].append(run.saying(first))
+        lines += [[run.saying(other)] for other in others]
+    block: Block | None = None
+    for line in map(source.paragraph, lines):
+        marked = wording.without_marker(line.text)
+        is_field = block and wording.FIELD.match(line.text) and wording.FIELD.match(block.text)
+        if (
+            block
+            and line.text
+            and not (marked or is_field or (block.bold and not line.bold and not line.text[0].islower()))
+        ):
+            block.text, block.bold = f"{block.text}\n{line.text}", block.bold and line.bold
+            continue
+        if block:
+            yield block
+        block = (
+            replace(line, kind="item", text=marked.text, number=marked.number)
+            if marked
+            else line
+            if line.text
+            else None
+        )
+    if block:
+        yield block
 
 
 def plain_blocks(text: str) -> Iterator[Block]:
@@ -25,7 +65,7 @@ def plain_blocks(text: str) -> Iterator[Block]:
     for (filled, quoted), run in groupby(lines, key=lambda line: (bool(line), bool(QUOTE_MARKS.match(line)))):
         if quoted:
             for block in plain_blocks("\n".join(QUOTE_MARKS.sub("", line) for line in run)):
-                yield Block("quote", block.text)
+                yield Block("quote", f"{block.number} {block.text}")
         elif filled:
             yield from _blocks_in(list(run))
 
@@ -41,18 +81,24 @@ def _blocks_in(lines: list[str]) -> Iterator[Block]:
             continue
         full = len(before) + len(text.split()[0]) >= min(margin, WIDEST_MARGIN) * 0.85
         mid_sentence = wrapped and full and not wording.ends_sentence(before) and not before.endswith(":")
-        started = _heading(text, after.strip(), alone=len(lines) == 1)
+        started = _heading(text, after.strip())
         marked = wording.without_marker(text)
-        if marked and not (mid_sentence and marked.ordered and block and block.kind == "paragraph"):
-            started = started or Block("item", marked.text, level=indent, ordered=marked.ordered)
-        if not started and block and block.kind != "heading":
+        if marked and not (mid_sentence and marked.number and block and block.kind == "paragraph"):
+            started = started or Block("item", marked.text, level=indent, number=marked.number)
+        if (
+            not started
+            and block
+            and block.kind != "heading"
+            and not (block.text == before.strip() and is_section(block.text))
+        ):
             hangs = block.kind == "item" and indent > block.level
             if hangs or (wrapped and (full or text[0].islower()) and not LABELLED.match(text)) or mid_sentence:
                 parts.append(text)
                 continue
         if block:
             yield _finished(block, parts)
-        block = started or Block("paragraph", text)
+        # Capitals are plain text's bold.
+        block = started or Block("paragraph", text, bold=len(lines) == 1 and text.isupper())
         parts = [block.text]
     if block:
         yield _finished(block, parts)
@@ -60,7 +106,7 @@ def _blocks_in(lines: list[str]) -> Iterator[Block]:
 
 def _finished(block: Block, parts: list[str]) -> Block:
     unspaced = wording.UNSPACED_SCRIPT.search(parts[0]) and len(parts) < 1_000
-    block.text = reduce(wording.join_lines, parts) if unspaced else " ".join(parts)
+    block.text = reduce(wording.join_lines, parts) if unspaced else "\n".join(parts)
     return block
 
 
@@ -78,15 +124,9 @@ def is_wrapped(lines: list[str]) -> bool:
     return False
 
 
-def _heading(text: str, following: str, *, alone: bool) -> Block | None:
+def _heading(text: str, following: str) -> Block | None:
     if hashes := HASHES.fullmatch(text):
         return Block("heading", hashes[2], level=len(hashes[1]))
     if UNDERLINE.fullmatch(following) and not wording.ends_sentence(text):
         return Block("heading", text, level=1 if following[0] == "=" else 2)
-    words = text.split()
-    if not alone or len(words) > 8 or not re.fullmatch(r"[^\W\d][^\d:.!?,;]*", text):
-        return None
-    if text.isupper():
-        return Block("heading", text, level=2)
-    titled = text[0].isupper() and all(word[0].isupper() or word in {"and", "of", "the", "for", "&"} for word in words)
-    return Block("heading", text, level=3) if titled else None
+    return None

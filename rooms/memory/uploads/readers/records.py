@@ -5,10 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from rooms.memory.uploads.readers.blocks import Block, Source, UnreadableFile, check_nesting
+from rooms.memory.uploads.readers.blocks import Block, Source, UnreadableFile, check_nesting, check_size
 from rooms.memory.uploads.readers.decoding import COLOUR, text_of
 from rooms.memory.uploads.readers.limits import NESTING
-from rooms.memory.uploads.readers.tables import check_size
 
 BETWEEN = re.compile(r"(?:[\s,\x1e]+|(?://|#)[^\n]*)*")
 # Numbers stay as they were written: 1.10 may be a version.

@@ -9,9 +9,11 @@ from typing import Any
 from docutils import nodes
 from docutils.core import publish_doctree
 
-from rooms.memory.uploads.readers.blocks import Block, Source, check_nesting, with_link
+from rooms.memory.uploads.readers.blocks import Block, Source, check_nesting
 from rooms.memory.uploads.readers.decoding import text_of
-from rooms.memory.uploads.readers.tables import Row, table_blocks
+from rooms.memory.uploads.readers.grids import Span, cell_of, table_of
+from rooms.memory.uploads.readers.marks import Run
+from rooms.memory.uploads.readers.numbering import numeral
 from rooms.memory.uploads.readers.webpage import as_definition, as_item
 
 Node = Any
@@ -32,6 +34,7 @@ SKIPPED = (nodes.comment, nodes.substitution_definition, nodes.raw, nodes.decora
 ROLE = re.compile(r":[\w:.+-]+:`[~!]?(.+?)(?:\s*<[^<>]+>)?`", re.DOTALL)
 DIRECTIVE = re.compile(r"\.\. +([\w:-]+)::(.*)", re.DOTALL)
 HEADER_FIELD = re.compile(r"[A-Z][\w-]*:(?: |$)")
+NUMERALS = {"arabic": "1", "loweralpha": "a", "upperalpha": "A", "lowerroman": "i", "upperroman": "I"}
 SWITCHED_OFF = {"include", "literalinclude", "raw", "csv-table"}
 
 
@@ -39,21 +42,26 @@ def read_restructured(source: Source) -> Iterator[Block]:
     return _Walker(source).parse(text_of(source), depth=0)
 
 
-def _inline(node: Node) -> str:
+def _runs(node: Node, outer: Run) -> Iterator[Run]:
     if isinstance(node, nodes.Text):
-        return node.astext()
-    if isinstance(node, nodes.system_message):
-        return ""
-    if isinstance(node, nodes.image):
-        return str(node.get("alt", ""))
-    text = "".join(_inline(child) for child in node.children)
-    if isinstance(node, nodes.problematic):  # Mostly the roles that Sphinx adds.
-        return ROLE.sub(r"\1", text) if ROLE.match(text) else re.sub(r"^`?(.+?)`?_$", r"\1", text, flags=re.DOTALL)
-    if isinstance(node, nodes.footnote_reference | nodes.citation_reference):
-        return f"[{text}]"
-    if isinstance(node, nodes.reference):
-        return with_link(text, node.get("refuri", ""))
-    return text if isinstance(node, nodes.Inline) else f"{text} "
+        yield outer.saying(node.astext())
+    elif isinstance(node, nodes.image):
+        yield outer.saying(str(node.get("alt", "")))
+    elif isinstance(node, nodes.problematic):  # Mostly the roles that Sphinx adds.
+        text = node.astext()
+        yield outer.saying(ROLE.sub(r"\1", text) if ROLE.match(text) else re.sub(r"(?s)^`?(.+?)`?_$", r"\1", text))
+    elif isinstance(node, nodes.footnote_reference | nodes.citation_reference):
+        yield outer.saying(f"[{node.astext()}]")
+    elif not isinstance(node, nodes.system_message):
+        own = outer._replace(
+            bold=outer.bold or isinstance(node, nodes.strong),
+            raised=isinstance(node, nodes.superscript),
+            lowered=isinstance(node, nodes.subscript),
+            link=node.get("refuri", "") if isinstance(node, nodes.reference) else outer.link,
+        )
+        for child in node.children:
+            yield from _runs(child, own)
+        yield outer.saying("" if isinstance(node, nodes.Inline) else " ")
 
 
 class _Walker:
@@ -80,21 +88,22 @@ class _Walker:
         if isinstance(node, nodes.system_message):
             yield from self.unparsed(node, depth=depth)
         elif isinstance(node, nodes.section):
-            yield Block("heading", _inline(node[0]), level=rank + 1)
+            yield Block("heading", self.inline(node[0]).text, level=rank + 1)
             yield from self.children(node.children[1:], rank=rank + 1, depth=depth)
         elif isinstance(node, nodes.FixedTextElement):
             yield Block("code", node.astext())
         elif isinstance(node, nodes.TextElement | nodes.line_block | nodes.image | nodes.option_list_item):
-            yield Block("paragraph", _inline(node))
+            yield self.inline(node)
         elif isinstance(node, nodes.bullet_list | nodes.enumerated_list):
-            for item in node.children:
+            style = NUMERALS.get(node.get("enumtype"))
+            for count, item in enumerate(node.children, start=node.get("start", 1)):
                 blocks = list(self.children(item.children, rank=rank, depth=depth + 1))
-                yield from as_item(blocks, depth=depth, ordered=isinstance(node, nodes.enumerated_list))
+                yield from as_item(blocks, depth=depth, number=f"{numeral(count, style)}." if style else "")
         elif isinstance(node, nodes.definition_list_item | nodes.field | nodes.footnote | nodes.citation):
             body = list(self.children(node.children[1:], rank=rank, depth=depth + 1))
-            yield from as_definition(_inline(node[0]), body)
+            yield from as_definition(self.inline(node[0]).text, body)
         elif isinstance(node, nodes.tgroup):
-            yield from table_blocks(list(_grid(node)), has_header=node.next_node(nodes.thead) is not None or None)
+            yield table_of([self.cells(row, depth=depth) for part in node.children for row in part.children])
         elif isinstance(node, nodes.block_quote):
             for block in self.children(node.children, rank=rank, depth=depth + 1):
                 yield replace(block, kind="quote") if block.kind == "paragraph" else block
@@ -119,14 +128,19 @@ class _Walker:
                 blocks = list(self.parse(textwrap.dedent(body), depth=depth + 1))
                 yield from as_definition(f"{directive[1]} {argument}", blocks)
 
+    def cells(self, row: Node, *, depth: int) -> list[Span]:
+        in_head = isinstance(row.parent, nodes.thead)
+        return [
+            Span(
+                cell_of(self.children(entry.children, rank=0, depth=depth + 1), header=in_head),
+                entry.get("morecols", 0) + 1,
+                entry.get("morerows", 0) + 1,
+            )
+            for entry in row.children
+        ]
 
-def _grid(group: Node) -> Iterator[Row]:
-    carried: dict[int, tuple[int, str]] = {}
-    for number, row in enumerate(row for part in group.children for row in part.children):
-        cells = {column: text for column, (until, text) in carried.items() if until >= number}
-        for entry in row.children:
-            for repeat in range(entry.get("morecols", 0) + 1):
-                column = next(free for free in range(len(cells) + 1) if free not in cells)
-                cells[column] = "" if repeat else _inline(entry).strip()
-                carried[column] = (number + entry.get("morerows", 0), cells[column])
-        yield Row("", [cells[column] for column in sorted(cells)])
+    def inline(self, node: Node) -> Block:
+        for text in node.findall(nodes.Text):
+            if not isinstance(text.parent, nodes.problematic):
+                self.source.plain.append((f"line {node.line}" if node.line else "", text.astext()))
+        return self.source.paragraph(list(_runs(node, Run())))

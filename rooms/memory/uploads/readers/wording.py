@@ -5,44 +5,32 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from loomworks.language.obligation import force_of as normative_force  # noqa: F401
+from loomworks.language.sentences import sentence_spans
+
 INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ufffe\uffff]")
 SURROGATE = re.compile("[\ud800-\udfff]")
 LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
-SENTENCE_BREAK = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[DM]r\.)(?<!\.[a-z]\.)\s+(?=[^a-z\s])|(?<=[。！？])")
 SENTENCE_END = re.compile(r"[.!?。！？…][\"'”’)\]]*$")
 UNSPACED_SCRIPT = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 MARKER = re.compile(
-    r"(?:[•◦▪▫■□●○‣⁃∙\uf0a7\uf0b7\uf0d8]\s*|[-*+–·]\s+|(?P<ordinal>\(?(?:\d{1,3}|[ivx]{2,4}|[a-z])[.)])\s+)(?=\S)"
+    r"(?:[•◦▪▫■□●○‣⁃∙➢\uf0a7\uf0b7\uf0d8]\s*|[-*+–·]\s+|(?=[☐☑☒] |\[[ xX✓]?\] )"
+    r"|(?P<number>\(?(?:\d{1,3}|[ivx]{2,4}|[a-z])[.)])\s+)(?=\S)"
 )
-
-# The strongest match wins. "May" the month and "may" the guess carry no force.
-FORCES = {
-    "required": re.compile(
-        r"\b(?:must(?!-| have been)|shall(?! (?:we|I)\b)|(?:may not)(?! be able| have)"
-        r"|(?:is|are) (?:required|mandatory|prohibited|forbidden|not (?:allowed|permitted)))\b",
-        re.IGNORECASE,
-    ),
-    "recommended": re.compile(
-        r"\b(?:should(?:n[’']t)?(?! have been)|ought to|(?:is|are) (?:not )?(?:recommended|encouraged|discouraged))\b",
-        re.IGNORECASE,
-    ),
-    "optional": re.compile(
-        r"\b(?:(?<!\d )(?<!\bin )(?:may|MAY)(?! (?:have|well|seem|vary|cause"
-        r"|be (?:a|an|able|because|due|necessary|possible)|\d))"
-        r"|[Oo]ptionally|(?:is|are) optional)\b"
-    ),
-}
-# A question, a waiver ("No vote is required") or a report of what was once said.
-NO_RULE = re.compile(r"\?$|^No\b.{1,60}\b(?:is|are) required|\b(?:said|asked) (?:that|whether)\b")
+CHECKBOX = re.compile(r"(?:(?P<ticked>[☑☒✅]\ufe0f?|\[[xX✓]\](?= ))|[☐⬜]|\[ ?\](?= ))\s*")
+# "Date: 3 March". The name is a few words, and the colon is not that of a time or an address.
+FIELD = re.compile(r"([^\W\d_][\w'’/&.()-]*(?: [\w'’/&.()-]+){0,3})(?::\s+|：\s*)(?=\S)")
 
 
 class Marked(NamedTuple):
     text: str
-    ordered: bool
+    number: str
 
 
 def clean(text: str) -> str:
     """Drop what cannot be seen or stored, and keep the spacing."""
+    if text.isascii() and text.isprintable():
+        return text
     return unicodedata.normalize("NFC", SURROGATE.sub("\ufffd", INVISIBLE.sub("", text)).translate(LIGATURES))
 
 
@@ -66,11 +54,11 @@ def join_lines(first: str, second: str) -> str:
 def without_marker(line: str) -> Marked | None:
     """The rest of a line that starts with a bullet or a number."""
     match = MARKER.match(line)
-    return Marked(line[match.end() :], bool(match["ordinal"])) if match else None
+    return Marked(line[match.end() :], match["number"] or "") if match else None
 
 
 def last_sentence_start(text: str) -> int:
-    return max((match.end() for match in SENTENCE_BREAK.finditer(text) if match.end() < len(text)), default=0)
+    return max((start for start, _ in sentence_spans(text)), default=0)
 
 
 def pieces(text: str, limit: int) -> Iterator[str]:
@@ -85,6 +73,8 @@ def pieces(text: str, limit: int) -> Iterator[str]:
     yield text[start:]
 
 
-def normative_force(text: str) -> str:
-    statements = " ".join(sentence for sentence in SENTENCE_BREAK.split(text) if not NO_RULE.search(sentence))
-    return next((force for force, pattern in FORCES.items() if pattern.search(statements)), "informative")
+def in_one_line(parts: list[str]) -> str:
+    """Separate lines or paragraphs as one, without running them together."""
+    parts = [part for part in map(tidy, parts) if part]
+    ended = [part if part.endswith((":", ",", ";")) or ends_sentence(part) else f"{part};" for part in parts[:-1]]
+    return " ".join([*ended, *parts[-1:]])

@@ -9,8 +9,8 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from rooms.memory.uploads.readers import limits
-from rooms.memory.uploads.readers.blocks import Block, Source, UnreadableFile
-from rooms.memory.uploads.readers.pdf.furniture import without_furniture
+from rooms.memory.uploads.readers.blocks import Block, Source, UnreadableFile, listed
+from rooms.memory.uploads.readers.pdf.furniture import without_contents, without_furniture
 from rooms.memory.uploads.readers.pdf.lines import Line, page_lines
 from rooms.memory.uploads.readers.pdf.prose import Prose, body_face
 
@@ -25,10 +25,11 @@ def read_pdf(source: Source) -> Iterator[Block]:
     with PDFIUM_LOCK, closing(_opened(source.data)) as document:
         if len(document) > limits.PAGES:
             raise UnreadableFile(f"It has {len(document):,} pages, and the limit is {limits.PAGES:,}.")
+        document.init_forms()
         for index in range(len(document)):
             source.report_progress(index, len(document))
             with closing(document[index]) as page:
-                pages.append(page_lines(page, index + 1))
+                pages.append(page_lines(page, index + 1, source))
                 heights.append(page.get_bbox()[3])
                 if sum(len(line.text) for line in pages[-1]) < 40 and _is_picture(page):
                     scanned.append(index + 1)
@@ -36,14 +37,16 @@ def read_pdf(source: Source) -> Iterator[Block]:
     if len(scanned) == len(pages) or (scanned and not lines):
         raise UnreadableFile(SCANNED)
     if scanned:
-        listed = ", ".join(map(str, scanned[:20])) + (" and others" if len(scanned) > 20 else "")
-        source.warn(f"These pages are scans or pictures, and their text was not read: {listed}.")
+        source.warn(f"These pages are scans or pictures, and their text was not read: {listed(scanned, 20)}.")
     if b"%%EOF" not in source.data[-4_096:]:
         source.warn("The file seems to be cut short, so its last pages may be missing.")
     if lines:
         _check_legible(lines, source)
         body = body_face(lines)
-        yield from _levelled(Prose(without_furniture(pages, heights, body.size), body).blocks())
+        kept = without_contents(without_furniture(pages, heights, body.size))
+        known = set(map(id, kept))
+        source.left_out += [line.plain for line in lines if id(line) not in known]
+        yield from _levelled(Prose(kept, body).blocks())
 
 
 def _opened(data: bytes) -> Any:

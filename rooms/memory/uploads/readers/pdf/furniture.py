@@ -1,12 +1,16 @@
-"""Drop running headers, running footers and page numbers."""
+"""Drop running headers, running footers, page numbers and tables of contents."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 
-from rooms.memory.uploads.readers.pdf.lines import Line
+from rooms.memory.uploads.readers.pdf.lines import Line, Segment
 
 PAGE_NUMBER = re.compile(r"[-–—\s]*(?:page\s+)?(\d{1,4}|[ivx]{1,5})(?:\s*(?:of|/)\s*\d+)?[-–—\s]*", re.IGNORECASE)
+COUNTS_PAGES = re.compile(
+    r"(?i)\b(?:page|p\.|seite|p[aá]gina) ?#|# ?(?:of|von|sur|de|/) ?\d|(?:^|[|·•–—-] )#(?:$| [|·•–—-])"
+)
+LEADER = re.compile(r"\s?(?:[.·…]\s?){6,}(?=[^.\s].{0,20}$)")
 MARGIN = 0.14  # Of the page's height.
 
 
@@ -23,6 +27,30 @@ def without_furniture(pages: list[list[Line]], heights: list[float], body_size: 
         outermost = [line for line in edges if min(line.baseline, heights[0] - line.baseline) < 0.035 * heights[0]]
         dropped |= {id(line) for line in outermost if line.face.size < body_size}
     return [line for page in pages for line in page if id(line) not in dropped]
+
+
+def without_contents(lines: list[Line]) -> list[Line]:
+    """Dots lead to a page number if their title turns up again as a line's start, and otherwise to a price."""
+    led = {
+        id(line): parts
+        for line in lines
+        if ("..." in line.text or ". . ." in line.text or "……" in line.text)
+        and len(parts := LEADER.split(line.text)) == 2
+    }
+    starts = {_title(line.text) for line in lines if id(line) not in led} if led else set()
+    kept = []
+    for line in lines:
+        if parts := led.get(id(line)):
+            if PAGE_NUMBER.fullmatch(parts[1]) and _title(parts[0]) in starts:
+                continue
+            line.text, line.stands_alone = f"{parts[0].rstrip(':')}: {parts[1]}", True
+            line.segments = (Segment(line.text, line.left, line.right),)
+        kept.append(line)
+    return kept
+
+
+def _title(text: str) -> str:
+    return "".join(filter(str.isalpha, text)).lower()[:25]
 
 
 def _is_page_number(line: Line, body_size: float) -> bool:
@@ -54,4 +82,6 @@ def _keys(line: Line, body_size: float) -> Iterator[tuple[int, str]]:
         if outer.isdecimal() and len(outer) < 6:  # Beside a chapter's name, which changes.
             yield height, f"<{int(outer) - line.page}>"
     for number in re.finditer(r"\d{1,5}", text):
-        yield height, f"{text[: number.start()]}<{int(number[0]) - line.page}>{text[number.end() :]}"
+        before, after = text[: number.start()], text[number.end() :]
+        if COUNTS_PAGES.search(f"{before}#{after}"):  # "Invoice 102" counts up with the pages too.
+            yield height, f"{before}<{int(number[0]) - line.page}>{after}"

@@ -1,18 +1,71 @@
 """Recognise a table from cells that line up under a first row."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
+from rooms.memory.uploads.readers.blocks import Cell, Row
+from rooms.memory.uploads.readers.grids import EMPTY
 from rooms.memory.uploads.readers.pdf.hyphens import Joiner
 from rooms.memory.uploads.readers.pdf.lines import Line, Segment
-from rooms.memory.uploads.readers.tables import Row
 
 
 def table_at(lines: list[Line], start: int, joiner: Joiner) -> tuple[list[Row], int]:
-    """The rows of a table whose header is this line, and the index of the line after it. No rows if there is none."""
-    columns = lines[start].segments
-    if len(columns) < 2:
+    """The rows of a table that starts at this line, and the index of the line after it. No rows if there is none."""
+    if len(lines[start].segments) < 2:
         return [], start
-    rows: list[tuple[int, list[list[str]]]] = []  # The first line of each row, and the lines of each of its cells.
+    # A header can have fewer cells than the rows: a corner is empty, or a name stands over several columns.
+    widest = start
+    for index in range(start + 1, min(start + 3, len(lines))):
+        above, line = lines[index - 1 : index + 1]
+        if len(line.segments) < 2 or not 0 < above.baseline - line.baseline < 3.5 * line.face.size:
+            break
+        widest = index if len(line.segments) > len(lines[widest].segments) else widest
+    if widest > start:
+        rows, end = _rows_under(lines, widest, joiner, least=1)
+        columns = lines[widest].segments
+        if rows and (top := _header_rows(lines[start:widest], columns, rows[0])):
+            return top + rows, end
+    return _rows_under(lines, start, joiner, least=2)
+
+
+def _header_rows(lines: list[Line], columns: Sequence[Segment], first: Row) -> list[Row]:
+    rows: list[Row] = []
+    for line in lines[::-1]:
+        cells = [EMPTY] * len(columns)
+        made = {segment: Cell(segment.text, segment.bold) for segment in line.segments}
+        places = {segment: _column(segment, columns) for segment in line.segments}
+        beneath = (rows[0] if rows else first).cells
+        # Only over a row of names can a cell be a group's.
+        has_groups = not any(cell.text[-1:].isdigit() for cell in beneath) or bool(rows)
+        groups = [
+            each
+            for each in line.segments
+            if has_groups and (places[each] < 0 or (places[each] and beneath[places[each]].text))
+        ]
+        for index, column in enumerate(columns):
+            own = [segment for segment in line.segments if places[segment] == index and segment not in groups]
+            if len(own) > 1:
+                return []
+            if own:
+                cells[index] = made[own[0]]
+            elif groups and index and beneath[index].text:
+                cells[index] = made[_group_over(column, groups, columns)]
+        if not set(made.values()) <= set(cells):
+            return []
+        rows.insert(0, Row(f"page {line.page}", cells))
+    return rows
+
+
+def _group_over(column: Segment, groups: list[Segment], columns: Sequence[Segment]) -> Segment:
+    """A group's name is set either flush with its first column or in the middle of them all."""
+    if all(any(abs(group.left - each.left) < 1 for each in columns) for group in groups):
+        return next((group for group in groups[::-1] if group.left < column.left + 1), groups[0])
+    return min(groups, key=lambda group: abs(group.left + group.right - column.left - column.right))
+
+
+def _rows_under(lines: list[Line], start: int, joiner: Joiner, *, least: int) -> tuple[list[Row], int]:
+    columns = lines[start].segments
+    rows: list[tuple[int, list[list[Segment]]]] = []  # The first line of each row, and the lines of each of its cells.
     last_column, end = len(columns), start
     while end < len(lines):
         line = lines[end]
@@ -27,29 +80,31 @@ def table_at(lines: list[Line], start: int, joiner: Joiner) -> tuple[list[Row], 
         elif last_column == 0 and drop > 1.7 * line.face.size:
             break
         for place, segment in zip(places, segments, strict=True):
-            rows[-1][1][place].append(segment.text)
+            rows[-1][1][place].append(segment)
         last_column, end = places[-1], end + 1
     while rows and sum(map(bool, rows[-1][1])) < 2:
         end = rows.pop()[0]
-    if len(rows) < 2:
+    if len(rows) < least:
         return [], start
-    return [
-        Row(f"page {lines[first].page}", [joiner.join(cell) if cell else "" for cell in cells]) for first, cells in rows
-    ], end
+    return [Row(f"page {lines[first].page}", [_cell(cell, joiner) for cell in cells]) for first, cells in rows], end
 
 
-def _cells(segment: Segment, line: Line, columns: list[Segment]) -> list[Segment]:
+def _cell(segments: list[Segment], joiner: Joiner) -> Cell:
+    return Cell(joiner.join([segment.text for segment in segments]), segments[0].bold) if segments else EMPTY
+
+
+def _cells(segment: Segment, line: Line, columns: Sequence[Segment]) -> list[Segment]:
     """Tightly set cells are no further apart than words, but each starts exactly under its column's name."""
     edges = [name.left for name in columns if segment.left + 1 < name.left < segment.right]
     words = [word for word in line.words if segment.left <= word.left < segment.right] if edges else []
     cuts = [index for index, word in enumerate(words) if any(abs(word.left - edge) < 0.3 for edge in edges)]
-    if not edges or len(cuts) != len(edges) or not cuts[0]:
+    if not edges or len(cuts) != len(edges) or not cuts[0] or any(word.runs for word in words):
         return [segment]
     runs = [words[start:end] for start, end in pairwise([0, *cuts, len(words)])]
-    return [Segment(" ".join(word.text for word in run), run[0].left, run[-1].right) for run in runs]
+    return [Segment(" ".join(word.text for word in run), run[0].left, run[-1].right, segment.bold) for run in runs]
 
 
-def _column(segment: Segment, columns: list[Segment]) -> int:
+def _column(segment: Segment, columns: Sequence[Segment]) -> int:
     """The column that a segment stands under, or -1 when it runs across several."""
     under = [index for index, name in enumerate(columns) if segment.left < name.right and name.left < segment.right]
     if len(under) > 1:

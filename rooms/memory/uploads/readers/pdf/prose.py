@@ -5,14 +5,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
+from loomworks.language.amounts import find_amounts
+from loomworks.language.units import MONEY
 from rooms.memory.uploads.readers import wording
 from rooms.memory.uploads.readers.blocks import Block
+from rooms.memory.uploads.readers.notes.headers import kind_of
 from rooms.memory.uploads.readers.pdf.grids import table_at
 from rooms.memory.uploads.readers.pdf.hyphens import Joiner
 from rooms.memory.uploads.readers.pdf.lines import Face, Line
-from rooms.memory.uploads.readers.tables import table_blocks
 
-CONTENTS_ENTRY = re.compile(r"(?:\.\s?){6}\s*\d+$")
 NUMBERED = re.compile(r"\d+(?:\.\d+)+")
 
 
@@ -25,7 +26,7 @@ def body_face(lines: list[Line]) -> Face:
 
 class Prose:
     def __init__(self, lines: list[Line], body: Face) -> None:
-        self.lines = [line for line in lines if not CONTENTS_ENTRY.search(line.text[-40:])]
+        self.lines = lines
         self.body = body
         self.joiner = Joiner([line.text for line in self.lines])
         self.pages: dict[int, list[Line]] = defaultdict(list)
@@ -45,7 +46,7 @@ class Prose:
         while index < len(self.lines):
             rows, end = table_at(self.lines, index, self.joiner)
             if rows:
-                yield from table_blocks(rows)
+                yield Block("table", rows=rows, locator=rows[0].locator)
             else:
                 end = index + 1
                 while end < len(self.lines) and self._continues(self.lines[index], end):
@@ -74,7 +75,12 @@ class Prose:
         turned = before.page != line.page or drop < 0  # A new page or a new column.
         if self._is_code(first) and self._is_code(line):
             return turned or drop < 3 * size
-        if line.drawn_bullet or (not turned and drop > (self.leading + 0.2) * size):
+        if (
+            line.stands_alone
+            or before.stands_alone
+            or line.drawn_bullet
+            or (not turned and drop > (self.leading + 0.2) * size)
+        ):
             return False
         if len(line.segments) > 1 and table_at(self.lines, index, self.joiner)[0]:
             return False
@@ -82,8 +88,10 @@ class Prose:
         unfinished = not wording.ends_sentence(before.text) and not before.text.endswith(":")
         if marked := wording.without_marker(line.text):
             in_list = wording.without_marker(first.text) and line.left < first.left + size / 2
-            return bool(full and unfinished and not in_list and (marked.ordered or line.text[0] == "–") and not turned)
+            return bool(full and unfinished and not in_list and (marked.number or line.text[0] == "–") and not turned)
         runs_on = line.text[0].islower() or (full and not turned and not self._is_prominent(line))
+        if wording.FIELD.match(line.text) and wording.FIELD.match(first.text) and not full:
+            return False
         if unfinished and runs_on and abs(before.face.size - size) <= 2.5:
             mid_sentence = line.text[0].islower() and (full or turned)
             return mid_sentence or not self._is_prominent(before) or self._is_prominent(line)
@@ -103,17 +111,21 @@ class Prose:
             left = min(line.left for line in lines)
             code = (" " * round((line.left - left) / (0.6 * line.face.size)) + line.text for line in lines)
             return Block("code", "\n".join(code), locator=locator)
-        text = self.joiner.join([line.text for line in lines])
+        text = self.joiner.join([line.text + " " * (line.ends_in_space and line.text.endswith(" -")) for line in lines])
         marked = wording.without_marker(text)
-        larger = first.face.size > self.body.size * 1.25
-        titular = larger or not (text.endswith((".", ":", ",")) or (marked and not marked.ordered))
-        if all(map(self._is_prominent, lines)) and len(lines) <= 3 and titular and not first.drawn_bullet:
+        is_prominent = all(map(self._is_prominent, lines)) and len(lines) <= 3
+        if is_prominent and not (first.drawn_bullet or (marked and not marked.number)):
             # Larger type ranks higher. Within one size, 2.1 ranks above 2.1.3.
             depth = number[0].count(".") if (number := NUMBERED.match(text)) else 0
-            return Block("heading", text, level=max(0, 2_000 - round(first.face.size * 20)) + depth, locator=locator)
+            rank = max(1, 2_000 - round(first.face.size * 20)) + depth
+            scale = first.face.size / self.body.size
+            is_sum = kind_of(text) == "figure" or any(each.unit.dimension == MONEY for each in find_amounts(text))
+            is_title = not is_sum and (scale > 1.25 or (scale > 1.08 and not text.endswith((".", ":", ","))))
+            if is_title or not (marked and wording.ends_sentence(text)):
+                return Block("heading" if is_title else "paragraph", text, level=rank, bold=True, locator=locator)
         if marked or first.drawn_bullet:
-            text, ordered = marked or (text, False)
-            return Block("item", text, level=self._indent(first), ordered=ordered, locator=locator)
+            text, printed = marked or (text, "")
+            return Block("item", text, level=self._indent(first), number=printed, locator=locator)
         return Block("paragraph", text, locator=locator)
 
     def _indent(self, line: Line) -> int:

@@ -1,0 +1,1 @@
+"""The one way from blocks to notes, whatever format the blocks came from."""

@@ -1,0 +1,240 @@
+"""Tell which of a table's cells name the others: its top rows, a column of labels, or none that can be told."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Literal
+
+from loomworks.language.amounts import find_amounts
+from loomworks.language.dates import find_dates
+from loomworks.language.times import find_times
+from loomworks.language.units import unit_named
+from rooms.memory.uploads.readers import wording
+from rooms.memory.uploads.readers.blocks import Cell, Row, Setting
+from rooms.memory.uploads.readers.grids import EMPTY
+
+Layout = Literal["header", "pairs", "unknown"]
+
+SAMPLE = 20
+BRACKETED = re.compile(r"\[struck out: ([^\]]*)\]| \[comment[^\]]*\]")
+NUMBER = re.compile(r"[-+−(]?[^\w\s]?\s?\d[\d\s.,:/'’-]*[%)]?|\S+@\S+\.\w+")
+PERIOD = re.compile(r"(?:19|20)\d\d(?:[-/–]\d\d(?:\d\d)?)?")
+TICKS = {*"✓✔✗✘☐☑☒✅❌", "yes", "no", "true", "false"}
+NO_VALUE = {"n/a", "na", "tbd", "tbc", "none", "unknown", "null", "nan", "free", "-", "–", "—", "?"}
+# What people call a column or a field, in any line of work. It only settles what marks and figures leave open.
+FIELD_NAMES = frozenset(
+    """action address agenda amount answer apologies assignee attendees author budget by category chair city client
+    code comment company contact cost count country customer date day deadline decision department description detail
+    due duration email end event fee field id impact issue item key location meeting minutes mitigation month name no
+    note number organisation organization outcome owner phone place present price priority product project purpose qty
+    quantity question ref reference region remark responsible result risk role room secretary site start status
+    subject supplier task team term time title topic total type unit value venue version week what when where who year
+    datum ort zeit thema betrag preis aufgabe nom lieu heure objet montant prix nombre fecha lugar hora precio""".split()  # noqa: SIM905, E501
+)
+
+
+def at(row: Row, column: int) -> Cell:
+    return row.cells[column] if column < len(row.cells) else EMPTY
+
+
+@lru_cache(maxsize=4_096)
+def kind_of(text: str) -> str:
+    """ "period", "date", "time", "figure", "tick" or "words"; "" for a cell with no value."""
+    text = BRACKETED.sub(r"\1", text).strip()
+    if not text or text.lower() in NO_VALUE:
+        return ""
+    if text.lower() in TICKS:
+        return "tick"
+    if PERIOD.fullmatch(text):
+        return "period"
+    if len(text) > 40 or not any(character.isdigit() or character == "@" for character in text):
+        return "words"
+    for kind, find in (("date", find_dates), ("time", find_times), ("figure", find_amounts)):
+        spans = [(found.start, found.end) for found in find(text)]
+        if spans and sum(end - start for start, end in spans) >= 0.55 * len(text):
+            return kind
+        if kind == "time" and NUMBER.fullmatch(text):
+            return "figure"
+    return "words"
+
+
+def is_value(cell: Cell) -> bool:
+    return kind_of(cell.text) not in {"", "words"} and cell.text != "No"  # Which also heads a column of numbers.
+
+
+def column_kind(rows: Sequence[Row], column: int) -> str:
+    """The kind of nearly all of a column's values, or "mixed"."""
+    kinds = Counter(kind for row in rows[:SAMPLE] if (kind := kind_of(at(row, column).text)))
+    if "figure" in kinds:  # 2000 among other figures is no year.
+        kinds["figure"] += kinds.pop("period", 0)
+    kind, count = kinds.most_common(1)[0] if kinds else ("", 0)
+    return kind if count >= 0.8 * kinds.total() else "mixed"
+
+
+def holds_values(rows: Sequence[Row], column: int) -> bool:
+    return column_kind(rows, column) not in {"", "words", "mixed"}
+
+
+def names_values(top: Row, body: Sequence[Row]) -> bool:
+    """Whether a row has words over a column of figures or dates, and is not itself one of the rows."""
+    return not is_data(top, body) and any(
+        kind_of(cell.text) in {"words", "period", "date"} and holds_values(body, column)
+        for column, cell in enumerate(top.cells)
+    )
+
+
+def is_data(top: Row, body: Sequence[Row]) -> bool:
+    """Names are words, or years and dates that stand over other kinds of figure."""
+    for column, cell in enumerate(top.cells):
+        kind, below = kind_of(cell.text), column_kind(body, column)
+        if is_value(cell) and (kind == below or (kind == "figure" and below in {"period", "mixed"})):
+            return True
+    return False
+
+
+def layout_of(rows: Sequence[Row], setting: Setting) -> Layout:
+    top, body = rows[0], rows[1 : SAMPLE + 1]
+    columns = [column for column in range(max(len(row.cells) for row in rows[:SAMPLE])) if _is_used(rows, column)]
+    could_pair = _could_pair(rows[:SAMPLE], columns)
+    if could_pair and _is_plainly_a_form(rows[:SAMPLE], columns):
+        return "pairs"
+    if not body:
+        return "unknown"
+    named = [cell for cell in top.filled if _is_field_name(cell)]
+    if all(cell.marked for cell in top.filled) and not all(cell.marked for row in body for cell in row.filled):
+        return "header"
+    if is_data(top, body):
+        # Columns may be numbered, as weeks are, under a name in the corner.
+        counted = [cell.text for cell in top.filled[1:]] == [str(n) for n in range(1, len(top.filled))]
+        return (
+            "header" if counted and len(top.filled) > 3 else "pairs" if could_pair and len(columns) == 2 else "unknown"
+        )
+    if len(named) == len(top.filled) or (len(named) > len(top.filled) / 2 and len(columns) > 2):
+        return "header"
+    if could_pair and _reads_as_a_form(rows[:SAMPLE], columns):
+        return "pairs"
+    if names_values(top, body) or not at(top, columns[0]).text:
+        return "header"
+    if (
+        any(
+            len(cell.text) > 80 or (wording.ends_sentence(cell.text) and " " in cell.text and cell.text[-1] != "?")
+            for cell in top.filled
+        )
+        and not named
+    ):
+        return "unknown"
+    by_custom = setting == "export" or (setting == "sheet" and (len(columns) > 2 or len(body) > 8))
+    labelled_down = sum(_is_field_name(at(row, columns[0])) for row in body) > len(body) / 2
+    return "header" if (by_custom or (named and len(columns) > 2)) and not labelled_down else "unknown"
+
+
+def _is_used(rows: Sequence[Row], column: int) -> bool:
+    return any(
+        at(row, column).text and not (column and at(row, column) is at(row, column - 1)) for row in rows[:SAMPLE]
+    )
+
+
+def _is_field_name(cell: Cell) -> bool:
+    words = re.findall(r"[^\W\d_]+", re.sub(r"\(.*\)", "", cell.text).lower())
+    # "Due date" names a field. "Main Room" and "Site Office" are values, so with capitals every word must count.
+    known = [word in FIELD_NAMES or word.removesuffix("s") in FIELD_NAMES for word in words]
+    is_short = 0 < len(words) <= 3 and not any(map(str.isdigit, cell.text))
+    return is_short and (all(known) or (known[-1] and not cell.text.istitle()))
+
+
+def _could_pair(rows: Sequence[Row], columns: list[int]) -> bool:
+    labels = [at(row, column) for row in rows for column in columns[::2] if at(row, column).text]
+    is_even = len(columns) % 2 == 0 or len(rows) == 1 or all(cell.text.endswith(":") for cell in labels)
+    return len(columns) > 1 and is_even and all(len(cell.text) <= 80 and not is_value(cell) for cell in labels)
+
+
+def _is_plainly_a_form(rows: Sequence[Row], columns: list[int]) -> bool:
+    """Its labels end in colons, or are set apart from their values, or name the date or figure beside them."""
+    labels = [at(row, column) for row in rows for column in columns[::2] if at(row, column).text]
+    beside = [at(rows[0], column) for column in columns[1::2] if at(rows[0], column).text]
+    if not labels or any(cell.text.endswith(":") for cell in beside) or not at(rows[0], columns[0]).text:
+        return False
+    if sum(cell.text.endswith((":", "：")) for cell in labels) > len(labels) / 2:
+        return True
+    if all(cell.marked for cell in labels) and not any(cell.marked for cell in beside):
+        return len(columns) == 2 or not all(map(_is_field_name, beside))
+    mostly_named = sum(map(_is_field_name, labels)) > len(labels) / 2 and len(columns) % 2 == 0
+    return (
+        mostly_named
+        and (len(rows) > 1 or len(columns) > 2)
+        and not any(map(_is_field_name, beside))
+        and (len(rows) > 2 or any(kind_of(cell.text) != "words" for cell in beside) or all(map(_is_field_name, labels)))
+    )
+
+
+def _reads_as_a_form(rows: Sequence[Row], columns: list[int]) -> bool:
+    """A column holds one kind of thing, and a form's values are of many."""
+    kinds = [{kind_of(at(row, column).text) for row in rows[1:]} - {"", "period"} for column in columns[1::2]]
+    is_named = any(_is_field_name(at(rows[0], column)) for column in columns[1::2])
+    return not is_named and all(len(each) > 1 for each in kinds) and len(rows) < SAMPLE
+
+
+def header_of(rows: Sequence[Row]) -> tuple[list[str], int]:
+    """Each column's name, and how many rows the names take: groups above, and units beneath."""
+    count = 1
+    while count < min(4, len(rows) - 1) and _continues_header(rows[count - 1], rows[count], rows[count + 1 :]):
+        count += 1
+    width = max(len(row.cells) for row in rows[:count])
+    names: list[list[Cell]] = [[] for _ in range(width)]
+    for index, row in enumerate(rows[:count]):
+        is_units = index > 0 and _is_units(rows[index - 1], row)
+        is_group = index + 1 < count and not _is_units(row, rows[index + 1])
+        group = EMPTY
+        for column in range(width):
+            cell = at(row, column)
+            if is_group:  # With no merged cells, a group's name stands over its first column only.
+                under = at(rows[index + 1], column)
+                cell = cell if cell.text or not under.text or not column else group
+                group = cell if under.text and under is not cell and column else EMPTY
+            if cell.text and cell not in names[column]:
+                names[column].append(Cell(f"({cell.text.strip('()[] ')})") if is_units else cell)
+    return [" ".join(cell.text for cell in cells) for cells in names], count
+
+
+def _is_units(above: Row, row: Row) -> bool:
+    def is_unit(text: str) -> bool:
+        return bool(unit_named(text.strip("()[] ").split("/")[0])) or text[0] + text[-1] in {"()", "[]"}
+
+    own_names = all(
+        at(above, column).text and above.cells.count(at(above, column)) == 1
+        for column, cell in enumerate(row.cells)
+        if cell.text
+    )
+    units = [is_unit(cell.text) for cell in row.filled]
+    return own_names and (all(units) or (any(units) and not at(row, 0).text))
+
+
+def _continues_header(above: Row, row: Row, body: Sequence[Row]) -> bool:
+    body = body[:SAMPLE]
+    if any(kind_of(cell.text) == "figure" or len(cell.text) > 60 for cell in row.filled) or is_data(row, body):
+        return False
+    filled = [column for column, cell in enumerate(row.cells) if cell.text and cell is not at(above, column)]
+    over_values = [column for column in filled if holds_values(body, column) and kind_of(row.cells[column].text)]
+    if not filled or (len(row.filled) == 1 and filled[0] == 0):
+        return False
+    if _is_units(above, row):
+        return bool(over_values)
+    divides = any(
+        column - 1 in filled and at(above, column) is at(above, column - 1) and at(above, column).text
+        and row.cells[column] is not row.cells[column - 1]
+        for column in filled
+    )  # fmt: skip
+    fills_gaps = any(not at(above, column).text for column in filled)
+    repeats = len({row.cells[column].text for column in filled}) < len(filled)
+    is_marked = all(cell.marked for cell in row.filled) and not all(cell.marked for cell in body[0].filled)
+    is_named = sum(map(_is_field_name, row.filled)) > len(row.filled) / 2
+    if divides:
+        return bool(over_values or is_marked or is_named or not at(row, 0).text or at(row, 0) is at(above, 0))
+    if fills_gaps:
+        return bool(is_marked or is_named or len(over_values) > 1 or (over_values and repeats))
+    return len(over_values) == len(filled) and not at(row, 0).text and bool(at(body[0], 0).text)
+
+
+def starts_with_groups(rows: Sequence[Row]) -> bool:
+    return len(rows) > 2 and _continues_header(rows[0], rows[1], rows[2 : SAMPLE + 2])

@@ -1,0 +1,351 @@
+"""Find the tables in a grid, among titles, remarks and gaps, and give each value its name."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
+
+from loomworks.language.units import MONEY, unit_named
+from rooms.memory.uploads.readers import wording
+from rooms.memory.uploads.readers.blocks import TABLE_RANK, Block, Cell, Row, Source, check_nesting, check_size
+from rooms.memory.uploads.readers.grids import EMPTY
+from rooms.memory.uploads.readers.notes import headers
+from rooms.memory.uploads.readers.notes.headers import SAMPLE, at, is_value
+
+DEFAULT_NAME = re.compile(r"(?:Sheet|Tabelle|Feuil(?:le)?|Hoja|Foglio|Blad)\s?\d*")
+SUM = re.compile(r"[-(]?[\d.,]+\)?")
+SECTION = 50  # A section of a table ranks this far below its titles, and a table in a cell twice as far.
+PROSE = 300
+
+
+def without_tables(blocks: Iterable[Block], source: Source, depth: int = 0) -> Iterator[Block]:
+    check_nesting(depth)
+    for block in blocks:
+        if block.kind != "table":
+            yield block
+            continue
+        rank = TABLE_RANK + 2 * SECTION * depth
+        rows = [row if block.setting == "export" else _with_signs_joined(row) for row in block.rows]
+        check_size(rows=sum(bool(row.filled) for row in rows) - 1, columns=0)
+        if block.setting == "sheet":
+            is_named = not DEFAULT_NAME.fullmatch(block.text) and any(row.filled for row in rows)
+            yield Block("heading", block.text, level=1) if is_named else Block("end", level=1)
+        if block.setting == "document" and _is_a_frame(rows):
+            for row in rows:
+                for cell in dict.fromkeys(row.cells):
+                    held = cell.blocks or [Block("paragraph", cell.text, bold=cell.marked)]
+                    placed = (replace(each, locator=each.locator or row.locator) for each in held)
+                    yield from without_tables(placed, source, depth + 1)
+            continue
+        parts = list(_side_by_side(rows, source)) if block.setting != "document" else [rows]
+        if len(parts) > 1 and headers.layout_of([row for row in parts[0] if len(row.filled) > 1], "sheet") == "header":
+            block = replace(block, setting="export")  # Those beside it start with their names too.
+        for part in parts:
+            for table in _one_under_another(part):
+                for made in _Table(block, source, depth).blocks(table):
+                    made.locator = made.locator or block.locator
+                    yield made
+            yield Block("end", level=rank)
+
+
+def _is_a_frame(rows: list[Row]) -> bool:
+    """A table that only places prose on the page."""
+    held = [[cell for cell in dict.fromkeys(row.cells) if cell.text or cell.blocks] for row in rows]
+    held = [cells for cells in held if cells]
+    if all(len(cells) == 1 for cells in held):
+        return True
+    cells = [cell for each in held for cell in each]
+    if len(held) == 1:
+        return any(len(cell.text) > PROSE or len(cell.blocks) > 1 or not cell.text for cell in cells)
+    has_header = all(cell.marked for cell in held[0])
+    return not has_header and any(
+        len(cell.blocks) > 1 and any(block.kind == "heading" for block in cell.blocks) for cell in cells
+    )
+
+
+def _with_signs_joined(row: Row) -> Row:
+    """Accounts give a currency sign, a closing bracket or a per cent sign a cell of its own."""
+    cells = row.cells
+    for column, cell in enumerate(row.cells):
+        if not 0 < len(cell.text) <= 2 or cell.text.isalnum():
+            continue
+        before, after = cells[column - 1] if column else EMPTY, at(row, column + 1)
+        if cell.text in {")", "%", ")%", "%)"} and before.text[-1:].isdigit():
+            cells = [*cells[: column - 1], Cell(before.text + cell.text), EMPTY, *cells[column + 1 :]]
+        elif (unit := unit_named(cell.text)) and unit.dimension == MONEY and SUM.fullmatch(after.text):
+            cells = [*cells[:column], EMPTY, Cell(cell.text + after.text), *cells[column + 2 :]]
+    return Row(row.locator, cells)
+
+
+def _side_by_side(rows: list[Row], source: Source) -> Iterator[list[Row]]:
+    """An empty column parts two tables if each has several columns, and the second has its own column of names."""
+    used = {column for row in rows if len(row.filled) > 1 for column, cell in enumerate(row.cells) if cell.text}
+    runs = [list(run) for inside, run in groupby(range(max(used, default=0) + 1), key=used.__contains__) if inside]
+    cuts = [0]
+    for left, right in pairwise(runs):
+        beside = [Row("", row.cells[right[0] : right[-1] + 1]) for row in rows]
+        body = [row for row in beside if len(row.filled) > 1][1:]
+        if len(left) > 1 and len(right) > 1 and body and headers.column_kind(body, 0) == "words":
+            cuts.append(right[0])
+    if len(cuts) > 1:
+        source.warn("Columns with an empty one between them were read as separate tables.")
+    for start, end in zip(cuts, [*cuts[1:], None], strict=True):
+        yield [Row(row.locator, row.cells[start:end]) for row in rows] if len(cuts) > 1 else rows
+
+
+def _one_under_another(rows: list[Row]) -> Iterator[list[Row]]:
+    """Each keeps one empty row wherever it has a gap."""
+    table: list[Row] = []
+    for filled, group in groupby(rows, key=lambda row: any(cell.text or cell.blocks for cell in row.cells)):
+        run = list(group)
+        if filled and _starts_another(table, run):
+            yield table
+            table = []
+        if filled:
+            table += [Row("", []), *run] if table else run
+    if table:
+        yield table
+
+
+def _starts_another(above: list[Row], run: list[Row]) -> bool:
+    """After a gap: a full row of names, over columns that differ from those of the table above."""
+    before = [row for row in above[-2 * SAMPLE :] if len(row.filled) > 1]
+    after = [row for row in run[:SAMPLE] if len(row.filled) > 1]
+    if len(before) < 2 or len(after) < 2:
+        return False
+    top = after[0]
+    widths = {_extent(row) for row in before}
+    reshaped = len(widths) == 1 and {_extent(row) for row in after} == {_extent(top)} != widths
+    if any(headers.kind_of(cell.text) == "figure" for cell in top.filled):
+        return reshaped and headers.layout_of(after, "document") == "pairs"
+    if len(top.filled) < _extent(top) - 1 and not headers.starts_with_groups(after):
+        return False
+    return (reshaped and len(before) + len(after) > 4) or headers.layout_of(after, "document") == "header"
+
+
+def _extent(row: Row) -> int:
+    return max((column + 1 for column, cell in enumerate(row.cells) if cell.text), default=0)
+
+
+class _Table:
+    def __init__(self, block: Block, source: Source, depth: int) -> None:
+        self.setting, self.source, self.depth = block.setting, source, depth
+        self.rank = TABLE_RANK + 2 * SECTION * depth
+
+    def blocks(self, spaced: list[Row]) -> Iterator[Block]:
+        after_gap = {id(row) for before, row in pairwise(spaced) if not before.cells}
+        rows = [row for row in spaced if row.cells]
+        if all(len(row.filled) <= 1 and not _inner_tables(row) for row in rows):
+            yield from self.column(rows)
+            return
+        start = _first_of_table(rows)
+        titles = [row for row in rows[:start] if not _is_remark(row)]
+        if titles:
+            yield Block("end", level=self.rank)
+        for row in rows[:start]:
+            yield from self.above(row, rank=self.rank + (titles.index(row) if row in titles else 0))
+        rows = rows[start:]
+        full = [row for row in rows if len(row.filled) > 1 or row is rows[0] or _inner_tables(row)]
+        layout = "header" if headers.starts_with_groups(rows) else headers.layout_of(full, self.setting)
+        if layout == "header":
+            yield from self.named(rows, titles, after_gap)
+            return
+        if layout == "unknown" and len(full) > 1 and max(len(row.filled) for row in full) > 2:
+            place = f" from {rows[0].locator}" if rows[0].locator else f" that starts “{rows[0].cells[0].text[:40]}”"
+            self.source.warn(f"No column names were found in the table{place}, so its rows are kept as written.")
+        for row in rows:
+            yield from _pairs(row) if layout == "pairs" else _as_written(row)
+            yield from self.inner(row, [])
+
+    def column(self, rows: list[Row]) -> Iterator[Block]:
+        """A single column is a list of remarks, unless its first cell plainly names the rest."""
+        top = rows[0].filled[0] if rows[0].filled else EMPTY
+        is_name = len(rows) > 1 and not is_value(top) and not wording.ends_sentence(top.text)
+        is_name &= len(top.text.split()) <= 2 and (
+            self.setting == "export" or top.marked or is_value(rows[-1].filled[0] if rows[-1].filled else EMPTY)
+        )
+        for row in rows[is_name:]:
+            for cell in row.filled:
+                if not is_name:
+                    yield Block("paragraph", cell.text, bold=cell.marked, locator=row.locator)
+                elif cell.text != top.text:
+                    yield Block("row", cells=[(top.text, cell.text)], locator=row.locator)
+
+    def above(self, row: Row, *, rank: int) -> Iterator[Block]:
+        if _is_remark(row):
+            yield from _pairs(row)
+            return
+        text = " ".join(cell.text for cell in row.filled).lstrip("# ")
+        yield Block("paragraph" if wording.ends_sentence(text) else "heading", text, level=rank, locator=row.locator)
+
+    def named(self, rows: list[Row], titles: list[Row], after_gap: set[int]) -> Iterator[Block]:
+        names, count = headers.header_of(rows[: SAMPLE + 4])
+        repeats = [[cell.text for cell in row.filled] for row in rows[:count]]  # Exports have them on each page.
+        body = [row for row in rows[count:] if [cell.text for cell in row.filled] not in repeats]
+        if not body:
+            yield from (block for row in rows[:count] for block in _as_written(row))
+            return
+        first = next(
+            column for column in range(max(len(row.cells) for row in rows)) if any(at(row, column).text for row in rows)
+        )
+        if long := next((row for row in body if _extent(row) > _extent(Row("", list(map(Cell, names))))), None):
+            place = long.locator or f"the row “{long.filled[0].text[:40]}”"
+            self.source.warn(f"There are more values than column names, first in {place}. Check that they line up.")
+        used = {column for row in body for column, cell in enumerate(row.cells) if cell.text}
+        self.source.left_out += [name for column, name in enumerate(names) if column not in used]
+        self.source.left_out += [text for row in repeats for text in row] * (len(rows) - count - len(body))
+        sections = _Sections(body, titles, after_gap, first)
+        for row, following in zip(body, [*body[1:], None], strict=True):
+            if following and (step := sections.step(row, following)) is not None:
+                yield Block("heading", row.filled[0].text, level=self.rank + step, locator=row.locator)
+            elif len(row.filled) == 1 and (_is_merged(row) or wording.ends_sentence(at(row, first).text)):
+                yield Block("paragraph", row.filled[0].text, locator=row.locator)
+            else:
+                yield Block("row", cells=_named_cells(row, names, first), locator=row.locator)
+            yield from self.inner(row, names)
+
+    def inner(self, row: Row, names: list[str]) -> Iterator[Block]:
+        for column, table in _inner_tables(row):
+            about = [row.filled[0].text] if row.filled else []
+            rank = self.rank + SECTION + 1
+            yield Block("heading", ", ".join(filter(None, about + names[column : column + 1])), level=rank)
+            yield from without_tables([table], self.source, self.depth + 1)
+            yield Block("end", level=rank)
+
+
+class _Sections:
+    """A row with one cell can name the rows beneath it, or be a row whose other cells are empty."""
+
+    def __init__(self, body: list[Row], titles: list[Row], after_gap: set[int], first: int) -> None:
+        self.first, self.after_gap = first, after_gap
+        self.title = _pattern(titles[-1]) if titles else None
+        self.title_step = len(titles) - 1
+        lone = [row for row in body if len(row.filled) == 1]
+        self.opens_with_one = len(body[0].filled) == 1 and len(lone) > 1 and len(lone) < len(body) / 2 + 1
+        self.gaps_count = len(after_gap) < len(body) / 2
+
+    def step(self, row: Row, following: Row) -> int | None:
+        cell = at(row, self.first)
+        if row.filled != [cell] or len(following.filled) < 2 or wording.ends_sentence(cell.text):
+            return None
+        if _pattern(row) == self.title:
+            return self.title_step
+        is_apart = self.gaps_count and id(row) in self.after_gap
+        if is_apart and self.title is not None and not self.opens_with_one:
+            return self.title_step
+        stands_out = _is_merged(row) or (cell.marked and not at(following, self.first).marked)
+        return SECTION if is_apart or stands_out or self.opens_with_one else None
+
+
+def _pattern(row: Row) -> str:
+    return re.sub(r"\d+", "0", row.filled[0].text) if row.filled else ""
+
+
+def _is_merged(row: Row) -> bool:
+    return row.cells.count(row.filled[0]) > 1
+
+
+def _inner_tables(row: Row) -> list[tuple[int, Block]]:
+    return [
+        (row.cells.index(cell), block)
+        for cell in dict.fromkeys(row.cells)
+        for block in cell.blocks
+        if block.kind == "table"
+    ]
+
+
+def _first_of_table(rows: list[Row]) -> int:
+    """The first row that is about as full as those beneath it, and is not a title or a remark."""
+    widths = Counter(len(row.filled) for row in rows[:60] if len(row.filled) > 1)
+    usual = max(widths, key=lambda width: (widths[width], width), default=1)
+    for index, row in enumerate(rows[:SAMPLE]):
+        below = rows[index + 1 : index + SAMPLE]
+        if _inner_tables(row):
+            return index
+        if len(row.filled) == 1:
+            starts_late = below and row.cells.index(row.filled[0]) > next(
+                (n for n, c in enumerate(below[-1].cells) if c.text), 0
+            )
+            if starts_late and (
+                headers.starts_with_groups([row, *below]) or (usual == 2 and headers.is_data(below[0], below[1:]))
+            ):
+                return index
+            continue
+        if len(below) < 2 or len(row.filled) >= usual:
+            return index
+        if _is_remark(row):
+            continue
+        if headers.starts_with_groups([row, *below]) and (len(row.filled) > 2 or not _is_tight(row)):
+            return index
+        if not (row.cells[0].text and headers.names_values(below[0], below[1:])) and len(row.filled) > usual / 2 - 1:
+            return index
+    return 0
+
+
+def _is_tight(row: Row) -> bool:
+    """Whether its cells stand side by side from the first column, with none merged."""
+    return [cell for cell in row.cells if cell.text] == row.filled == row.cells[: len(row.filled)]
+
+
+def _is_remark(row: Row) -> bool:
+    """Such as "Exported:, 1 March"."""
+    cells = row.filled
+    if len(cells) < 2 or len(cells) % 2:
+        return False
+    is_stated = len(cells) == 2 and not is_value(cells[0]) and bool(re.search(r"\d[-/.]\d+[-/.]\d", cells[1].text))
+    return is_stated or all(cell.text.endswith(":") for cell in cells[::2])
+
+
+def _named_cells(row: Row, names: list[str], first: int) -> list[tuple[str, str]]:
+    named: list[tuple[str, str]] = []
+    for column, cell in enumerate(row.cells):
+        if not cell.text:
+            continue
+        name = names[column] if column < len(names) else ""
+        if column and cell is row.cells[column - 1]:
+            if cell is at(row, first) or not name or name == named[-1][0]:
+                continue
+            if headers.kind_of(cell.text) == "figure":  # One figure for two columns must not read as two figures.
+                named[-1] = (f"{named[-1][0]} and {name}", cell.text)
+                continue
+        named.append((name or ("" if column == first else f"Column {column + 1}"), cell.text))
+    return named
+
+
+def _pairs(row: Row) -> Iterator[Block]:
+    cells = list(dict.fromkeys(cell if cell.text else Cell() for cell in row.cells))
+    while cells:
+        label = cells.pop(0)
+        if not label.text:
+            continue
+        if len(cells) > 1 and not cells[0].text and not cells[1].text.endswith(":") and len(row.filled) % 2 == 0:
+            cells.pop(0)  # A narrow column between a label and its value.
+        value = cells.pop(0) if cells and not cells[0].text.endswith(":") else EMPTY
+        name = label.text.rstrip(":： ")
+        if len(value.blocks) > 1 and (len(value.text) > PROSE or any(each.kind == "item" for each in value.blocks)):
+            yield Block("heading", name, level=TABLE_RANK + SECTION, locator=row.locator)
+            yield from (each for each in value.blocks if each.kind != "table")
+            yield Block("end", level=TABLE_RANK + SECTION)
+        elif value.text:
+            yield Block("paragraph", f"{name}: {value.text}", locator=row.locator)
+        else:
+            is_blank = label.text.endswith(":") or (
+                (len(row.filled) > 1 or not _is_merged(row))
+                and len(row.cells) > 1
+                and not wording.ends_sentence(label.text)
+            )
+            yield Block(
+                "paragraph",
+                f"{name}: (blank)" if is_blank else label.text,
+                bold=label.marked and not is_blank,
+                locator=row.locator,
+            )
+
+
+def _as_written(row: Row) -> Iterator[Block]:
+    cells: Sequence[Cell] = row.filled
+    if len(cells) == 2 and not is_value(cells[0]) and len(cells[0].text) <= 80:
+        yield Block("paragraph", f"{cells[0].text.rstrip(':： ')}: {cells[1].text}", locator=row.locator)
+    else:
+        yield Block("paragraph", " | ".join(cell.text for cell in cells), locator=row.locator)

@@ -1,0 +1,1 @@
+"""Documents, slides and workbooks from Microsoft Office, LibreOffice and their like."""
