@@ -3,6 +3,7 @@
 import pytest
 from django.urls import reverse
 
+from loomworks.teams.notifications.models import Notification
 from rooms.memory.actions import NewNote
 from rooms.memory.conflicts.contradictions import contradicting_versions
 from rooms.memory.conflicts.models import Flag
@@ -106,3 +107,23 @@ def test_keeping_both_settles_a_contradiction(project, olga):
     flag(new, old)
     api_as(olga).post(api_path(project, f"/assertions/{new.assertion_id}/keep-both"), {"version": 1})
     assert (list(standing_versions(project)), list(contradicting_versions(project))) == ([old, new], [])
+
+
+def test_add_and_save_waits_for_its_check_and_then_offers_to_replace(project, olga):
+    save(project, olga, "The hall seats 120.")
+    browser = signed_in(olga)
+    card = browser.post(reverse("memory:add", args=[project.id]), {"content": "The hall seats 90.", "save": "on"})
+    assert "Checking…" in card.text
+    run_jobs()
+    (new,) = contradicting_versions(project)
+    assert "Replace #1" in browser.get(reverse("memory:card", args=[project.id, new.assertion_id])).text
+    assert "may contradict" in Notification.objects.get(person=olga).message
+
+
+def test_a_note_that_is_flagged_against_an_internal_one_takes_its_mark(project, olga):
+    (old,) = save(project, olga, "The hall seats 120.")
+    (new,) = save(project, olga, "The hall seats 90.")
+    mark(old, olga)
+    assert not is_internal(new)
+    run_jobs()
+    assert (is_internal(new), list(verify(project))) == (True, [])
