@@ -13,6 +13,7 @@ JOB_HANDLERS = {
     "check_conflicts": ("background", "rooms.memory.conflicts.jobs.check_conflicts"),
     "check_text": ("background", "rooms.memory.checks.jobs.check_long_text"),
     "check_drift": ("background", "rooms.considerations.jobs.check_drift"),
+    "finish_erasure": ("background", "rooms.archive.jobs.finish_erasure"),
     "purge_erased": ("background", "rooms.archive.jobs.purge_erased"),
 }
 JOBS_AFTER_HOLDING = ["check_conflicts"]
@@ -30,6 +31,8 @@ SWEEPS = [
     "rooms.considerations.jobs.queue_partial_drift",
     "rooms.memory.uploads.drops.finish_stalled_drops",
     "rooms.memory.uploads.upgrades.queue_rereading",
+    "rooms.archive.jobs.resume_erasures",
+    "rooms.archive.arrivals.discard_abandoned",
 ]
 
 # f(*, engagement, actor), inside the transaction that creates a project.
@@ -49,24 +52,32 @@ VERIFIERS = [
     "delegation.agents.verify.verify",
 ]
 
-# f(erasure), which removes an app's copies of erased text.
+# f(erasure), in each step of an erasure, from the ground up: removes what the step's notes and changed rows lead to.
 ERASERS = [
-    "companion.erase.erase",
-    "delegation.grants.erase.erase",
-    "delegation.agents.erase.erase",
-    "rooms.rendering.erase.erase",
-    "rooms.shaping.erase.erase",
-    "rooms.manifestation.erase.erase",
-    "rooms.considerations.erase.erase",
-    "rooms.memory.checks.erase.erase",
-    "rooms.memory.conflicts.erase.erase",
-    "rooms.memory.uploads.erase.erase",
-    "rooms.memory.answers.erase.erase",
-    "rooms.memory.search.erase.erase",
-    "rooms.memory.erase.erase",
     "loomworks.teams.erase.erase",
-    "loomworks.teams.preferences.erase.erase",
     "loomworks.teams.briefs.erase.erase",
+    "rooms.memory.erase.erase",
+    "rooms.memory.search.erase.erase",
+    "rooms.memory.answers.erase.erase",
+    "rooms.memory.conflicts.erase.erase",
+    "rooms.memory.checks.erase.erase",
+    "rooms.memory.uploads.erase.erase",
+    "rooms.considerations.erase.erase",
+    "rooms.manifestation.erase.erase",
+    "rooms.shaping.erase.erase",
+    "rooms.rendering.erase.erase",
+    "companion.erase.erase",
+]
+
+# f(sought) -> the copies that no id leads to. They are removed in this order, so that none loses what leads to it.
+COPY_FINDERS = [
+    "companion.erase.find_copies",
+    "rooms.shaping.erase.find_copies",
+    "rooms.manifestation.erase.find_copies",
+    "rooms.considerations.erase.find_copies",
+    "rooms.memory.uploads.erase.find_copies",
+    "rooms.archive.erasure.columns.find_copies",
+    "rooms.archive.erasure.texts.find_copies",
 ]
 
 # f(engagement) -> the ids of texts that are still only their speaker's, and that an archive leaves out.

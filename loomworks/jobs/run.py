@@ -28,6 +28,7 @@ AGENT_NAMES = {
     "check_conflicts": "Conflict checker",
     "check_text": "Text checker",
     "check_drift": "Drift watcher",
+    "finish_erasure": "Eraser",
     "purge_erased": "Eraser",
 }
 

@@ -94,7 +94,8 @@ def deciding(*, engagement: Engagement, actor: ActorRef, right: Right = Right.DE
 
 
 def live_memberships(person: Person) -> QuerySet[Membership]:
-    return Membership.objects.filter(person=person, ended_at=None, person__is_active=True, engagement__erased_at=None)
+    openable = Membership.objects.filter(engagement__erased_at=None, engagement__arrival=None)
+    return openable.filter(person=person, ended_at=None, person__is_active=True)
 
 
 def engagements_of(person: Person, *, right: Right = Right.READ) -> QuerySet[Engagement]:

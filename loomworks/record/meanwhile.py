@@ -2,7 +2,7 @@
 
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict
-from loomworks.record.events import ERASED
+from loomworks.record.events import ERASURE_KINDS
 from loomworks.record.log import lock_engagement
 from loomworks.record.models import Event
 
@@ -14,6 +14,7 @@ class ErasedMeanwhile(Conflict):
 def lock_unless_erased(engagement: Engagement, *, since: int) -> None:
     """Take the project's lock, in the transaction that stores. `since` is the project's position before the reading."""
     lock_engagement(engagement)
-    erasures = Event.objects.filter(engagement=engagement, kind=ERASED.name, position__gt=since)
+    kinds = [kind.name for kind in ERASURE_KINDS]
+    erasures = Event.objects.filter(engagement=engagement, kind__in=kinds, position__gt=since)
     if engagement.position > since and erasures.exists():
         raise ErasedMeanwhile("Something was erased here meanwhile. Ask again.")

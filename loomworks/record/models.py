@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from loomworks.accounts.actors import UNSESSIONED_ACTION_ID, ActorKind, Channel
 from loomworks.accounts.models import Person
-from loomworks.engagements.models import ProjectRow
+from loomworks.engagements.models import Engagement, ProjectRow
 from loomworks.record.vocabulary import EVENT_KINDS
 
 ERASED_MARK = "[erased]"
@@ -99,6 +99,24 @@ class Event(ImmutableRow):
     @property
     def phrase(self) -> str:
         return EVENT_KINDS[self.kind].phrase if self.kind in EVENT_KINDS else self.kind
+
+
+class PendingErasure(ProjectRow):
+    """An erasure that was decided and is not finished. It has the words to look for, and goes when they have gone."""
+
+    exported = False
+
+    decision = models.OneToOneField(Event, on_delete=models.PROTECT, related_name="+")
+    sought = models.JSONField()
+
+
+class Arrival(ProjectRow):
+    """Marks a project whose archive is still being loaded. Nobody can open it, and its rows may yet be deleted."""
+
+    exported = False
+
+    engagement = models.OneToOneField(Engagement, on_delete=models.PROTECT, related_name="arrival")
+    started_at = models.DateTimeField(default=timezone.now)
 
 
 class AgentIdentity(ProjectRow):

@@ -1,4 +1,7 @@
-"""Database triggers that refuse to change or remove events and versions."""
+"""Database triggers that refuse to change or remove events and versions.
+
+The rows of an import that was refused were never part of the record, so those alone can be deleted.
+"""
 
 from typing import Any
 
@@ -11,6 +14,8 @@ GUARDED = {
     "sqlite": {"UPDATE": "ROW", "DELETE": "ROW"},
     "postgresql": {"UPDATE": "ROW", "DELETE": "ROW", "TRUNCATE": "STATEMENT"},
 }
+ARRIVALS = "record_arrival"
+IS_ARRIVING = f"EXISTS (SELECT 1 FROM {ARRIVALS} WHERE engagement_id = OLD.engagement_id)"
 ACTION = {
     "sqlite": f"BEGIN SELECT RAISE(ABORT, '{REFUSAL}'); END",
     "postgresql": "EXECUTE FUNCTION loomworks_refuse()",
@@ -21,7 +26,8 @@ INSTALLED = {
 }
 POSTGRESQL_FUNCTION = (
     "CREATE OR REPLACE FUNCTION loomworks_refuse() RETURNS trigger LANGUAGE plpgsql AS "
-    f"$$ BEGIN RAISE EXCEPTION '{REFUSAL}' USING ERRCODE = 'integrity_constraint_violation'; END $$"
+    f"$$ BEGIN IF TG_OP = 'DELETE' THEN IF {IS_ARRIVING} THEN RETURN OLD; END IF; END IF; "
+    f"RAISE EXCEPTION '{REFUSAL}' USING ERRCODE = 'integrity_constraint_violation'; END $$"
 )
 
 
@@ -51,4 +57,6 @@ def install_triggers(using: str = "default", **signal: Any) -> None:
                 cursor.execute(POSTGRESQL_FUNCTION)
                 cursor.execute(f'DROP TRIGGER IF EXISTS "{name}" ON "{table}"')
             each = GUARDED[vendor][verb]
+            if vendor == "sqlite" and verb == "DELETE" and ARRIVALS in connections[using].introspection.table_names():
+                each += f" WHEN NOT {IS_ARRIVING}"
             cursor.execute(f'CREATE TRIGGER "{name}" BEFORE {verb} ON "{table}" FOR EACH {each} {ACTION[vendor]}')

@@ -10,9 +10,9 @@ from django.utils.module_loading import import_string
 
 from loomworks.accounts.actors import UNSESSIONED_ACTION_ID, ActorKind
 from loomworks.engagements.models import Engagement
-from loomworks.record.events import ERASED
+from loomworks.record.events import ERASED, ERASURE_STEP
 from loomworks.record.log import hash_body
-from loomworks.record.models import ERASED_MARK, AgentSession, Event, Text
+from loomworks.record.models import ERASED_MARK, AgentSession, Event, PendingErasure, Text
 from loomworks.record.replay import Problem
 from loomworks.record.snapshot import consistent_read
 from loomworks.record.visibility import unrestricted
@@ -34,7 +34,9 @@ def verify_engagement(engagement: Engagement) -> Verdict:
     with consistent_read(), unrestricted():
         engagement = Engagement.objects.get(id=engagement.id)
         problems = list(_chain_problems(engagement))
-        if not problems:
+        # While a whole project is being emptied, its tables are between two states.
+        emptying = engagement.erased_at and PendingErasure.objects.filter(engagement=engagement).exists()
+        if not problems and not emptying:
             problems = [problem for path in settings.VERIFIERS for problem in import_string(path)(engagement)]
     first = min(problems, key=lambda problem: problem.position or engagement.position + 1, default=None)
     return Verdict(engagement.position, engagement.head_hash, first)
@@ -44,6 +46,8 @@ def _chain_problems(engagement: Engagement) -> Iterator[Problem]:
     position, previous, closed = 0, "", False
     digests: dict[str, tuple[str, int]] = {}
     erased: set[str] = set()
+    doomed: set[str] = set()  # By the erasure of the whole project, which may not have reached them yet.
+    decisions: set[str] = set()
     sessions = {
         id: rest
         for id, *rest in AgentSession.objects.filter(engagement=engagement).values_list("id", "agent", "responsible")
@@ -58,8 +62,16 @@ def _chain_problems(engagement: Engagement) -> Iterator[Problem]:
             return
         previous = event.hash
         if event.kind == ERASED.name:
-            erased.update(digests if event.data["everything"] else event.data["texts"])
+            decisions.add(str(event.id))
             closed |= event.data["everything"]
+            doomed.update(digests if event.data["everything"] else ())
+        elif event.kind == ERASURE_STEP.name:
+            if event.data["of"] not in decisions:
+                yield Problem(position, "it carries out an erasure that nobody decided")
+                return
+            digests |= {id: (new, position) for id, new in event.data["rewritten"].items() if id in digests}
+        if event.kind in (ERASED.name, ERASURE_STEP.name) and not event.data.get("in_steps"):
+            erased.update(doomed if event.data["everything"] else event.data["texts"])
         erased.update(event.data.get("withheld", ()))  # Private words, which the archive came without.
         for text in event.content["texts"].values():
             digests.setdefault(text["id"], (text["digest"], position))
@@ -69,7 +81,7 @@ def _chain_problems(engagement: Engagement) -> Iterator[Problem]:
         yield Problem(position, "it is not the head that the project records")
     if closed != bool(engagement.erased_at):
         yield Problem(None, "whether the project was erased differs from the record")
-    yield from _text_problems(engagement, digests, erased)
+    yield from _text_problems(engagement, digests, erased, doomed)
 
 
 def _link_fault(event: Event, previous: str) -> str | None:
@@ -101,12 +113,15 @@ def _actor_fault(event: Event, sessions: dict[Any, list[Any]]) -> str | None:
     return None
 
 
-def _text_problems(engagement: Engagement, digests: dict[str, tuple[str, int]], erased: set[str]) -> Iterator[Problem]:
+def _text_problems(
+    engagement: Engagement, digests: dict[str, tuple[str, int]], erased: set[str], doomed: set[str]
+) -> Iterator[Problem]:
     for text in Text.objects.filter(engagement=engagement).iterator(chunk_size=2000):
         if str(text.id) not in digests:
             continue
         digest, position = digests.pop(str(text.id))
-        intact = (text.is_erased and text.body == ERASED_MARK) if str(text.id) in erased else text.digest == digest
+        is_blank = text.is_erased and text.body == ERASED_MARK
+        intact = is_blank if str(text.id) in erased else text.digest == digest or (is_blank and str(text.id) in doomed)
         if not intact:
             yield Problem(position, "its text was changed")
     for _, position in digests.values():

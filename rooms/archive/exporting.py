@@ -12,7 +12,7 @@ from loomworks.accounts.models import Person
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Invalid
 from loomworks.jobs.models import Job
-from loomworks.record.models import Text
+from loomworks.record.models import PendingErasure, Text
 from loomworks.record.snapshot import consistent_read
 from loomworks.record.visibility import unrestricted
 from rooms.archive import tables
@@ -30,6 +30,8 @@ def export_project(*, engagement: Engagement, to: IO[bytes]) -> None:
     files: set[str] = set()
     with ZipFile(to, "w", ZIP_DEFLATED) as bundle:
         with consistent_read(), unrestricted():
+            if PendingErasure.objects.filter(engagement=engagement).exists():
+                raise Conflict("An erasure is still removing copies here. Try again when it has finished.")
             counts = {}
             for model in tables.project_tables(exported=True):
                 found = model.objects.filter(engagement=engagement)

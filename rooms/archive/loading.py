@@ -2,7 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Any
 from uuid import UUID
 from zipfile import ZipFile
@@ -12,10 +14,10 @@ from django.db import models
 
 from loomworks.accounts.models import Person
 from loomworks.engagements.models import Engagement
-from loomworks.errors import Conflict, Forbidden, Invalid, TooLarge
+from loomworks.errors import Forbidden, Invalid, TooLarge
 from loomworks.jobs.models import Job
-from loomworks.record.visibility import unrestricted
-from loomworks.teams.creation import next_address_number
+from loomworks.record.erasure import chunks
+from loomworks.record.pacing import paced
 from loomworks.text import clean_line
 from rooms.archive import tables
 from rooms.archive.exporting import FORMAT_NAME, FORMAT_VERSION, PROJECT_COLUMNS
@@ -25,7 +27,7 @@ MANIFEST_LIMIT = 16 * 2**20
 ANY_UUID = re.compile(r"[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}", re.IGNORECASE)
 FILE_IN_PROJECT = re.compile(r"(?:/\w[\w.-]*)+", re.ASCII)
 LOCAL_PATH = re.compile(r"(/\w[\w/?=&#.-]*)?", re.ASCII)
-IDS_PER_QUERY = 500
+Storing = Callable[[], AbstractContextManager[None]]
 
 
 def read_manifest(bundle: ZipFile) -> dict[str, Any]:
@@ -42,46 +44,74 @@ def read_manifest(bundle: ZipFile) -> dict[str, Any]:
     return manifest
 
 
-def load_project(manifest: dict[str, Any]) -> Engagement:
+def read_project(manifest: dict[str, Any]) -> Engagement:
     engagement = tables.instance(Engagement, {column: manifest["project"][column] for column in PROJECT_COLUMNS})
-    engagement.number = next_address_number()  # First, because it also makes two imports of one archive take turns.
-    if Engagement.objects.filter(id=engagement.id).exists():
-        raise Conflict("This project is already in this installation.", code="already_here")
     engagement.name = clean_line(engagement.name, name="The project's name")
-    engagement.save(force_insert=True)
     return engagement
 
 
-def load_people(manifest: dict[str, Any], *, may_name: set[UUID] | None) -> set[UUID]:
-    """Everybody becomes an inactive placeholder. Only the very same id can be an account that is already here."""
+def new_people(manifest: dict[str, Any], *, may_name: set[UUID] | None) -> list[Person]:
+    """Unsaved, inactive placeholders. Only the very same id can be an account that is already here."""
     names = {UUID(id): name for id, name in manifest["people"].items()}
-    present = list(Person.objects.filter(id__in=names))
+    present = [person for chunk in chunks(names) for person in Person.objects.filter(id__in=chunk)]
     if may_name is not None and any(not each.is_placeholder and each.id not in may_name for each in present):
         raise Forbidden(
             "This archive credits other accounts of this installation. Staff can load it with `import_project`."
         )
+    people = []
     for id in set(names) - {person.id for person in present}:
         name = clean_line(names[id], name="A person's name", limit=150)
         person = Person(id=id, username=f"imported-{id.hex}", display_name=name, is_active=False, is_placeholder=True)
         person.set_unusable_password()
-        person.save(force_insert=True)
-    return set(names)
+        people.append(person)
+    return people
 
 
-@unrestricted()
-def load_tables(bundle: ZipFile, manifest: dict[str, Any], engagement: Engagement, people: set[UUID]) -> None:
-    models_here = [
-        each for each in tables.project_tables(exported=True) if each._meta.label_lower in manifest["tables"]
-    ]
-    mentioned: set[UUID] = set()
-    for model in models_here:
-        loaded = tables.insert(model, _instances(bundle, model, engagement, mentioned))
-        if loaded != manifest["tables"][model._meta.label_lower]:
+def check_tables(bundle: ZipFile, manifest: dict[str, Any], engagement: Engagement) -> None:
+    """Before a row is stored, because a row that pointed into another project would show there at once."""
+    ids: dict[Any, set[UUID]] = {Person: set(map(UUID, manifest["people"])), Engagement: {engagement.id}}
+    linked: dict[Any, set[Any]] = defaultdict(set)
+    mentioned: set[str] = set()
+    for model in _tables_in(manifest):
+        links = tables.columns(model, models.ForeignKey)
+        loose = [field.attname for field in tables.columns(model, models.JSONField)] + ["subject_id"] * (model is Job)
+        own = []
+        for row in tables.read_table(bundle, model):
+            if model is Job and not (row["kind"] in settings.JOB_HANDLERS and LOCAL_PATH.fullmatch(row.get("url", ""))):
+                raise Invalid("This archive has a job that Loomworks could not have made.")
+            own.append(UUID(row["id"]))
+            for link in links:
+                linked[link].add(row.get(link.attname))
+            mentioned.update(ANY_UUID.findall(json.dumps([row.get(column) for column in loose])) if loose else ())
+        if len(own) != manifest["tables"][model._meta.label_lower]:
             raise Invalid(f"{tables.table_path(model)} does not have the number of rows that the manifest gives.")
-    for model in models_here:
-        _refuse_outside_links(model, engagement, people)
-        mentioned.difference_update(model.objects.filter(engagement=engagement).values_list("id", flat=True).iterator())
-    _refuse_outside_mentions(sorted(mentioned))
+        ids[model] = set(own)
+    for link, targets in linked.items():
+        if {UUID(each) for each in targets - {None}} - ids.get(link.related_model, set()):
+            fault = (
+                "a row of another project" if link.name == "engagement" else f"a {link.name} that is not in the archive"
+            )
+            raise Invalid(f"{tables.table_path(link.model)} has {fault}.")
+    own_rows = (rows for model, rows in ids.items() if model not in (Person, Engagement))
+    _refuse_outside_mentions(set(map(UUID, mentioned)).difference(*own_rows))
+
+
+def load_tables(bundle: ZipFile, manifest: dict[str, Any], storing: Storing) -> None:
+    """In short transactions, each of which has to satisfy the foreign keys by itself."""
+    for group in tables.parents_first(_tables_in(manifest)):
+        entangled: dict[Any, list[Any]] = defaultdict(list)
+        for model in group:
+            inner = [link.attname for link in tables.columns(model, models.ForeignKey) if link.related_model in group]
+            for batch in paced(tables.read_table(bundle, model)):
+                free = []
+                for row in batch:
+                    (entangled[model] if any(map(row.get, inner)) else free).append(_instance(model, row))
+                with storing():
+                    tables.insert(model, free)
+        if entangled:  # Such as drafts that follow other drafts.
+            with storing():
+                for model, rows in entangled.items():
+                    tables.insert(model, rows)
 
 
 def project_files(bundle: ZipFile, engagement: Engagement) -> set[str]:
@@ -95,32 +125,19 @@ def project_files(bundle: ZipFile, engagement: Engagement) -> set[str]:
     return names
 
 
-def _instances(bundle: ZipFile, model: Any, engagement: Engagement, mentioned: set[UUID]) -> Iterator[Any]:
-    loose = [field.attname for field in tables.columns(model, models.JSONField)] + ["subject_id"] * (model is Job)
-    for row in tables.read_table(bundle, model):
-        made = tables.instance(model, row)
-        if made.engagement_id != engagement.id:
-            raise Invalid(f"{tables.table_path(model)} has a row of another project.")
-        if model is Job and not (made.kind in settings.JOB_HANDLERS and LOCAL_PATH.fullmatch(made.url)):
-            raise Invalid("This archive has a job that Loomworks could not have made.")
-        mentioned.update(map(UUID, ANY_UUID.findall(json.dumps([row.get(column) for column in loose]))))
-        yield made
+def _tables_in(manifest: dict[str, Any]) -> list[Any]:
+    return [each for each in tables.project_tables(exported=True) if each._meta.label_lower in manifest["tables"]]
 
 
-def _refuse_outside_links(model: Any, engagement: Engagement, people: set[UUID]) -> None:
-    for link in tables.columns(model, models.ForeignKey):
-        target = link.related_model
-        allowed: Any = people if target is Person else [engagement.id] if target is Engagement else []
-        if getattr(target, "exported", False):
-            allowed = target.objects.filter(engagement=engagement).values("id")
-        linked = model.objects.filter(engagement=engagement, **{f"{link.attname}__isnull": False})
-        if linked.exclude(**{f"{link.attname}__in": allowed}).exists():
-            raise Invalid(f"{tables.table_path(model)} has a {link.name} that is not in the archive.")
+def _instance(model: Any, row: tables.Row) -> Any:
+    made = tables.instance(model, row)
+    if model is Job and made.is_active:  # Or a worker would take it up.
+        made.state, made.lease, made.error = Job.State.FAILED, None, "It was unfinished when the project was exported."
+    return made
 
 
-def _refuse_outside_mentions(ids: list[UUID]) -> None:
+def _refuse_outside_mentions(ids: set[UUID]) -> None:
     """An id inside JSON has no foreign key, and could otherwise pull another project's note into this one."""
     for model in tables.project_tables(exported=True):
-        for start in range(0, len(ids), IDS_PER_QUERY):
-            if model.objects.filter(id__in=ids[start : start + IDS_PER_QUERY]).exists():
-                raise Invalid("This archive refers to something in another project.")
+        if any(model.objects.filter(id__in=chunk).exists() for chunk in chunks(ids)):
+            raise Invalid("This archive refers to something in another project.")

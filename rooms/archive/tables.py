@@ -28,6 +28,26 @@ def project_tables(*, exported: bool) -> list[Any]:
     return [model for model in apps.get_models() if issubclass(model, ProjectRow) and model.exported == exported]
 
 
+def parents_first(chosen: list[Any]) -> list[list[Any]]:
+    """In an order that foreign keys allow. Tables that point at each other share a place."""
+    reach = {
+        model: {model} | ({link.related_model for link in columns(model, models.ForeignKey)} & set(chosen))
+        for model in chosen
+    }
+    for through in chosen:
+        for model in chosen:
+            if through in reach[model]:
+                reach[model] |= reach[through]
+    groups: dict[frozenset[Any], list[Any]] = {}
+    for model in sorted(chosen, key=lambda model: len(reach[model])):
+        groups.setdefault(frozenset(reach[model]), []).append(model)
+    return list(groups.values())
+
+
+def children_first(chosen: list[Any]) -> list[Any]:
+    return [model for group in reversed(parents_first(chosen)) for model in group]
+
+
 def columns(model: Table, kind: Any = models.Field) -> list[Any]:
     return [field for field in model._meta.concrete_fields if isinstance(field, kind)]
 

@@ -18,5 +18,8 @@ urlpatterns = [
     path(f"{PROJECT_API}/erase", route(api.erase_engagement)),
     path(f"{PROJECT_API}/assertions/<uuid:assertion_id>/erase", route(api.erase_assertion)),
     path(f"{PROJECT_API}/sources/<uuid:source_id>/erase", route(api.erase_source)),
+    path(f"{PROJECT_API}/erase/preview", route(api.preview_engagement_erasure)),
+    path(f"{PROJECT_API}/assertions/<uuid:assertion_id>/erase/preview", route(api.preview_assertion_erasure)),
+    path(f"{PROJECT_API}/sources/<uuid:source_id>/erase/preview", route(api.preview_source_erasure)),
     path("api/v1/archives", route(api.import_archive)),
 ]

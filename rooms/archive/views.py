@@ -7,20 +7,23 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
+from loomworks.errors import Invalid
 from loomworks.limits import REASON_LIMIT
-from loomworks.record.access import Access, Right, engagements_of
+from loomworks.record.access import Access, Right
 from loomworks.web.pages import actor_of, project_page, valid_data
 from rooms.archive.decisions.erasing import erase
 from rooms.archive.decisions.importing import import_project
 from rooms.archive.downloads import archive_download, notes_download
-from rooms.archive.selectors import Target, moved_copies, notes_repeating, phrase_for
+from rooms.archive.erasure.preview import preview_erasure
+from rooms.archive.erasure.survey import Choices, Target
 from rooms.memory.selectors import current_version, get_assertion, get_source
+
+ERASED = "Erased. The record keeps who did it, when and why."
+STILL_ERASING = "Nobody can read it now. The search for its copies carries on in the background."
 
 
 class EraseForm(forms.Form):
-    reason = forms.CharField(
-        label="Why", max_length=REASON_LIMIT, help_text="Kept in the record with your name, so leave the secret out."
-    )
+    reason = forms.CharField(label="Why", max_length=REASON_LIMIT, help_text="Kept in the record, with your name.")
     confirmation = forms.CharField(widget=forms.TextInput({"autocomplete": "off"}))
 
 
@@ -56,17 +59,13 @@ def import_page(request: HttpRequest) -> HttpResponse:
 @project_page(Right.MANAGE, "GET", "POST")
 def erase_note(request: HttpRequest, access: Access, assertion_id: UUID) -> HttpResponse:
     note = get_assertion(engagement=access.engagement, assertion_id=assertion_id)
-    shown = current_version(note)
-    managed = engagements_of(access.actor.responsible, right=Right.MANAGE)
-    moved = [each if managed.contains(each.engagement) else None for each in moved_copies(note)]
-    about = {"note": shown, "repeats": notes_repeating(shown), "moved": moved}
-    return _erase_page(request, access, note, title=f"note {note}", **about)
+    return _erase_page(request, access, note, title=f"note {note}", note=current_version(note))
 
 
 @project_page(Right.MANAGE, "GET", "POST")
 def erase_source(request: HttpRequest, access: Access, source_id: UUID) -> HttpResponse:
     source = get_source(engagement=access.engagement, source_id=source_id)
-    return _erase_page(request, access, source, title=source.name, source=source, notes=source.assertions.count())
+    return _erase_page(request, access, source, title=source.name, source=source)
 
 
 @project_page(Right.MANAGE, "GET", "POST")
@@ -75,10 +74,30 @@ def erase_project(request: HttpRequest, access: Access) -> HttpResponse:
 
 
 def _erase_page(request: HttpRequest, access: Access, target: Target, **about: Any) -> HttpResponse:
-    form = EraseForm(request.POST if request.method == "POST" else None)
-    form.fields["confirmation"].label = f"Type “{phrase_for(target)}” to confirm"
-    if request.method == "GET":
-        return render(request, "archive/erase.html", {"access": access, "form": form, **about})
-    erase(engagement=access.engagement, actor=access.actor, target=target, **valid_data(form))
-    messages.success(request, "Erased. The record keeps who did it, when and why.")
-    return redirect("/") if target == access.engagement else redirect("memory:room", access.engagement.id)
+    asked: dict[str, Any] = {"engagement": access.engagement, "actor": access.actor, "target": target}
+    choices = _choices(request) if request.method == "POST" else Choices()
+    secrets = "\n".join(choices.secrets)
+    # Nothing goes for a secret whose reach the Operator has not seen.
+    unseen = secrets.split() != request.POST.get("previewed", "").split()
+    if request.method == "POST" and "preview" not in request.POST and not unseen:
+        erased = erase(**asked, choices=choices, **valid_data(EraseForm(request.POST)))
+        messages.success(request, ERASED if erased.finished else STILL_ERASING)
+        return redirect("/") if target == access.engagement else redirect("memory:room", access.engagement.id)
+    preview = preview_erasure(**asked, choices=choices)
+    form = EraseForm(initial=request.POST.dict())
+    form.fields["confirmation"].label = f"Type “{preview.confirmation}” to confirm"
+    context = {"access": access, "form": form, "preview": preview, "choices": choices, "secrets": secrets, **about}
+    return render(request, "archive/erase.html", context | {"look_again": unseen and "preview" not in request.POST})
+
+
+def _choices(request: HttpRequest) -> Choices:
+    try:
+        offered, ticked = ({UUID(each) for each in request.POST.getlist(name)} for name in ("offered", "also"))
+    except ValueError as error:
+        raise Invalid("A tick names nothing in the preview. Reload the page.") from error
+    return Choices(
+        secrets=[line.strip() for line in request.POST.get("secrets", "").splitlines() if line.strip()],
+        keys="spare_keys" not in request.POST,
+        also=list(ticked),
+        keep=list(offered - ticked),
+    )

@@ -1,22 +1,41 @@
+from collections.abc import Iterator
+from functools import partial
 from uuid import UUID
 
-from loomworks.record.erasure import Erasure
-from loomworks.record.models import Event, Text
-from rooms.considerations import events
-from rooms.considerations.models import Consideration, DriftWatch
+from loomworks.record.erasure import Copy, Erasure, Sought, chunks
+from loomworks.record.models import Event
+from rooms.considerations.models import Comment, Consideration, DriftWatch
+from rooms.memory.models import AssertionVersion
 
 
 def erase(erasure: Erasure) -> None:
-    """A discussion about an erased note may paraphrase it, so all of it goes. Elsewhere, only what quotes it."""
-    if erasure.everything:
+    """A summary may reword a comment that has lost words."""
+    for chunk in chunks(erasure.digests):
+        discussed = Comment.objects.filter(text__in=chunk).values("consideration")
+        summaries = Consideration.objects.filter(id__in=discussed, summary__isnull=False)
+        for consideration_id in summaries.values_list("id", flat=True):
+            erasure.text_ids.update(_texts_of(consideration_id, erasure, only="summary"))
+    if erasure.digests:  # It is a digest of the brief's constraints.
         DriftWatch.objects.filter(engagement=erasure.engagement).delete()
+
+
+def find_copies(sought: Sought) -> Iterator[Copy]:
+    """A discussion about an erased note may paraphrase it, so all of it goes."""
+    if not sought.assertion_ids:
         return
-    erased = {str(version_id) for version_id in erasure.version_ids}
-    for consideration in Consideration.objects.filter(engagement=erasure.engagement):
-        history = Event.objects.filter(engagement=erasure.engagement, subject_id=consideration.id)
-        kinds = {UUID(text_id): event.kind for event in history for text_id in event.text_ids.values()}
-        if erased.intersection([str(consideration.note_id), *consideration.rests_on]):
-            erasure.text_ids.update(kinds)
-        elif quoting := [text.id for text in Text.objects.filter(id__in=kinds) if erasure.appears_in(text.body)]:
-            summaries = [text_id for text_id, kind in kinds.items() if kind == events.SUMMARISED.name]
-            erasure.text_ids.update(quoting, summaries)
+    found = Consideration.objects.filter(engagement=sought.engagement).exclude(question__salt="")
+    for each in found.select_related("question"):
+        beneath = chunks(filter(None, [each.note_id, *each.rests_on]))
+        notes = (AssertionVersion.objects.filter(id__in=ids).values_list("assertion", flat=True) for ids in beneath)
+        if any(not sought.assertion_ids.isdisjoint(ids) for ids in notes):
+            place = f"Consideration {each}, whole"
+            yield Copy((Consideration, each.id), partial(_remove, each.id), place, each.question.body)
+
+
+def _remove(consideration_id: UUID, erasure: Erasure) -> None:
+    erasure.text_ids.update(_texts_of(consideration_id, erasure))
+
+
+def _texts_of(consideration_id: UUID, erasure: Erasure, only: str = "") -> list[UUID]:
+    history = [e for e in Event.objects.filter(subject_id=consideration_id) if e.engagement_id == erasure.engagement.id]
+    return [UUID(id) for event in history for name, id in event.text_ids.items() if name == (only or name)]

@@ -29,6 +29,7 @@ from rooms.memory.models import (
     context_digest,
 )
 from rooms.memory.selectors import history, tally_of, version_in
+from rooms.memory.staging import NOBODY, nobody
 
 NOTE_LIMIT = 20_000
 BATCH_LIMIT = 1_000
@@ -44,6 +45,7 @@ class NewNote:
     place: int | None = None  # By default, after the source's last note.
     internal: bool = False
     private: bool = False  # What the Companion holds always is.
+    staged: bool = False  # Nobody sees it until `staging.reveal`.
 
 
 def add_note(
@@ -76,8 +78,11 @@ def add_notes(
         tally = tally_of(engagement)
         origin = None if source is None else _source(engagement, source)
         assertions = [_next_assertion(tally, origin, note) for note in notes]
+        stager = nobody() if any(note.staged for note in notes) else None
         for assertion, note in zip(assertions, notes, strict=True):
-            if (note.private or actor.kind == ActorKind.COMPANION) and not engagement.is_personal:
+            if note.staged:
+                assertion.private_to = stager
+            elif (note.private or actor.kind == ActorKind.COMPANION) and not engagement.is_personal:
                 assertion.private_to = actor.responsible
         Assertion.objects.bulk_create(assertions)
         if origin:
@@ -260,6 +265,7 @@ def _event_data(
         "source": version.assertion.source_id,
         "internal": version.assertion.internal,
         "private": note.private_to_id is not None,
+        **({"staged": True} if note.private_to_id == NOBODY else {}),
         "replaces": replacing.id if replacing else None,
     }
 

@@ -5,6 +5,7 @@ from loomworks.record.vocabulary import EventKind
 HELD = EventKind("assertion.held", "added a note")
 REVISED = EventKind("assertion.revised", "revised a note")
 SENT = EventKind("assertion.sent", "sent a note for review", human_only=True)
+REVEALED = EventKind("assertion.revealed", "finished bringing in notes")
 LAPSED = EventKind("assertion.lapsed", "took back a note that its file no longer has")
 COMMITTED = EventKind("assertion.committed", "saved a note", human_only=True)
 DISCARDED = EventKind("assertion.discarded", "dismissed a note", human_only=True)

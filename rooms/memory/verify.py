@@ -3,11 +3,13 @@ from collections.abc import Iterator
 from django.db.models import Count, F, Max
 
 from loomworks.engagements.models import Engagement
+from loomworks.record.events import ERASURE_STEP
 from loomworks.record.models import Event
 from loomworks.record.replay import Problem, Replay, events_of
 from rooms.memory import events, transitions
 from rooms.memory.models import Assertion, AssertionVersion, Source, State, Tally, VersionStatus, context_digest
 from rooms.memory.selectors import tally_of
+from rooms.memory.staging import NOBODY
 
 STATUS_COLUMNS = (
     *("state", "rationale_id", "display_number", "private_to_id"),
@@ -28,9 +30,17 @@ ENDINGS = {
 def verify(engagement: Engagement) -> Iterator[Problem]:
     notes, versions = Replay("note"), Replay("note version")
     contexts: dict[str, tuple[str | None, int]] = {}
-    for event in events_of(engagement, *MOVES):
+    rewritten: set[str] = set()
+    for event in events_of(engagement, *MOVES, events.REVEALED, ERASURE_STEP):
         data = event.data
-        if event.kind in ENDINGS:
+        if event.kind == ERASURE_STEP.name:
+            rewritten.update(data["rewritten"])
+            _replay_erasure(versions, event)
+        elif event.kind == events.REVEALED.name:
+            for note_id, version_id in data["notes"].items():
+                notes.set(event, note_id, private_to_id=None)
+                versions.set(event, version_id, private_to_id=None)
+        elif event.kind in ENDINGS:
             rationale = event.text_ids.get("rationale")
             versions.set(
                 event,
@@ -61,12 +71,19 @@ def verify(engagement: Engagement) -> Iterator[Problem]:
     status = {column: F(f"status__{column}") for column in STATUS_COLUMNS}
     rows = AssertionVersion.objects.filter(engagement=engagement).values(*VERSION_COLUMNS, *AUTHOR_COLUMNS, **status)
     yield from versions.compare(rows.iterator())
-    yield from _context_problems(engagement, contexts)
+    yield from _context_problems(engagement, contexts, rewritten)
     yield from _tally_problems(engagement)
 
 
+def _replay_erasure(versions: Replay, event: Event) -> None:
+    for state in (State.DISCARDED, State.RETRACTED):
+        rationale = event.text_ids.get("rationale") if state == State.RETRACTED else None
+        for version_id in event.data["ended"][state]:
+            versions.set(event, version_id, state=state, rationale_id=rationale, **_stage("ended", event))
+
+
 def _replay_privacy(notes: Replay, versions: Replay, event: Event, *, private: bool) -> None:
-    speaker = event.responsible_id if private else None
+    speaker = (NOBODY if event.data.get("staged") else event.responsible_id) if private else None
     notes.set(event, private_to_id=speaker)
     versions.set(event, event.data["version_id"], private_to_id=speaker)
 
@@ -75,13 +92,22 @@ def _stage(stage: str, event: Event) -> dict[str, object]:
     return {f"{stage}_position": event.position, f"{stage}_at": event.at, f"{stage}_by_id": event.responsible_id}
 
 
-def _context_problems(engagement: Engagement, contexts: dict[str, tuple[str | None, int]]) -> Iterator[Problem]:
+def _context_problems(
+    engagement: Engagement, contexts: dict[str, tuple[str | None, int]], rewritten: set[str]
+) -> Iterator[Problem]:
+    """A text that an erasure rewrote has lost the salt of its first digests."""
     unerased = AssertionVersion.objects.filter(engagement=engagement).exclude(text__salt="")
-    rows = unerased.values_list("id", "text__salt", "assertion__source__name", "assertion__heading", "status__heading")
-    for version_id, salt, source, notes_heading, own in rows.iterator():
+    rows = unerased.values_list(
+        "id", "text", "text__salt", "assertion__source__name", "assertion__heading", "status__heading"
+    )
+    for version_id, text_id, salt, source, notes_heading, own in rows.iterator():
         heading = notes_heading if own is None else own
         digest, position = contexts.get(str(version_id), (None, 0))
-        if digest and digest != context_digest(salt=salt, source=source, heading=heading):
+        if (
+            digest
+            and str(text_id) not in rewritten
+            and digest != context_digest(salt=salt, source=source, heading=heading)
+        ):
             yield Problem(position, f"the heading or source name of note version {version_id} differs from the record")
 
 

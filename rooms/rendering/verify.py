@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from loomworks.engagements.models import Engagement
-from loomworks.record.events import ERASED
+from loomworks.record.events import ERASURE_KINDS
 from loomworks.record.models import Event
 from loomworks.record.replay import Problem, Replay, events_of
 from rooms.rendering import events
@@ -28,7 +28,7 @@ def _render_problems(engagement: Engagement) -> Iterator[Problem]:
         if event.kind == events.PRODUCED.name:
             productions[event.subject_id] = event
     yield from renders.compare(Render.objects.filter(engagement=engagement).values())
-    last_erasure = max((event.position for event in events_of(engagement, ERASED)), default=0)
+    last_erasure = max((event.position for event in events_of(engagement, *ERASURE_KINDS)), default=0)
     for render in Render.objects.filter(engagement=engagement).prefetch_related("files"):
         produced = productions.get(render.id)
         expected = produced.data["files"] if produced else {}

@@ -1,124 +1,128 @@
-import re
-from uuid import UUID, uuid4
+"""Citations stay, so that an artifact still shows that a note beneath it is gone."""
 
-from loomworks.record.erasure import Erasure
-from loomworks.record.models import ERASED_MARK, Text
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from uuid import UUID
+
+from django.db.models import Case, CharField, F, QuerySet, Value, When
+from django.db.models.functions import Cast
+
+from loomworks.record.erasure import Copy, Erasure, Sought, chunks
+from loomworks.record.models import ERASED_MARK, Event, Text
 from loomworks.record.replay import events_of
-from rooms.manifestation.erase import renamed_groups
+from rooms.manifestation.erase import erased_stems, renamed_groups
 from rooms.manifestation.organising.words import stems
-from rooms.memory.models import Assertion
 from rooms.shaping import events
 from rooms.shaping.models import Block, Citation, Shape, ShapeType, Shaping
-from rooms.shaping.selectors.recipes import definition_of
 
-WITH_TEXTS = (
-    *(events.TYPE_DECLARED, events.SHAPING_SAVED, events.REQUESTED, events.PRODUCED),
-    *(events.EDITED, events.CONFIRMED, events.RETIRED),
-)
 # The types whose headings are made from the notes' own words.
 HEADED_BY_NOTES = ("handbook", "faq")
-JSON_ESCAPE = re.compile(r'\\(?:(["\\])|[nrt])')
-BLANK = {"text": ERASED_MARK, "columns": [], "cells": []}
+WORDLESS_KEY = Cast("id", CharField())  # The usual key is a digest.
+NO_LONGER_A_ROW = Case(When(kind=Block.Kind.ROW, then=Value(Block.Kind.PARAGRAPH)), default=F("kind"))
 
 
 def erase(erasure: Erasure) -> None:
-    """Citations stay, so that an artifact still shows that a note beneath it is gone."""
     if erasure.everything:
-        _everything(erasure)
+        erasure.changed[ShapeType].update(
+            ShapeType.objects.filter(engagement=erasure.engagement).values_list("id", flat=True)
+        )
+    # Their events have digests of the words that have gone.
+    sealed = {*erasure.changed[Shape], *erasure.changed[ShapeType], *erasure.changed[Shaping]}
+    for chunk in chunks(erasure.changed[Block]):
+        sealed.update(Block.objects.filter(id__in=chunk).values_list("shape", flat=True))
+        Block.objects.filter(id__in=chunk, citations=None).exclude(origin=Block.Origin.PERSON).update(key=WORDLESS_KEY)
+    for chunk in chunks(erasure.assertion_ids):
+        cited = Citation.objects.filter(assertion__in=chunk)
+        sealed.update(cited.values_list("shape", flat=True).distinct())
+        _blank(Block.objects.filter(id__in=cited.values("block")))
+    for chunk in chunks(sealed):
+        for event in Event.objects.filter(subject_id__in=chunk):
+            if event.engagement_id == erasure.engagement.id:
+                erasure.text_ids.update(
+                    UUID(id) for name, id in event.text_ids.items() if name in ("seal", "definition")
+                )
+    for type_id in erasure.changed[ShapeType]:  # A key is made from the name.
+        ShapeType.objects.filter(id=type_id, built_in=False).update(key=f"type_{type_id.hex}")
+
+
+def find_copies(sought: Sought) -> Iterator[Copy]:
+    if not sought.assertion_ids:
         return
-    changed, blanked = _blocks(erasure)
-    for shape in Shape.objects.filter(engagement=erasure.engagement):
-        if erasure.appears_in(shape.title) or erasure.appears_in(shape.notice):
-            shape.title, shape.notice = (ERASED_MARK if erasure.appears_in(shape.title) else shape.title), ""
-            shape.save()
-            changed.add(shape.id)
-    changed |= _recipes(erasure)
-    _texts(erasure, changed, {str(block_id) for block_id in blanked})
+    shape_ids, block_ids = set(), set()
+    for chunk in chunks(sought.assertion_ids):
+        for shape_id, block_id in Citation.objects.filter(assertion__in=chunk).values_list("shape", "block"):
+            shape_ids.add(shape_id)
+            block_ids.add(block_id)
+    headings = list(_headings_from_lost_words(sought, shape_ids))
+    blanked = block_ids | {copy.id for copy in headings}
+    yield from _edits_of(sought, blanked)
+    yield from headings
+    yield from (copy for copy in _group_names(sought) if copy.id not in blanked)
 
 
-def _everything(erasure: Erasure) -> None:
-    own = {"engagement": erasure.engagement}
-    Block.objects.filter(**own, kind=Block.Kind.ROW).update(kind=Block.Kind.PARAGRAPH)
-    Block.objects.filter(**own).update(**BLANK, key="")
-    Shape.objects.filter(**own).update(title=ERASED_MARK, notice="")
-    for recipe in _all_recipes(erasure):
-        _blank_recipe(recipe)
+def _blank(blocks: QuerySet[Block]) -> None:
+    blocks.update(text=ERASED_MARK, columns=[], cells=[], kind=NO_LONGER_A_ROW, key=WORDLESS_KEY)
 
 
-def _blocks(erasure: Erasure) -> tuple[set[UUID], set[UUID]]:
-    """The drafts that changed, and the blocks that were blanked."""
-    cited = Citation.objects.filter(assertion_id__in=erasure.assertion_ids)
-    blanked = set(cited.values_list("block_id", flat=True))
-    headed = cited.filter(shape__shape_type__key__in=HEADED_BY_NOTES).values_list("shape_id", flat=True)
-    lost_words = {shape_id: _words_lost(shape_id, erasure) for shape_id in set(headed)}
-    labels = {old: group.label for old, group in renamed_groups(erasure) if old != group.label}
-    label = re.compile(
-        "|".join(rf"^{re.escape(old)}(?=$|: )|(?<=Topic: ){re.escape(old)}(?=;)" for old in labels) or "(?!)"
-    )
-    changed = set()
-    # Read whole before writing: SQLite gives no stable view of a table that changes under a cursor.
-    for block in list(Block.objects.filter(engagement=erasure.engagement)):
-        text, cells = label.sub(lambda match: labels[match[0]], block.text), [labels.get(c, c) for c in block.cells]
-        from_lost_words = block.kind == Block.Kind.HEADING and lost_words.get(block.shape_id, set()) & set(stems(text))
-        if block.id in blanked or from_lost_words or erasure.appears_in(block.text):
-            kind = Block.Kind.PARAGRAPH if block.kind == Block.Kind.ROW else block.kind
-            Block.objects.filter(id=block.id).update(**BLANK, kind=kind, key=uuid4().hex)
-            blanked.add(block.id)
-        elif (text, cells) != (block.text, block.cells):
-            Block.objects.filter(id=block.id).update(text=text, cells=cells, key=uuid4().hex)
-        else:
-            continue
-        changed.add(block.shape_id)
-    return changed, blanked
+def _edits_of(sought: Sought, block_ids: set[UUID]) -> Iterator[Copy]:
+    """What a person wrote in place of a block rewords the note beneath it."""
+    blocks = set(map(str, block_ids))
+    edits = (event for event in events_of(sought.engagement, events.EDITED) if event.data.get("block") in blocks)
+    for chunk in chunks([id for event in edits for name, id in event.text_ids.items() if name != "seal"]):
+        for text_id in Text.objects.filter(id__in=chunk).exclude(salt="").values_list("id", flat=True):
+            yield Copy((Text, text_id), partial(_blank_text, text_id))
 
 
-def _words_lost(shape_id: UUID, erasure: Erasure) -> set[str]:
-    """The erased notes' words that no other note of this draft has."""
-    headings = Assertion.objects.filter(id__in=erasure.assertion_ids).values_list("heading", "source__name")
-    lost = set(stems(" ".join([*erasure.passages, *(" ".join([*heading, name or ""]) for heading, name in headings)])))
-    others = Citation.objects.filter(shape_id=shape_id).exclude(assertion_id__in=erasure.assertion_ids)
-    for text, heading, name in others.values_list(
-        "version__text__body", "assertion__heading", "assertion__source__name"
-    ):
-        lost.difference_update(stems(" ".join([text, *heading, name or ""])))
-    return lost
+def _headings_from_lost_words(sought: Sought, shape_ids: set[UUID]) -> Iterator[Copy]:
+    headed = Shape.objects.filter(engagement=sought.engagement, shape_type__key__in=HEADED_BY_NOTES)
+    shapes = [shape for shape in headed if shape.id in shape_ids]
+    erased = erased_stems(sought) if shapes else set()
+    for shape in shapes:
+        headings = list(shape.blocks.filter(kind=Block.Kind.HEADING).exclude(text=ERASED_MARK))
+        lost = erased.intersection(stem for heading in headings for stem in stems(heading.text))
+        columns = ("assertion", "version__text__body", "assertion__heading", "assertion__source__name")
+        for note_id, text, above, name in shape.citations.values_list(*columns) if lost else ():
+            if lost and note_id not in sought.assertion_ids:
+                lost.difference_update(stems(" ".join([text, *above, name or ""])))
+        for heading in headings:
+            if lost.intersection(stems(heading.text)):
+                yield Copy(
+                    (Block, heading.id), partial(_blank_heading, heading.id), f"Draft {shape.address}", heading.text
+                )
 
 
-def _all_recipes(erasure: Erasure) -> list[ShapeType | Shaping]:
-    own = {"engagement": erasure.engagement}
-    return [*ShapeType.objects.filter(**own), *Shaping.objects.filter(**own)]
+def _group_names(sought: Sought) -> Iterator[Copy]:
+    renamed: dict[UUID, dict[str, str]] = defaultdict(dict)
+    for old, group in renamed_groups(sought):
+        if old != group.label:
+            renamed[group.manifestation_id][old] = group.label
+    for shape in Shape.objects.filter(engagement=sought.engagement) if renamed else ():
+        labels = renamed.get(shape.manifestation_id, {})
+        for block_id, text, cells in shape.blocks.values_list("id", "text", "cells") if labels else ():
+            if _relabelled(text, cells, labels) != (text, cells):
+                yield Copy((Block, block_id), partial(_relabel, block_id, labels), f"Draft {shape.address}", text)
 
 
-def _recipes(erasure: Erasure) -> set[UUID]:
-    quoting = [recipe for recipe in _all_recipes(erasure) if _quotes(erasure, definition_of(recipe))]
-    for recipe in quoting:
-        _blank_recipe(recipe)
-    return {recipe.id for recipe in quoting}
+def _relabelled(text: str, cells: list[str], labels: dict[str, str]) -> tuple[str, list[str]]:
+    for old in [old for old in labels if old in text]:
+        pattern = rf"^{re.escape(old)}(?=$|: )|(?<=Topic: ){re.escape(old)}(?=;)"
+        text = re.sub(pattern, lambda found: labels[found[0]], text)
+    return text, [labels.get(cell, cell) for cell in cells]
 
 
-def _blank_recipe(recipe: ShapeType | Shaping) -> None:
-    recipe.name, recipe.selection = ERASED_MARK, {}
-    if isinstance(recipe, ShapeType):
-        recipe.description, recipe.reader, recipe.sections = "", "", []
-        recipe.key = recipe.key if recipe.built_in else f"type_{recipe.id.hex}"
-    else:
-        recipe.title = recipe.instructions = ""
-    recipe.save()
+def _relabel(block_id: UUID, labels: dict[str, str], erasure: Erasure) -> None:
+    for block in Block.objects.filter(id=block_id):
+        block.text, block.cells = _relabelled(block.text, block.cells, labels)
+        block.save(update_fields=["text", "cells"])
+        erasure.changed[Block].add(block_id)
 
 
-def _quotes(erasure: Erasure, text: str) -> bool:
-    return erasure.appears_in(text) or erasure.appears_in(JSON_ESCAPE.sub(lambda found: found[1] or " ", text))
+def _blank_heading(block_id: UUID, erasure: Erasure) -> None:
+    _blank(Block.objects.filter(id=block_id))
+    erasure.changed[Block].add(block_id)
 
 
-def _texts(erasure: Erasure, changed: set[UUID], blanked: set[str]) -> None:
-    unread = []
-    for event in events_of(erasure.engagement, *WITH_TEXTS):
-        for name, text_id in event.text_ids.items():
-            is_digest = name in ("seal", "definition") and event.subject_id in changed
-            if is_digest or event.data.get("block") in blanked:
-                erasure.text_ids.add(UUID(text_id))
-            elif name != "seal":
-                unread.append(text_id)
-    for start in range(0, len(unread), 500):
-        texts = Text.objects.filter(id__in=unread[start : start + 500])
-        erasure.text_ids.update(text.id for text in texts if _quotes(erasure, text.body))
+def _blank_text(text_id: UUID, erasure: Erasure) -> None:
+    erasure.text_ids.add(text_id)

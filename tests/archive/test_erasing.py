@@ -14,12 +14,11 @@ from loomworks.record.models import ERASED_MARK, Event, Text
 from loomworks.record.verification import verify_engagement
 from rooms.memory.models import State
 from rooms.memory.selectors import current_version
+from tests.archive.erasing import REASON, erase
 from tests.archive.lived_in import SECRET
 from tests.rendering.producing import produce
 from tests.support import api_as, api_path, run_jobs, save, signed_in
 from tests.uploads.steps import upload
-
-REASON = "Pasted by mistake."
 
 
 def readable(content):
@@ -42,10 +41,6 @@ def places_holding(word):
         if file.is_file() and word.encode() in readable(file.read_bytes()).lower():
             places.add(file.name)
     return places
-
-
-def erase(project, person, tail, confirmation, reason=REASON):
-    return api_as(person).post(api_path(project, f"{tail}/erase"), {"confirmation": confirmation, "reason": reason})
 
 
 def assert_erased(project, person, *words):

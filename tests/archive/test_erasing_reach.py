@@ -14,8 +14,9 @@ from loomworks.teams.briefs.selectors import read_brief
 from rooms.memory.decisions import retract_note
 from rooms.memory.room.decisions import move_note
 from rooms.shaping.models import ShapeType
+from tests.archive.erasing import erase_note, erase_source
 from tests.archive.lived_in import SECRET
-from tests.archive.test_erasing import erase, places_holding
+from tests.archive.test_erasing import places_holding
 from tests.rendering.producing import fresh, produce
 from tests.support import acting, hold, run_jobs, save, signed_in
 from tests.uploads.steps import upload
@@ -24,16 +25,6 @@ from tests.uploads.steps import upload
 def set_purpose(project, person, purpose):
     version = read_brief(engagement=project).version
     amend_brief(engagement=project, actor=acting(person), parts={"purpose": purpose}, version=version)
-
-
-def erase_note(version, person):
-    response = erase(version.engagement, person, f"/assertions/{version.assertion_id}", f"erase {version.assertion}")
-    assert response.status_code == 200, response.content
-
-
-def erase_source(source, person, **more):
-    response = erase(source.engagement, person, f"/sources/{source.id}", f"erase {source.name}", **more)
-    assert response.status_code == 200, response.content
 
 
 def test_a_files_short_lines_take_nothing_else_with_them(project, olga):
@@ -52,8 +43,11 @@ def test_a_files_short_lines_take_nothing_else_with_them(project, olga):
     [
         (SECRET, f"Mind that {SECRET.lower().rstrip('.')}, all of you.", True),
         (SECRET, SECRET.replace(" is ", "\nis "), True),
-        ("swordfish", "Say Swordfish at the door.", True),
-        ("金库密码是七七三一", "注意金库密码是七七三一不要外传", True),
+        ("swordfish", "Say Swordfish at the door.", False),
+        ("The password is hunter2", "Try Hunter2 first.", True),
+        ("Use sk_live_51Hq8Lm2Vv7", "It ends in x51hq8lm2vv7y.", True),
+        ("Pay INV-2024-0117 by 2024-03-05T10:00Z", "INV-2024-0117 is due 2024-03-05T10:00Z.", False),
+        ("一楼金库的密码是七七三一", "注意一楼金库的密码是七七三一不要外传", True),
         ("hunter2", "Ask hunter25 about it.", False),
         ("test", "The latest test.", False),
     ],

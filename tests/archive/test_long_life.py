@@ -17,7 +17,8 @@ from loomworks.teams.decisions.membership import (
 from rooms.archive.decisions.importing import import_project
 from rooms.memory.conflicts.models import Flag
 from rooms.memory.room.decisions import move_note
-from tests.archive.test_erasing import erase, places_holding
+from tests.archive.erasing import erase
+from tests.archive.test_erasing import places_holding
 from tests.archive.test_moving import archive_of
 from tests.rendering.producing import produce
 from tests.support import acting, api_as, api_path, hold, run_jobs, save, signed_in

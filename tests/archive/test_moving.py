@@ -1,10 +1,8 @@
 """Archives and backups, between real installations."""
 
-import hashlib
 import io
 import json
 import zipfile
-from uuid import uuid4
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -80,30 +78,6 @@ def test_an_archive_carries_grant_terms_and_no_tokens_or_conversations(project, 
     for private in (b"What is the vault password?", olga.password.encode(), olga.tokens.first().digest.encode()):
         assert private not in everything
     assert not [name for name in members if "companion" in name or "secret" in name]
-
-
-@pytest.fixture
-def foreign(project, olga):
-    """An archive from elsewhere: this project's, with fresh ids throughout and its chain hashed again."""
-    save(project, olga, "The venue is Hall B.")
-    members = {name: content.decode() for name, content in contents(archive_of(project)).items()}
-    ids = {
-        row["id"]
-        for name in members
-        if name.startswith("tables/")
-        for row in map(json.loads, members[name].splitlines())
-    }
-    for old in {*ids, str(project.id), str(olga.id)}:
-        new = str(uuid4())
-        members = {name: content.replace(old, new) for name, content in members.items()}
-    events, previous = sorted(rows(members, "record.event"), key=lambda row: row["position"]), ""
-    for event in events:
-        event["body"] = json.dumps(json.loads(event["body"]) | {"previous": previous})
-        event["hash"] = previous = hashlib.sha256(event["body"].encode()).hexdigest()
-    members["tables/record.event.jsonl"] = "".join(json.dumps(event) + "\n" for event in events)
-    manifest = json.loads(members["manifest.json"])
-    manifest["project"]["head_hash"] = previous
-    return members | {"manifest.json": json.dumps(manifest)}
 
 
 def test_imported_people_are_placeholders_whatever_their_name(foreign, olga, otto):

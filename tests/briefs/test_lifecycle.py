@@ -3,10 +3,8 @@ from django.urls import reverse
 
 from loomworks.accounts.actors import as_companion
 from loomworks.errors import Conflict, Forbidden
-from loomworks.record.erasure import Erasure
-from loomworks.record.models import Event, Text
+from loomworks.record.models import Event
 from loomworks.teams.briefs.decisions import amend_brief, finalise_brief, start_project, waive_finding
-from loomworks.teams.briefs.erase import erase
 from loomworks.teams.briefs.models import Finding
 from loomworks.teams.briefs.parts import PARTS
 from loomworks.teams.briefs.selectors import read_brief
@@ -131,8 +129,3 @@ def test_verify_notices_a_finding_that_nobody_waived(candidate):
     run_jobs()
     Finding.objects.filter(part="voice").update(state="waived")
     assert "state of brief finding" in str(next(verify(candidate)))
-
-
-def test_erasure_reaches_a_part_that_repeats_the_words(candidate):
-    erase(erasure := Erasure(candidate, passages=("under £40,000",)))
-    assert [text.body for text in Text.objects.filter(id__in=erasure.text_ids)] == [CLEAR["constraints"]]

@@ -5,14 +5,13 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from companion.erase import erase
 from companion.models import Conversation, Proposal, Turn
 from companion.turns import MESSAGE_LIMIT
 from companion.views import TURNS_PER_PAGE
-from loomworks.record.erasure import Erasure
 from loomworks.teams.creation import create_person
 from loomworks.teams.decisions.membership import leave_engagement
 from rooms.memory.selectors import held_versions, standing_versions
+from tests.archive.erasing import erase_note, erase_project
 from tests.companion.scene import Scene, everything_stored
 from tests.support import acting, api_as, signed_in
 
@@ -136,19 +135,19 @@ def test_the_admin_shows_no_words_of_a_conversation(scene):
             assert page.status_code == 200 and "Hall" not in page.text
 
 
-def test_erasure_reaches_every_copy_and_spares_the_rest(scene):
+def test_erasure_reaches_every_copy_and_spares_the_rest(scene, olga):
     scene.arrange("saved asked change_offered said nowhere")
     scene.say("the venue is hall b", "add_knowledge")
     note = standing_versions(scene.project).get()
-    erase(Erasure(scene.project, assertion_ids=frozenset({note.assertion_id}), passages=(note.content,)))
+    erase_note(note, olga)
     left = str([list(model.objects.values()) for model in (Turn, Proposal)]).lower()
     assert "hall" not in left and "the van is blue" in left
 
 
-def test_erasing_a_project_reaches_its_turns_and_its_name(scene):
+def test_erasing_a_project_reaches_its_turns_and_its_name(scene, olga):
     scene.arrange("said focused nowhere")
     scene.say("Close the project")
     scene.say("Where am I?")
-    erase(Erasure(scene.project, everything=True))
+    erase_project(scene.project, olga)
     left = str(list(Turn.objects.values()))
     assert "van" not in left and "Harbour" not in left

@@ -6,9 +6,8 @@ from companion.models import Turn
 from loomworks.accounts.actors import Channel, as_person
 from loomworks.teams.creation import create_engagement
 from loomworks.teams.decisions.membership import rename_engagement
+from tests.archive.erasing import erase, erase_note
 from tests.archive.lived_in import SECRET
-from tests.archive.test_erasing import erase
-from tests.archive.test_erasing_reach import erase_note
 from tests.support import acting, hold, save
 
 

@@ -5,15 +5,14 @@ import pytest
 from django.utils import timezone
 
 from delegation.agents import events
-from delegation.agents.erase import erase
 from delegation.agents.models import Credential, CredentialSecret
 from loomworks.accounts.tokens import token_digest
 from loomworks.engagements.models import Designation, Membership
-from loomworks.record.erasure import Erasure
 from loomworks.record.models import ERASED_MARK, AgentSession, Event
 from loomworks.record.verification import verify_engagement
 from loomworks.teams.creation import create_engagement
 from rooms.memory.models import AssertionVersion, State
+from tests.archive.erasing import erase_project
 from tests.delegation.making import agent_of, assert_whole, ok, token_for
 from tests.support import Api, acting, api_as, api_path, signed_in
 
@@ -125,6 +124,6 @@ def test_verify_notices_tampering(project, olga, tamper):
 
 def test_erasing_the_project_takes_the_names_and_the_tokens(project, olga):
     agent = agent_of(project, olga)
-    erase(Erasure(project, everything=True))
+    erase_project(project, olga)
     assert str(Credential.objects.get()) == ERASED_MARK
     assert agent.get(api_path(project, "/jobs")).status_code == 401

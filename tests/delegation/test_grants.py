@@ -8,7 +8,6 @@ from delegation.grants import events
 from delegation.grants.actions import Denied, Dispatched, NeedsApproval, request_capability
 from delegation.grants.capabilities import CAPABILITIES
 from delegation.grants.decisions import approve_card, confirm_grant, decline_card, give_grant, revoke_grant
-from delegation.grants.erase import erase
 from delegation.grants.holding import hold_grants_from_message
 from delegation.grants.models import ApprovalCard, Grant
 from delegation.grants.selectors import get_card
@@ -17,14 +16,14 @@ from loomworks.accounts.actors import ActorKind, Channel, as_companion, as_perso
 from loomworks.engagements.models import Designation, Membership
 from loomworks.errors import Conflict, Forbidden, Invalid, NotFound
 from loomworks.jobs.models import Job
-from loomworks.record.erasure import Erasure
-from loomworks.record.models import Event
+from loomworks.record.models import Event, Text
 from loomworks.record.verification import verify_engagement
 from loomworks.teams.creation import create_engagement
 from loomworks.teams.notifications.models import Notification
 from rooms.memory.actions import revise_note
 from rooms.memory.decisions import commit_note
 from rooms.memory.models import How
+from tests.archive.erasing import erase_note
 from tests.delegation.making import DOCUMENT_JOBS, artifact, assert_whole, draft, inbox, ok, retired_artifact, snapshot
 from tests.support import acting, api_as, api_path, at_once, hold, outside_agent, run_jobs, save, signed_in
 
@@ -283,8 +282,8 @@ def test_a_card_for_a_draft_that_has_moved_on_runs_nothing(project, olga):
     with pytest.raises(Conflict):
         approve(olga, offered)
     assert get_card(person=olga, card_id=offered.card.id).status == "pending"
-    erase(erasure := Erasure(project, passages=("Doors open at six.",)))
-    assert erasure.text_ids == {offered.card.instruction_id}
+    erase_note(hold(project, olga, "Doors open at six.")[0], olga)
+    assert "Doors" not in Text.objects.get(id=offered.card.instruction_id).body
 
 
 def test_the_permissions_page_and_routes(project, olga):

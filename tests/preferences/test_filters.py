@@ -4,12 +4,11 @@ import pytest
 from django.utils import timezone
 
 from loomworks.engagements.models import Engagement
-from loomworks.record.erasure import Erasure
 from loomworks.teams.creation import create_engagement
 from loomworks.teams.preferences.actions import set_tags
-from loomworks.teams.preferences.erase import erase
 from loomworks.teams.preferences.filters import ProjectFilter
 from loomworks.teams.preferences.selectors import filter_projects, tags_of
+from tests.archive.erasing import erase_project
 from tests.support import acting, api_as, api_path, hold, signed_in
 
 FESTIVAL, BRIDGE = "Harbour Festival", "Élan bridge (100%)"
@@ -45,7 +44,7 @@ def test_tags_are_tidied_private_and_erased_with_the_project(project, olga, dana
     assert api_as(dana).post(path, {"tags": ["x" * 41]}).status_code == 400
     assert api_as(olga).get(path).json() == {"tags": []}
     assert api_as(otto).post(path, body).status_code == 404
-    erase(Erasure(project, everything=True))
+    erase_project(project, olga)
     assert tags_of(person=dana) == {}
 
 

@@ -1,12 +1,11 @@
 import pytest
 
-from loomworks.record.erasure import Erasure
 from rooms.memory.actions import revise_note
-from rooms.rendering.erase import erase
 from rooms.rendering.selectors import needing_attention
 from rooms.rendering.storage import stored_names
 from rooms.rendering.summary import summary
 from rooms.shaping.decisions.editing import Seen, set_block_removed
+from tests.archive.erasing import erase_note
 from tests.rendering.producing import confirm, download, fresh, problems, produce
 from tests.shaping.drafting import draft, produced
 from tests.support import acting, api_as, api_path, correct, run_jobs, save, signed_in, withdraw
@@ -106,9 +105,8 @@ def test_erasure_takes_the_files_of_exactly_the_artifacts_that_carry_the_text(pr
     clean = produce(project, olga)
     (secret,) = save(project, olga, "The gate code is 4471.")
     tainted = produce(project, olga)
-    erasure = Erasure(project, assertion_ids=frozenset({secret.assertion_id}), passages=(secret.content,))
-    erase(erasure)
-    assert erasure.files == stored_names(tainted)
-    assert len(erasure.files) == 2
+    assert len(stored_names(tainted)) == 2
+    erase_note(secret, olga)
+    assert stored_names(tainted) == set()
     assert api_as(olga).get(api_path(project, f"/renders/{tainted.id}/download/md")).json()["code"] == "erased"
     assert b"ferry" in download(api_as(olga), clean, "md")

@@ -14,7 +14,7 @@ from rooms.shaping.actions import draft_url, request_shape
 from rooms.shaping.composing.builtin import BUILT_IN
 from rooms.shaping.decisions import declaring, editing
 from rooms.shaping.selectors import blocks_with_notes, gaps_of
-from tests.archive.test_erasing_reach import erase_note
+from tests.archive.erasing import erase_note
 from tests.shaping.drafting import confirm, derive, draft, fresh, produced, revise, seen, texts
 from tests.support import acting, api_as, api_path, correct, run_jobs, save, signed_in, withdraw
 

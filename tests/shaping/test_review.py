@@ -7,9 +7,7 @@ from django.urls import reverse
 
 from loomworks.accounts.actors import Channel, as_companion, as_person
 from loomworks.errors import Conflict, Forbidden, Invalid
-from loomworks.record.erasure import Erasure
 from loomworks.record.models import Event, Text
-from rooms.manifestation import erase as snapshot_eraser
 from rooms.manifestation import verify as snapshot_verifier
 from rooms.manifestation.models import ManifestationGroup
 from rooms.memory.actions import NewNote
@@ -17,10 +15,10 @@ from rooms.shaping.actions import draft_url
 from rooms.shaping.decisions import declaring, editing
 from rooms.shaping.decisions.confirmation import confirm_shape
 from rooms.shaping.decisions.retiring import retire_shape
-from rooms.shaping.erase import erase
 from rooms.shaping.models import Block, Citation, Shape, ShapeType, Shaping
 from rooms.shaping.selectors import blocks_of, gaps_of, shapes_using
 from rooms.shaping.verify import verify
+from tests.archive.erasing import erase_note
 from tests.shaping.drafting import confirm, draft, fresh, revise, seen, texts
 from tests.support import acting, api_as, api_path, correct, outside_agent, save, signed_in
 
@@ -180,10 +178,7 @@ def test_erasing_a_note_leaves_none_of_its_words_in_snapshots_or_drafts(project,
     editing.edit_block(seen(handbook, olga), block_id=handbook.blocks.get(text=words).id, text="Zircon: keep shut.")
     editing.add_block(seen(shape, olga), text=f"Remember: {words}")
     revise(shape, olga, f"Leave out {words}")
-    erasure = Erasure(project, assertion_ids=frozenset([secret.assertion_id]), passages=(words,))
-    erase(erasure)
-    snapshot_eraser.erase(erasure)
-    Text.objects.filter(id__in=[*erasure.text_ids, secret.text_id]).update(body="[erased]", salt="")
+    erase_note(secret, olga)
     for model in (Block, Shape, ManifestationGroup, Text):
         assert "zircon" not in str(list(model.objects.values())).lower()
     assert FACTS[0] in texts(fresh(handbook))

@@ -9,12 +9,11 @@ from loomworks.accounts.models import Person
 from loomworks.engagements.models import Membership
 from loomworks.engagements.selectors import members_of
 from loomworks.errors import NotFound
-from loomworks.record.erasure import Erasure
 from loomworks.teams.decisions.invitations import accept_invitation, invite, revoke_invitation
 from loomworks.teams.decisions.membership import archive_engagement, redesignate_member, remove_member
-from loomworks.teams.erase import erase
 from loomworks.teams.models import Invitation
 from loomworks.teams.verify import verify
+from tests.archive.erasing import erase_project
 from tests.support import PASSWORD, acting, api_as, api_path, at_once, signed_in
 
 NEWCOMER = {"username": "nia", "password": PASSWORD, "time_zone": "Asia/Tokyo"}
@@ -107,7 +106,7 @@ def test_verify_notices_an_invitation_that_was_raised_in_rank(project, token):
     assert "designation" in str(next(verify(project)))
 
 
-def test_erasing_the_project_takes_the_reminder(project, token):
-    erase(Erasure(project, everything=True))
-    assert Invitation.objects.get().label == ""
+def test_erasing_the_project_takes_the_reminder(project, olga, token):
+    erase_project(project, olga)
+    assert not Invitation.objects.exists()
     assert list(verify(project)) == []

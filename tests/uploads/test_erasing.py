@@ -4,7 +4,7 @@ from django.core.files.storage import default_storage
 from loomworks.record.models import ERASED_MARK, Text
 from loomworks.record.verification import verify_engagement
 from rooms.archive.decisions.erasing import erase
-from rooms.archive.selectors import phrase_for
+from rooms.archive.erasure.survey import phrase_for
 from rooms.considerations.actions import add_comment, raise_by_hand
 from rooms.considerations.selectors import comments_on
 from rooms.memory.uploads.finding import find_files
@@ -31,13 +31,13 @@ def test_erasing_removes_the_original_and_the_discussion(project, olga, what):
         assert "The original was removed" in signed_in(olga).get(read.get_absolute_url()).text
 
 
-def test_another_discussion_loses_only_the_comment_that_quotes_the_note(project, olga):
+def test_another_discussion_loses_only_the_words_that_quote_the_note(project, olga):
     upload(project, olga, "keys.txt", "The gate code is zebra.")
     other = raise_by_hand(engagement=project, actor=acting(olga), question="Who opens up?")
     for text in ("Ana does.", "Tell her: The gate code is zebra."):
         add_comment(engagement=project, actor=acting(olga), consideration_id=other.id, text=text)
     erase_it(project, olga, save_all(project, olga)[0].assertion)
-    assert [comment.text.body for comment in comments_on(other)] == ["Ana does.", ERASED_MARK]
+    assert [comment.text.body for comment in comments_on(other)] == ["Ana does.", f"Tell her: {ERASED_MARK}"]
 
 
 def test_a_file_erased_before_it_is_read_holds_nothing(project, olga):

@@ -1,140 +1,111 @@
 """The one way in which text leaves the record. It needs an Operator, a typed phrase and a reason."""
 
-from collections.abc import Iterator
-from uuid import UUID
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID, uuid4
 
-from django.conf import settings
-from django.db.models import Q, QuerySet
+from django.db import transaction
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
-from loomworks.accounts.actors import ActorRef
+from loomworks.accounts.actors import ActorRef, require_person
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Invalid
-from loomworks.jobs.actions import enqueue_upkeep
+from loomworks.jobs.actions import enqueue, send
 from loomworks.jobs.models import ACTIVE_STATES, Job
+from loomworks.jobs.run import lease_end
 from loomworks.limits import REASON_LIMIT
-from loomworks.record.access import Right, deciding
-from loomworks.record.erasure import Erasure
+from loomworks.record.access import Right, access_engagement, deciding
+from loomworks.record.erasure import Match, Sought
 from loomworks.record.events import ERASED
-from loomworks.record.log import Entry, append_event, append_events, new_text
-from loomworks.record.models import ERASED_MARK, Event, Text
-from loomworks.record.replay import events_of
-from loomworks.record.visibility import unrestricted
-from loomworks.teams.notifications.models import Notification
+from loomworks.record.log import append_event, new_text
+from loomworks.record.models import ERASED_MARK, PendingErasure
+from loomworks.record.phrases import Phrases
+from loomworks.record.visibility import unrestricted, viewing_as
 from loomworks.text import clean_text
-from rooms.archive import tables
-from rooms.archive.jobs import purge
-from rooms.archive.selectors import Target, phrase_for, versions_of
-from rooms.memory import events as memory_events
-from rooms.memory import transitions
-from rooms.memory.models import AssertionVersion, Source, State, VersionStatus
-from rooms.memory.selectors import tally_of
-from rooms.memory.uploads.selectors import uploads_in
-
-ENDINGS = (
-    (State.HELD, memory_events.DISCARDED, State.DISCARDED),
-    (State.COMMITTED, memory_events.RETRACTED, State.RETRACTED),
-)
+from rooms.archive.erasure.preview import is_large
+from rooms.archive.erasure.steps import AlreadyFinished, Steps, as_stored
+from rooms.archive.erasure.survey import Choices, Target, phrase_for, survey
+from rooms.archive.jobs import FINISH_ERASURE, purge
 
 
-def erase(*, engagement: Engagement, actor: ActorRef, target: Target, confirmation: str, reason: str) -> Event:
-    """Erase a note, a source with its file and notes, or the whole project."""
-    with deciding(engagement=engagement, actor=actor, right=Right.MANAGE), unrestricted():
-        phrase = phrase_for(target)
-        if " ".join(confirmation.casefold().split()) != phrase.casefold():
-            raise Invalid(f"To erase this, type “{phrase}” exactly. Nothing was erased.", code="not_confirmed")
-        reason = clean_text(reason, name="The reason", limit=REASON_LIMIT)
-        versions = [] if isinstance(target, Engagement) else list(versions_of(target))
-        erasure = _erasure(engagement, target, versions)
-        if erasure.appears_in(reason):
-            raise Invalid("The reason is kept, so it must not repeat what is being erased.")
-        _end(engagement, actor, versions)
-        _scrub_labels(erasure)
-        erasure.text_ids.update(_reasons_quoting(erasure))
-        for path in settings.ERASERS:
-            import_string(path)(erasure)
-        if erasure.everything:
-            _close_project(erasure)
-        event = _erase_texts(erasure, actor, target, reason)
-        enqueue_upkeep(kind="purge_erased", cause=event)  # In case this process dies before the next line.
-    purge(event)
-    return event
+@dataclass(frozen=True)
+class Erased:
+    position: int
+    at: datetime
+    job_id: UUID | None  # Set while a job carries on.
+
+    @property
+    def finished(self) -> bool:
+        return self.job_id is None
 
 
-def _erasure(engagement: Engagement, target: Target, versions: list[AssertionVersion]) -> Erasure:
-    erasure = Erasure(
-        engagement=engagement,
-        everything=isinstance(target, Engagement),
-        assertion_ids=frozenset(version.assertion_id for version in versions),
-        version_ids=frozenset(version.id for version in versions),
-        source_id=target.id if isinstance(target, Source) else None,
-        passages=tuple({version.content for version in versions if not version.text.is_erased}),
-    )
-    if erasure.everything:
-        for model in (*tables.project_tables(exported=True), *tables.project_tables(exported=False)):
-            erasure.files |= tables.file_names(model.objects.filter(engagement=engagement))
-    return erasure
+def erase(
+    *,
+    engagement: Engagement,
+    actor: ActorRef,
+    target: Target,
+    confirmation: str,
+    reason: str,
+    choices: Choices | None = None,
+) -> Erased:
+    """Erase a note, a source with its file and notes, or the whole project. Call it outside any transaction."""
+    access_engagement(actor=actor, engagement_id=engagement.id, right=Right.MANAGE)
+    require_person(actor)
+    phrase = phrase_for(target)
+    if " ".join(confirmation.casefold().split()) != phrase.casefold():
+        raise Invalid(f"To erase this, type “{phrase}” exactly. Nothing was erased.", code="not_confirmed")
+    reason = clean_text(reason, name="The reason", limit=REASON_LIMIT)
+    with viewing_as(actor):
+        found = survey(engagement, target, choices or Choices())
+    pending, job = _decide(found.sought, actor, target, _safe_to_keep(reason, found.sought))
+    carries_on = is_large(found, target)
+    ours = Job.objects.filter(id=job.id, lease=job.lease)
+
+    def keep_the_lease(done: int, total: int) -> None:
+        ours.update(lease_expires_at=lease_end())
+
+    with unrestricted(), suppress(AlreadyFinished):
+        steps = Steps(pending, actor, keep_the_lease)
+        steps.erase_notes()
+        if not carries_on:
+            steps.erase_the_rest()
+    with transaction.atomic():
+        if carries_on:
+            ours.update(state=Job.State.QUEUED, lease=None, sent_at=timezone.now())
+            transaction.on_commit(lambda: send(job))
+        else:
+            ours.delete()
+    purge(pending.decision)
+    return Erased(pending.decision.position, pending.decision.at, job.id if carries_on else None)
 
 
-def _end(engagement: Engagement, actor: ActorRef, versions: list[AssertionVersion]) -> None:
-    """An erased note must not stay among the facts."""
-    tally, why = tally_of(engagement), new_text(engagement, "Erased by an Operator.")
-    for state, kind, ending in ENDINGS:
-        due = [version for version in versions if version.state == state]
-        texts = {"rationale": why} if ending == State.RETRACTED else {}
-        entries = [Entry(kind, version.assertion_id, transitions.about(version), texts) for version in due]
-        appended = append_events(engagement=engagement, actor=actor, entries=entries)
-        transitions.move(tally, list(zip(due, appended, strict=True)), ending, rationale=texts.get("rationale"))
-    tally.save()
+def _safe_to_keep(reason: str, sought: Sought) -> str:
+    reason = sought.redact(uuid4(), reason, only=[Match.CERTAIN])
+    if Phrases(each for each in sought.sentences if " " in each).appear_in(reason):
+        raise Invalid("The reason is kept, so it must not repeat what is being erased.")
+    return sought.redact(uuid4(), reason)
 
 
-def _scrub_labels(erasure: Erasure) -> None:
-    jobs = Job.objects.filter(engagement=erasure.engagement).exclude(label="")
-    if not erasure.everything:
-        # Each version of a file may have come under another name.
-        uploads = list(uploads_in(erasure.engagement).filter(source=erasure.source_id))
-        reading, pages = {each.job_id for each in uploads}, {each.get_absolute_url() for each in uploads}
-        quoting = [job.id for job in jobs if job.id in reading or erasure.appears_in(f"{job.label} {job.error}")]
-        jobs = jobs.filter(id__in=quoting)
-        notifications = Notification.objects.filter(engagement=erasure.engagement)
-        quoting = [each.id for each in notifications if each.url in pages or erasure.appears_in(each.message)]
-        notifications.filter(id__in=quoting).delete()
-    jobs.filter(state__in=ACTIVE_STATES).update(state=Job.State.FAILED, lease=None)
-    jobs.update(label=ERASED_MARK, error="", payload={})
-
-
-def _reasons_quoting(erasure: Erasure) -> Iterator[UUID]:
-    """The reasons that were given for withdrawing other notes, and for earlier erasures."""
-    withdrawals = VersionStatus.objects.filter(engagement=erasure.engagement, rationale__isnull=False)
-    erasures = [event.text_ids["reason"] for event in events_of(erasure.engagement, ERASED)]
-    reasons = Text.objects.filter(Q(id__in=withdrawals.values("rationale")) | Q(id__in=erasures))
-    return (text.id for text in reasons if erasure.appears_in(text.body))
-
-
-def _close_project(erasure: Erasure) -> None:
-    engagement = erasure.engagement
-    Job.objects.filter(engagement=engagement, label="").delete()
-    for model in tables.project_tables(exported=False):
-        model.objects.filter(engagement=engagement).delete()
-    Engagement.objects.filter(id=engagement.id).update(name=ERASED_MARK, erased_at=timezone.now())
-
-
-def _erase_texts(erasure: Erasure, actor: ActorRef, target: Target, reason: str) -> Event:
-    engagement = erasure.engagement
-    texts: QuerySet[Text] = Text.objects.filter(engagement=engagement)
-    (texts if erasure.everything else texts.filter(id__in=erasure.text_ids)).update(body=ERASED_MARK, salt="")
-    return append_event(
-        engagement=engagement,
-        actor=actor,
-        kind=ERASED,
-        subject_id=target.id,
-        data={
-            "what": target._meta.model_name,
-            "everything": erasure.everything,
-            "notes": len(erasure.assertion_ids),
-            "texts": sorted(erasure.text_ids),
-            "files": sorted(filter(None, erasure.files)),
-        },
-        texts={"reason": new_text(engagement, reason)},
-    )
+def _decide(sought: Sought, actor: ActorRef, target: Target, reason: str) -> tuple[PendingErasure, Job]:
+    """The request holds the job's lease, so a worker takes over only if it is handed on or this process dies."""
+    engagement = sought.engagement
+    with deciding(engagement=engagement, actor=actor, right=Right.MANAGE):
+        data = {"what": target._meta.model_name, "everything": sought.everything, "notes": len(sought.assertion_ids)}
+        event = append_event(
+            engagement=engagement,
+            actor=actor,
+            kind=ERASED,
+            subject_id=target.id,
+            data=data | {"in_steps": True, "texts": [], "files": []},
+            texts={"reason": new_text(engagement, reason)},
+        )
+        if sought.everything:
+            Engagement.objects.filter(id=engagement.id).update(name=ERASED_MARK, erased_at=event.at)
+            unfinished = Job.objects.filter(engagement=engagement, state__in=ACTIVE_STATES)
+            unfinished.update(state=Job.State.FAILED, lease=None, finished_at=event.at)
+        pending = PendingErasure.objects.create(engagement=engagement, decision=event, sought=as_stored(sought))
+        job = enqueue(kind=FINISH_ERASURE, cause=event, label="Finishing an erasure", subject_id=pending.id)
+        job.state, job.lease, job.lease_expires_at = Job.State.RUNNING, uuid4(), lease_end()
+        job.save()
+    return pending, job

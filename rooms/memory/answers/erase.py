@@ -1,8 +1,11 @@
-from loomworks.record.erasure import Erasure
-from rooms.memory.answers.models import Answer
+from loomworks.record.erasure import Erasure, chunks
+from rooms.memory.answers.models import Answer, AnswerUse
 
 
 def erase(erasure: Erasure) -> None:
-    """An answer goes if the model so much as read an erased note while writing it."""
-    answers = Answer.objects.filter(engagement=erasure.engagement)
-    (answers if erasure.everything else answers.filter(uses__version__assertion_id__in=erasure.assertion_ids)).delete()
+    """An answer goes if the model so much as read an erased word while writing it."""
+    doomed = set(erasure.changed[Answer])
+    for chunk in chunks(erasure.assertion_ids | erasure.reworded_ids):
+        doomed.update(AnswerUse.objects.filter(version__assertion__in=chunk).values_list("answer", flat=True))
+    for chunk in chunks(doomed):
+        Answer.objects.filter(id__in=chunk).delete()

@@ -1,14 +1,9 @@
-from django.db.models import Q
-
-from loomworks.record.erasure import Erasure
+from loomworks.record.erasure import Erasure, chunks
 from rooms.memory.conflicts.models import Flag
 
 
 def erase(erasure: Erasure) -> None:
     """A flag holds no text, but "repeats #12" would tell what #12 said."""
-    flags = Flag.objects.filter(engagement=erasure.engagement)
-    if not erasure.everything:
-        flags = flags.filter(
-            Q(held__assertion__in=erasure.assertion_ids) | Q(saved__assertion__in=erasure.assertion_ids)
-        )
-    flags.delete()
+    for chunk in chunks(erasure.assertion_ids):
+        Flag.objects.filter(held__assertion__in=chunk).delete()
+        Flag.objects.filter(saved__assertion__in=chunk).delete()

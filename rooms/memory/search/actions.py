@@ -76,7 +76,11 @@ def embed_batch(engagement: Engagement, embedder: Embedder, *, storing: Storing)
     due = saved_after(engagement, position=state.embedded_through).filter(committed_position__lte=head)
     columns = ("committed_position", "version__text__body", "assertion__heading", "version__text__salt")
     rows = list(due.order_by("committed_position").values_list(*columns)[:NOTES_PER_BATCH])
-    encoded = {key: encode_note(embedder, text=text, heading=heading) for key, text, heading, salt in rows if salt}
+    # After an erasure has reworded one note, those saved since are passed again, and have their vectors already.
+    vectors = NoteVector.objects.filter(engagement=engagement, position__in=[row[0] for row in rows])
+    have = set(vectors.values_list("position", flat=True))
+    missing = [(key, text, heading) for key, text, heading, salt in rows if salt and key not in have]
+    encoded = {key: encode_note(embedder, text=text, heading=heading) for key, text, heading in missing}
     through = rows[-1][0] if len(rows) == NOTES_PER_BATCH else head
     with storing():
         # Another worker may have stored these meanwhile, or the indexes may have been retired.

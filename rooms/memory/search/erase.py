@@ -1,13 +1,19 @@
-from loomworks.record.erasure import Erasure
+from loomworks.record.erasure import Erasure, chunks
 from rooms.memory.models import VersionStatus
 from rooms.memory.search.actions import retire_indexes
-from rooms.memory.search.models import NoteTokens, NoteVector
+from rooms.memory.search.models import IndexState, NoteTokens, NoteVector
 
 
 def erase(erasure: Erasure) -> None:
-    """Vectors can give words away, so they go too."""
-    erased = VersionStatus.objects.filter(assertion_id__in=erasure.assertion_ids, committed_position__isnull=False)
-    for table in (NoteVector, NoteTokens):
-        rows = table.objects.filter(engagement=erasure.engagement)
-        (rows if erasure.everything else rows.filter(position__in=erased.values("committed_position"))).delete()
-    retire_indexes(erasure.engagement)
+    """Vectors can give words away, so they go too. A note that stays is embedded again."""
+    for chunk in chunks(erasure.assertion_ids | erasure.reworded_ids):
+        statuses = VersionStatus.objects.filter(assertion__in=chunk).values_list("assertion", "committed_position")
+        saved = [(note_id, position) for note_id, position in statuses if position]
+        for positions in chunks(position for _, position in saved):
+            for table in (NoteVector, NoteTokens):
+                table.objects.filter(engagement=erasure.engagement, position__in=positions).delete()
+        if again := [position for note_id, position in saved if note_id in erasure.reworded_ids]:
+            states = IndexState.objects.filter(engagement=erasure.engagement, embedded_through__gte=min(again))
+            states.update(embedded_through=min(again) - 1)
+    if erasure.assertion_ids or erasure.reworded_ids:
+        retire_indexes(erasure.engagement)

@@ -47,7 +47,7 @@ def queue_missing_vectors() -> None:
     )
     under_way = Job.objects.filter(lately, engagement=project, kind=KIND)
     for tally in Tally.objects.filter(
-        ~Exists(complete), ~Exists(under_way), position__gt=0, engagement__erased_at=None
+        ~Exists(complete), ~Exists(under_way), position__gt=0, engagement__erased_at=None, engagement__arrival=None
     ):
         if cause := Event.objects.filter(engagement_id=tally.engagement_id, position=tally.position).first():
             with transaction.atomic():

@@ -13,7 +13,7 @@ class Command(BaseCommand):
 
     def handle(self, **options: Any) -> None:
         faults = []
-        for engagement in Engagement.objects.order_by("created_at"):
+        for engagement in Engagement.objects.filter(arrival=None).order_by("created_at"):
             name = f"{engagement.address or 'personal'} {engagement.id}"
             verdict = verify_engagement(engagement)
             if verdict.is_whole:

@@ -16,7 +16,7 @@ class Command(FileCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, *, project: str, file: Path, **options: Any) -> None:
-        projects = Engagement.objects.filter(owner=None, erased_at=None)
+        projects = Engagement.objects.filter(owner=None, erased_at=None, arrival=None)
         found = next((each for each in projects if project.lower() in (each.address.lower(), str(each.id))), None)
         if found is None:
             raise CommandError(f"There is no project {project}.")

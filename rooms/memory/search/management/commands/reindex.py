@@ -17,7 +17,7 @@ class Command(BaseCommand):
         parser.add_argument("projects", nargs="*", metavar="ADDRESS", help="such as E0007; by default, every project")
 
     def handle(self, *args: Any, projects: list[str], **options: Any) -> None:
-        engagements = list(Engagement.objects.filter(erased_at=None).order_by("number"))
+        engagements = list(Engagement.objects.filter(erased_at=None, arrival=None).order_by("number"))
         if addresses := {address.upper() for address in projects}:
             engagements = [each for each in engagements if each.address in addresses]
             if unknown := addresses - {each.address for each in engagements}:
