@@ -96,3 +96,21 @@ def test_a_partial_mem0_export_is_named_as_partial(project, olga, memories, pagi
     imported = importer.import_memories(engagement=project, actor=acting(olga), file=file)
     assert imported.held == memories
     assert warning in imported.warning and bool(warning) == bool(imported.warning)
+
+
+def test_nobody_sees_part_of_an_import_and_a_killed_one_is_finished_by_trying_again(project, olga, monkeypatch):
+    memories, api = [f"Crate {n} holds lamps." for n in range(6)], api_as(olga)
+
+    def killed_after_a_batch(items):
+        yield items[:4]
+        raise SystemExit
+
+    with monkeypatch.context() as dying, pytest.raises(SystemExit):
+        dying.setattr("delegation.agents.importer.paced", killed_after_a_batch)
+        bring(api, project, export(*memories))
+    assert ok(api.get(api_path(project, "/assertions?state=held")))["count"] == 0
+    assert_whole(project)
+    assert ok(bring(api, project, export(*memories)))["held"] == 6
+    held = ok(api.get(api_path(project, "/assertions?state=held")))["results"]
+    assert sorted((each["display_number"], each["content"]) for each in held) == list(enumerate(memories, 1))
+    assert_whole(project)
