@@ -1,7 +1,7 @@
 """The record, read as who did what, on whose authority and through which door."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time
 from typing import Any
 from uuid import UUID
@@ -9,6 +9,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from delegation.inbox.particulars import particulars_of
 from loomworks.accounts.actors import UNSESSIONED_ACTION_ID, ActorKind
 from loomworks.engagements.models import Engagement
 from loomworks.record.models import AgentIdentity, AgentSession, Event
@@ -22,6 +23,7 @@ class Act:
     who: str
     authority: str
     authorised_at: int | None  # The position of the event that allowed an agent's session.
+    about: str = ""  # The member and role, the agent, or what was erased and why.
 
     @property
     def is_unsessioned(self) -> bool:
@@ -85,7 +87,9 @@ def explain(events: Sequence[Event]) -> list[Act]:
     agents = AgentIdentity.objects.in_bulk({event.actor_id for event in by_agents})
     session_ids = {event.session_id for event in by_agents} - {UNSESSIONED_ACTION_ID}
     sessions = AgentSession.objects.select_related("authorised_by").in_bulk(session_ids)
-    return [_explain(event, agents.get(event.actor_id), sessions.get(event.session_id)) for event in events]
+    acts = (_explain(event, agents.get(event.actor_id), sessions.get(event.session_id)) for event in events)
+    about = particulars_of(events)
+    return [replace(act, about=about.get(act.event.id, "")) for act in acts]
 
 
 def _explain(event: Event, agent: AgentIdentity | None, session: AgentSession | None) -> Act:

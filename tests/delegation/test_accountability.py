@@ -2,10 +2,13 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from delegation.agents import events
+from delegation.agents.models import Credential
 from delegation.grants.actions import request_capability
 from delegation.grants.decisions import give_grant
 from delegation.grants.terms import Capability, Mode
 from loomworks.record.models import Text
+from loomworks.teams.decisions.membership import redesignate_member, remove_member
+from tests.archive.erasing import erase_note
 from tests.delegation.making import DOCUMENT_JOBS, agent_of, ok
 from tests.delegation.test_importer import bring, export
 from tests.support import acting, api_as, api_path, run_jobs, save, signed_in
@@ -69,3 +72,22 @@ def test_more_events_cost_no_more_queries(project, olga):
             assert client.get(f"/projects/{project.id}/accountability").status_code == 200
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_rows_name_the_member_the_role_the_agent_and_the_reason(project, olga, dana, carl):
+    api, membership = api_as(olga), project.memberships.get(person=carl)
+    agent_of(project, olga)
+    ok(api.post(api_path(project, f"/credentials/{Credential.objects.get().id}/revoke")))
+    redesignate_member(engagement=project, actor=acting(olga), membership_id=membership.id, designation="operator")
+    remove_member(engagement=project, actor=acting(olga), membership_id=membership.id)
+    erase_note(save(project, olga, "The gate code is 4471.")[0], olga, reason="A <b>client</b> asked.")
+    acts = {(act["kind"], act["about"]) for act in ok(api_as(dana).get(api_path(project, "/events")))["results"]}
+    assert acts >= {
+        ("membership.started", "Carl, Contributor"),
+        ("membership.redesignated", "Carl, from Contributor to Operator"),
+        ("membership.ended", "Carl, Operator"),
+        ("credential.issued", "scout"),
+        ("credential.revoked", "scout"),
+        ("record.erased", "Note #1. Reason: A <b>client</b> asked."),
+    }
+    assert "Reason: A &lt;b&gt;client" in signed_in(dana).get(f"/projects/{project.id}/accountability").text

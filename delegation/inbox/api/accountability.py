@@ -34,6 +34,7 @@ class ActSerializer(serializers.Serializer):
     session_id = serializers.UUIDField(source="event.session_id", allow_null=True)
     responsible_id = serializers.UUIDField(source="event.responsible_id", allow_null=True)
     who = serializers.CharField()
+    about = serializers.CharField(help_text="The member and role, the agent, or what was erased and why.")
     on_authority = serializers.CharField(source="authority", help_text="In words.")
     authority = serializers.DictField(source="event.authority", help_text="As the hashed event holds it.")
     authorised_at = serializers.IntegerField(
