@@ -25,6 +25,9 @@ class Role:
     # How many numbers the layers after the encoder must give. An embedder uses none of them.
     outputs: int | None = None
     on_demand: bool = False
+    precision: str = "int8"
+    # Whether it is used so often that a web process should keep it between requests.
+    lingers: bool = False
 
 
 EMBEDDER = Role(
@@ -33,6 +36,8 @@ EMBEDDER = Role(
     default="sentence-transformers/all-MiniLM-L6-v2",
     revision="1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
     without="search uses keywords only",
+    precision="float32",  # Rounding to int8 cost search nearly a point of recall.
+    lingers=True,
 )
 RERANKER = Role(
     setting="RERANKING_MODEL",
@@ -41,6 +46,7 @@ RERANKER = Role(
     revision="233902d25c440f23af6f7d6e94d2946bac0bee0a",
     without="answers rest on search's own order",
     outputs=1,
+    lingers=True,
 )
 READER = Role(
     setting="READING_MODEL",
@@ -76,6 +82,7 @@ class Source:
     repository: str
     revision: str | None = None
     folder: Path | None = None
+    precision: str = "int8"
 
     @property
     def name(self) -> str:
@@ -88,20 +95,20 @@ def source_of(role: Role) -> Source | None:
     chosen = getattr(settings, role.setting, "default") if in_django else "default"
     if chosen in OFF:
         return None
-    return _read_source(role.default if chosen == "default" else chosen)
+    return _read_source(role.default if chosen == "default" else chosen, role.precision)
 
 
 @cache
-def _read_source(name: str) -> Source:
+def _read_source(name: str, precision: str) -> Source:
     repository, _, revision = name.partition("@")
     if name.startswith((".", "~", "/")) or repository.count("/") > 1 or Path(name).is_dir():
         folder = Path(name).expanduser().resolve()
         # Other weights in the same folder are another model, from the next start. Sizes alone would not tell, and
         # times differ between machines, so the ends of each file are read.
         ends = b"".join(_ends(folder / file) for file in SOURCE_FILES)
-        return Source(name, hashlib.sha256(ends).hexdigest()[:16], folder)
+        return Source(name, hashlib.sha256(ends).hexdigest()[:16], folder, precision)
     pinned = {role.default: role.revision for role in ROLES}
-    return Source(repository, revision or pinned.get(repository))
+    return Source(repository, revision or pinned.get(repository), None, precision)
 
 
 def _ends(file: Path) -> bytes:

@@ -1,4 +1,4 @@
-"""A BERT or RoBERTa checkpoint in safetensors, rewritten for CTranslate2 in int8.
+"""A BERT or RoBERTa checkpoint in safetensors, rewritten for CTranslate2.
 
 CTranslate2's own converter needs PyTorch, so the model's specification is filled here.
 """
@@ -31,7 +31,7 @@ class UnusableModel(Exception):
     """The message says why, to whoever chose the model."""
 
 
-def convert(source: Path, target: Path) -> None:
+def convert(source: Path, target: Path, *, precision: str) -> None:
     from safetensors.numpy import load_file  # noqa: PLC0415
 
     config = json.loads((source / CONFIG).read_text())
@@ -45,7 +45,7 @@ def convert(source: Path, target: Path) -> None:
     first_position = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
     spec = _specification(config, weights, first_position)
     spec.validate()
-    spec.optimize(quantization="int8")
+    spec.optimize(quantization=precision)
     spec.save(str(target))
     head = next((names for names in HEADS if all(f"{name}.weight" in weights for name in names)), ())
     np.savez(target / HEAD, *(weights[f"{name}.{part}"] for name in head for part in ("weight", "bias")))

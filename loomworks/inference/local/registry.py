@@ -69,7 +69,7 @@ def _model(role: Role, kind: Callable[[str, Network], Model]) -> Model | None:
 def _open(role: Role, source: Source, kind: Callable[[str, Network], object]) -> None:
     folder = store.prepared_folder(source)
     try:
-        network = Network(folder)
+        network = Network(folder, lingers=role.lingers)
         model = kind(source.name, network)
         network.load()
     except Exception:  # The runtime's and the tokenizer's errors share no base class.

@@ -25,8 +25,8 @@ Vectors = NDArray[np.float32]
 PASSES_AT_ONCE = 2
 TOKENS_PER_PASS = 256
 NATIVE_CALLS_AT_ONCE = 32
-# A large model is let go of soon in any process: a copy in each would add up to gigabytes.
-LARGE_BYTES, LARGE_IDLE_SECONDS = 50_000_000, 25
+# Most models are let go of soon in any process: a copy of each in each would add up to gigabytes.
+IDLE_SECONDS = 25
 
 _networks: weakref.WeakSet["Network"] = weakref.WeakSet()
 _native_calls = threading.Semaphore(NATIVE_CALLS_AT_ONCE)
@@ -45,7 +45,7 @@ class Loaded:
 class Network:
     """Safe to share between threads, and to use after a fork."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, lingers: bool = False) -> None:
         description = json.loads((folder / DESCRIPTION).read_text())
         self.dimensions: int = description["dimensions"]
         self.most_tokens: int = description["most_tokens"]
@@ -56,7 +56,7 @@ class Network:
         self._head = list(zip(arrays[::2], arrays[1::2], strict=True))
         self.outputs = len(self._head[-1][1]) if self._head else 0
         self._folder = folder
-        self._is_large = (folder / "model.bin").stat().st_size > LARGE_BYTES
+        self._lingers = lingers
         self._loaded: Loaded | None = None
         self._loading = threading.Lock()
         self._used_at = 0.0
@@ -122,7 +122,7 @@ class Network:
 
     def release(self, *, idle_for: float) -> bool:
         """A pass that is under way keeps its own reference, and ends as usual."""
-        idle_for = min(idle_for, LARGE_IDLE_SECONDS) if self._is_large else idle_for
+        idle_for = idle_for if self._lingers else min(idle_for, IDLE_SECONDS)
         if self._loaded is None or time.monotonic() - self._used_at < idle_for:
             return False
         with _native_calls:
@@ -154,7 +154,7 @@ def _load(folder: Path) -> Loaded:
     tokenizer = tokenizers.Tokenizer.from_file(folder / TOKENIZER).compile()
     opening, closing = tokenizer.encode("", padding=None, truncation=None).ids
     between = tokenizer.encode(("", ""), padding=None, truncation=None).ids[1:-1]
-    encoder = ctranslate2.Encoder(str(folder), compute_type="int8", inter_threads=PASSES_AT_ONCE, intra_threads=1)
+    encoder = ctranslate2.Encoder(str(folder), inter_threads=PASSES_AT_ONCE, intra_threads=1)
     return Loaded(encoder, tokenizer, [opening], list(between), [closing])
 
 

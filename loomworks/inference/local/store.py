@@ -125,7 +125,8 @@ def prepared_folder(source: Source) -> Path:
 
 @cache
 def _prepared_folder(assets: str, source: Source) -> Path:
-    return Path(assets) / "loomworks" / hashlib.sha256(f"{FORMAT}\n{source.name}".encode()).hexdigest()[:16]
+    identity = f"{FORMAT}\n{source.name}\n{source.precision}"
+    return Path(assets) / "loomworks" / hashlib.sha256(identity.encode()).hexdigest()[:16]
 
 
 @cache
@@ -174,7 +175,7 @@ def _prepare(source: Source, folder: Path) -> None:
     _write(folder, "percent", "100")
     try:
         partial.mkdir(exist_ok=True)
-        convert(files, partial)
+        convert(files, partial, precision=source.precision)
         partial.rename(folder)
     finally:
         shutil.rmtree(downloads, ignore_errors=True)
