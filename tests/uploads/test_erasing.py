@@ -7,9 +7,11 @@ from rooms.archive.decisions.erasing import erase
 from rooms.archive.erasure.survey import phrase_for
 from rooms.considerations.actions import add_comment, raise_by_hand
 from rooms.considerations.selectors import comments_on
+from rooms.memory.selectors import standing_versions
 from rooms.memory.uploads.finding import find_files
 from tests.support import acting, run_jobs, signed_in
 from tests.uploads.steps import held, receive, save_all, upload
+from tests.uploads.test_namesakes import PLAN, refile
 
 
 def erase_it(project, person, target):
@@ -44,3 +46,15 @@ def test_a_file_erased_before_it_is_read_holds_nothing(project, olga):
     erase_it(project, olga, receive(project, olga, "keys.txt", "The gate code is zebra.").source)
     run_jobs("read_upload")
     assert held(project) == []
+
+
+def test_a_file_takes_what_it_left_with_the_file_that_it_was_mistaken_for(project, olga):
+    first = upload(project, olga, "plan.txt", PLAN)
+    save_all(project, olga)
+    second = upload(project, olga, "plan.txt", "Launch is in Junuary.\n\nAna leads design.\n\nZebras are free.")
+    assert refile(project, olga, second, "separate") == 202
+    second.refresh_from_db()
+    erase_it(project, olga, second.source)
+    assert not Text.objects.filter(body__iregex="junuary|zebra").exists()
+    assert default_storage.exists(first.original.name) and standing_versions(project).count() == 3
+    assert verify_engagement(project).problem is None

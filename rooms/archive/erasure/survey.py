@@ -12,6 +12,7 @@ from loomworks.record.phrases import Phrases, Secrets, is_sentence, keys_in, wit
 from loomworks.text import clean_line
 from rooms.memory.events import MOVED
 from rooms.memory.models import Assertion, AssertionVersion, How, Source
+from rooms.memory.uploads.erase import left_elsewhere
 from rooms.memory.uploads.models import Upload
 from rooms.memory.uploads.selectors import facts_drawn_from
 
@@ -73,7 +74,7 @@ def survey(engagement: Engagement, target: Target, choices: Choices) -> Survey:
     names = _file_names(target) if isinstance(target, Source) else set()
     short_lines = {each for each in passages if is_file and not is_sentence(each)}
     passages -= short_lines
-    found = Survey(Sought(engagement), len(own), keys)
+    found = Survey(Sought(engagement, source_id=target.id if is_file else None), len(own), keys)
     shared = _read_other_notes(found, ids, Phrases(passages | names), Secrets(secrets), set(choices.also))
     joining = _with_their_facts(
         {note.id for note in found.only_secret} | ({note.id for note in found.repeating} & set(choices.also))
@@ -82,7 +83,7 @@ def survey(engagement: Engagement, target: Target, choices: Choices) -> Survey:
     found.sought = Sought(
         engagement,
         assertion_ids=frozenset(ids | joining),
-        source_id=target.id if is_file else None,
+        source_id=found.sought.source_id,
         secrets=secrets,
         sentences=tuple(sentences),
         words=tuple(passages - sentences),
@@ -142,6 +143,8 @@ def _read_other_notes(
 ) -> set[str]:
     """Gives the passages that are also in a note that stays, and so are no secret from anybody."""
     versions = AssertionVersion.objects.filter(engagement=found.sought.engagement).exclude(text__salt="")
+    if source_id := found.sought.source_id:
+        versions = versions.exclude(id__in=left_elsewhere(source_id).values("id"))
     columns = ("assertion", "status__display_number", "text__body", "assertion__heading", "assertion__source__name")
     shared: set[str] = set()
     repeating, only_secret, more_than_secret, above = {}, {}, set(), set()

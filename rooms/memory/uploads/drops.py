@@ -71,7 +71,7 @@ def finish_drop(drop: Drop, *, ending: Job | None = None) -> None:
 
 def finish_stalled_drops() -> None:
     """For a drop whose last job failed, and so could not finish it."""
-    waiting = Drop.objects.filter(finished_at=None, engagement__erased_at=None)
+    waiting = Drop.objects.filter(finished_at=None, engagement__erased_at=None, engagement__arrival=None)
     for drop in waiting.exclude(uploads__job__state__in=ACTIVE_STATES).select_related("engagement", "person"):
         with transaction.atomic():
             lock_engagement(drop.engagement)

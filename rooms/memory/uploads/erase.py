@@ -10,13 +10,15 @@ from functools import partial
 from uuid import UUID
 from zipfile import BadZipFile, ZipFile, is_zipfile
 
+from django.db.models import QuerySet
+
 from loomworks.errors import NotFound
 from loomworks.jobs.models import ACTIVE_STATES, Job
 from loomworks.record.erasure import Copy, Erasure, Sought, chunks
-from loomworks.record.models import ERASED_MARK
+from loomworks.record.models import ERASED_MARK, Text
 from loomworks.teams.notifications.models import Notification
-from rooms.memory.models import Assertion, AssertionVersion
-from rooms.memory.uploads.models import Upload
+from rooms.memory.models import Assertion, AssertionVersion, State, VersionStatus
+from rooms.memory.uploads.models import Change, Upload, UploadPassage
 from rooms.memory.uploads.readers.blocks import UnreadableFile
 from rooms.memory.uploads.readers.formats import read_file
 from rooms.memory.uploads.selectors import open_original, uploads_in
@@ -47,11 +49,35 @@ def uploads_holding(erasure: Erasure) -> list[Upload]:
         return list(uploads)
     sources = {erasure.source_id}
     for chunk in chunks(erasure.assertion_ids):
-        sources.update(Assertion.objects.filter(id__in=chunk).values_list("source", flat=True).distinct())
+        notes = Assertion.objects.filter(id__in=chunk)
+        sources.update(notes.values_list("source", flat=True).distinct())
     return [upload for chunk in chunks(filter(None, sources)) for upload in uploads.filter(source__in=chunk)]
 
 
+def left_elsewhere(source_id: UUID) -> QuerySet[AssertionVersion]:
+    """What a file brought to another source before a person said that it is a separate file."""
+    undone = UploadPassage.objects.filter(upload__source=source_id, change=Change.UNDONE).values("version")
+    ended = AssertionVersion.objects.filter(id__in=undone).exclude(status__state__in=(State.HELD, State.COMMITTED))
+    return ended.exclude(assertion__source=source_id).exclude(text__salt="")
+
+
 def find_copies(sought: Sought) -> Iterator[Copy]:
+    if sought.source_id:
+        for text_id, note_id in left_elsewhere(sought.source_id).values_list("text", "assertion"):
+            yield Copy((Text, text_id), partial(_remove_version, text_id, note_id))
+    yield from _originals_with_secrets(sought)
+
+
+def _remove_version(text_id: UUID, note_id: UUID, erasure: Erasure) -> None:
+    erasure.text_ids.add(text_id)
+    erasure.reworded_ids.add(note_id)
+    VersionStatus.objects.filter(version__text=text_id).update(heading=None)
+    unerased = AssertionVersion.objects.filter(assertion=note_id).exclude(text__salt="")
+    if erasure.text_ids.issuperset(unerased.values_list("text", flat=True)):
+        Assertion.objects.filter(id=note_id).update(heading=[], locator="")
+
+
+def _originals_with_secrets(sought: Sought) -> Iterator[Copy]:
     """A secret may be in a part of a file that never became a note, such as a comment or a hidden sheet."""
     if not sought.secrets or sought.everything:
         return

@@ -58,7 +58,7 @@ def _outdated() -> QuerySet[Upload]:
     newer = filed_uploads().filter(source=OuterRef("source"), number__gt=OuterRef("number"))
     return (
         Upload.objects.filter(Q(read_at__isnull=False) | Q(unreadable=True), reader_version__lt=READER_VERSION)
-        .filter(~Exists(newer), engagement__erased_at=None)
+        .filter(~Exists(newer), engagement__erased_at=None, engagement__arrival=None)
         .exclude(original="")
         .exclude(engagement__state=Engagement.State.ARCHIVED)
     )
