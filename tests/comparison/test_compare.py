@@ -64,6 +64,10 @@ def test_words_and_figures_need_no_model(model_off, evidence, statement, result)
         ("The client approved the logo.", "The client rejected the logo.", "detail"),
         ("Backups are kept for 30 days.", "We retain backups for 90 days.", "number"),
         ("The committee agreed to ban him for one year.", "He was banned for twelve months.", "supported"),
+        ("Members pay £5 and guests pay £9.", "Guests pay £5.", "number"),
+        ("Carla and Dev booked the band.", "Carla booked the band.", "supported"),
+        ("Carla booked the band and Dev paid the deposit.", "Carla paid the deposit.", "neither"),
+        ("The flight from Oslo leaves at 7:15.", "The flight to Oslo leaves at 7:15.", "neither"),
         ("Ana leads design", "Ana approves invoices", "neither"),
         ("Ben attended the kickoff.", "Carla attended the kickoff.", "neither"),
         ("Room A seats 20.", "Room B seats 40.", "neither"),
@@ -89,6 +93,11 @@ def test_the_model_is_heard_only_on_one_subject(evidence, statement, result):
 def test_a_later_meeting_may_report_progress(march, april, result):
     earlier = Excerpt(march, source="March.docx", said_on="2026-03-05")
     assert said(Excerpt(april, source="April.docx", said_on="2026-04-02"), earlier, Standard.UNASKED) == result
+
+
+def test_files_with_no_day_are_not_taken_for_meetings():
+    new, old = Excerpt("The fee was set at £7.", source="b.md"), Excerpt("The fee was set at £5.", source="a.md")
+    assert said(new, old, Standard.UNASKED) == "number"
 
 
 def test_the_day_of_a_note_can_vouch_for_a_date():

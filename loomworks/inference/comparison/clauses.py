@@ -20,6 +20,7 @@ _AFFIRMED = {"can't": "can", "cannot": "can", "won't": "will", "unable": "able",
     "nothing": "something",
     "none": "some",
 }
+_JOINT = re.compile(r"[.;] |,? (?:and|but|while|whereas) ")
 _LINK = re.compile(r" ?\(https?://[^\s)]{1,2000}\)")
 
 
@@ -77,6 +78,12 @@ class Clause:
     @property
     def is_question(self) -> bool:
         return self.text.endswith(("?", "？"))
+
+    def terms_beside(self, particular: Particular) -> frozenset[str]:
+        """The other terms of the part of the sentence that it stands in."""
+        before = _JOINT.split(self.text[: particular.start])[-1]
+        after = _JOINT.split(self.text[particular.end :])[0]
+        return frozenset(terms(f"{before} {after}"))
 
     def affirming(self, text: str) -> str:
         """A wording of this sentence, without its denial."""

@@ -32,7 +32,7 @@ class Questioner:
 
 
 def support(pair: Pair, model: Questioner, standard: Standard) -> Comparison:
-    if not pair.is_vouched_for or pair.unswapped:
+    if not pair.is_vouched_for or pair.unswapped or pair.misplaced or pair.points_elsewhere:
         return NEITHER
     for premise, span in pair.premises():
         if (strength := model.ask(premise, pair.hypothesis).entailment) >= SUPPORT[standard]:
@@ -44,6 +44,12 @@ def contradiction(pair: Pair, model: Questioner, standard: Standard) -> Comparis
     parallel = subjects.are_parallel(pair)
     if pair.unswapped and _is_entailed(pair, model, pair.unswapped):
         return _found(pair, "detail", REPAIRED)
+    if pair.points_elsewhere:
+        return NEITHER
+    if pair.misplaced and pair.misplaced[0].kind not in ("name", "identifier") and not pair.denies:
+        figure, rival = pair.misplaced
+        if _is_entailed(pair, model, pair.in_their_figures((figure, rival.written)), least=SUPPORT[Standard.FOUND]):
+            return _found(pair, DIFFERENCES[figure.kind], REPAIRED)
     if (found := _another_holder(pair, model)).contradicts:
         return found
     if standard == Standard.CHOSEN:

@@ -8,10 +8,11 @@ from loomworks.inference.comparison.clauses import Clause, clause, clauses_of
 from loomworks.inference.comparison.particulars import Particular
 from loomworks.inference.comparison.verdicts import Excerpt, Span
 from loomworks.language.identifiers import mentions
-from loomworks.language.words import terms
+from loomworks.language.words import stop_terms, terms
 
 PASSAGE_CHARACTERS = 700
 MOST_NAMES_SWAPPED = 6
+_OPPOSITE_LINKS = {"to": "from", "from": "to", "befor": "after", "after": "befor"}
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,34 @@ class Pair:
         return None
 
     @cached_property
+    def misplaced(self) -> tuple[Particular, Particular] | None:
+        """A figure or name of ours that they give to something else, and the one that they give to ours.
+
+        As in "Guests pay £5", beside "Members pay £5 and guests pay £9". The model does not see this.
+        """
+        theirs = [*self.passage.figures, *self.passage.names]
+        ours = [*self.ours.figures, *self.ours.names]
+        spare = [each for each in theirs if not any(_is_same(mine, each) for mine in ours)]
+        for mine in (each for each in ours if each.kind != "name" or each.start == 0):
+            about = self.ours.terms_beside(mine).intersection(self.ours.topic)
+            parts = [self.passage.terms_beside(each) - stop_terms() for each in theirs if _is_same(mine, each)]
+            if not parts or not all(parts):  # One of a list, as in "Ana and Ben came", shares the list's verb.
+                continue
+            fit = max(len(about & part) for part in parts)
+            for rival in filter(mine.rivals, spare):
+                beside = self.passage.terms_beside(rival)
+                does_the_same = mine.kind != "name" or _next_word(mine, self.ours) == _next_word(rival, self.passage)
+                if len(about & beside) > fit and does_the_same:
+                    return mine, rival
+        return None
+
+    @property
+    def points_elsewhere(self) -> bool:
+        """As "to Oslo" does beside "from Oslo"."""
+        ours, theirs = set(pairwise(self.ours.frame)), set(pairwise(self.passage.frame))
+        return any((_OPPOSITE_LINKS.get(link), word) in theirs - ours for link, word in ours - theirs if word[0] != "<")
+
+    @cached_property
     def hypothesis(self) -> str:
         return self.in_their_figures()
 
@@ -164,6 +193,16 @@ def knows_name(name: Particular, *texts: Clause) -> bool:
     if any(_is_namesake(name, other) for other in others):
         return False
     return not name.value.isdisjoint(term for text in texts for term in text.terms)
+
+
+def _next_word(particular: Particular, text: Clause) -> list[str]:
+    return terms(text.text[particular.end :][:40])[:1]
+
+
+def _is_same(ours: Particular, theirs: Particular) -> bool:
+    if ours.kind == theirs.kind == "name":
+        return not ours.value.isdisjoint(theirs.value)
+    return ours.follows_from(theirs)
 
 
 def _is_namesake(one: Particular, other: Particular) -> bool:

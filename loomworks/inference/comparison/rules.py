@@ -18,7 +18,7 @@ MOST_OF = 0.6
 _DEADLINE = re.compile(r"\b(?:by|before|no later than|deadline(?: is|:)?) (?:the )?(?:end of )?\Z", re.I)
 _ALTERNATIVE = re.compile(r",|\b(?:or|nor)\b")
 # A cap on "the budget" is a cap on any of these.
-_SPENDING = frozenset(terms("budget cost spend total price quote expense"))
+_SPENDING = frozenset(terms("budget cost spend total price quote expense pay charge fee bill invoice estimate"))
 # How a rule is put, and not what it is about.
 _OF_RULES = frozenset(
     terms("""no always only shall need use allow permit forbidden prohibited banned avoid stay keep under below

@@ -5,6 +5,7 @@ import re
 from loomworks.inference.comparison.clauses import Clause
 from loomworks.inference.comparison.pairs import Pair, knows_figure, setting_of
 from loomworks.inference.comparison.particulars import Particular
+from loomworks.inference.comparison.verdicts import Excerpt
 from loomworks.language.words import stop_terms, terms
 
 FEW_WORDS = 2  # Sentences that each have no more words of their own than this are told apart by their shape.
@@ -26,7 +27,7 @@ _REPORTS = re.compile(
     r"|(?<!\bis )(?<!\bare )(?<!\bbe )(?<!\bnot )[a-z]{2,20}[^\We]ed)\b",
     re.I,
 )
-_FIELD = re.compile(r"[^:.]{1,40}: |\d")
+_FIELD = re.compile(r"[^:.]{1,40}: |\d|(?:It|They|This|That|He|She) ")
 # What is so on one day, or of one of several, may be so again.
 _ONE_OF_MANY = re.compile(r"^There (?:is|will be) an? |\b(?:closed|away|off|absent|available) on \Z")
 
@@ -97,19 +98,24 @@ def belong_apart(pair: Pair) -> bool:
     ours, theirs = pair.statement, pair.evidence
     if not (ours.source and theirs.source):
         return False
-    if ours.source == theirs.source and ours.heading == theirs.heading and ours.said_on == theirs.said_on:
+    sentences, same_day = (pair.ours, pair.theirs), _days(ours) == _days(theirs)
+    if same_day and (ours.source, ours.heading) == (theirs.source, theirs.heading):
         return False
-    sentences = (pair.ours, pair.theirs)
-    same_day = bool(ours.said_on) and ours.said_on == theirs.said_on
     if not same_day and any(_REPORTS.search(each.text) for each in sentences):
         return True
     # "Date: 3 March" and "4 members present" are about whatever they stand under.
-    if any(_FIELD.match(each.text) or len(each.topic) < 2 for each in sentences):
+    if any(_FIELD.match(each.text) or (len(each.topic) < 2 and not _DEFINITE.match(each.text)) for each in sentences):
         return True
-    if ours.source != theirs.source or ours.heading == theirs.heading:
+    if ours.source != theirs.source or not same_day:
         return False
     # Sections of one file each have their own "cleaning fee", unless the sentence says whose it is.
-    return pair.shared.isdisjoint(setting_of(ours).terms ^ setting_of(theirs).terms) and ours.said_on == theirs.said_on
+    return pair.shared.isdisjoint(setting_of(ours).terms ^ setting_of(theirs).terms)
+
+
+def _days(excerpt: Excerpt) -> set[str]:
+    """The day that it was said, or else the dates in its file's name and its headings."""
+    dates = {figure.written for figure in setting_of(excerpt).figures if figure.kind == "date"}
+    return {excerpt.said_on} if excerpt.said_on else dates
 
 
 def _subject(sentence: Clause) -> list[str]:

@@ -103,7 +103,9 @@ def _finding(weighing: Weighing, evidence: Evidence) -> Finding:
     # Support that an outsider may be shown comes first, so that "only internal" is said only when it is so.
     support = sorted((pair for pair in judged if pair[1].supports), key=lambda pair: pair[0].assertion.is_internal)
     against = [pair for pair in judged if pair[1].contradicts]
-    is_supported = bool(support) and not (against and against[0][1].strength > max(c.strength for _, c in support))
+    # Another figure may be another day's, and is only a warning. The same words with a "not" outweigh a paraphrase.
+    denied = any(each.strength == 1 and each.difference == "polarity" for _, each in against)
+    is_supported = any(each.strength == 1 or not denied for _, each in support)
     cited = support[:MOST_SOURCES] + against[:1] if is_supported else against[:MOST_SOURCES] + support[:1]
     if not support and weighing.unchecked not in (QUESTION, TOO_LONG):
         old = evidence.corrected(weighing.sentence)

@@ -12,6 +12,7 @@ from rooms.memory.excerpts import excerpt_of
 from rooms.memory.models import AssertionVersion
 
 SHOWN_TO_CLAUDE = 3
+LONGEST_READ_CLOSELY = 2_000
 
 
 def find_flags(pairings: Sequence[Pairing], *, person: Person, in_bulk: bool = False) -> list[Flag]:
@@ -22,7 +23,7 @@ def find_flags(pairings: Sequence[Pairing], *, person: Person, in_bulk: bool = F
     asked = []
     for version, others in pairings:
         alone = not in_bulk and arrivals[version.created_at] == 1 and version.assertion.source_id is None
-        standard = Standard.FOUND if alone else Standard.UNASKED
+        standard = Standard.FOUND if alone and len(version.content) <= LONGEST_READ_CLOSELY else Standard.UNASKED
         compared = compare(excerpt_of(version), [excerpt_of(other) for other in others], standard=standard)
         for rank, (other, comparison) in enumerate(zip(others, compared, strict=True)):
             is_repeat = comparison.supports and comparison.strength == 1
