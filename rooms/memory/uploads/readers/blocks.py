@@ -24,6 +24,7 @@ class Cell:
     text: str = ""
     marked: bool = False  # As a header, or in bold.
     blocks: Sequence["Block"] = ()  # In a document, a cell can hold anything.
+    shade: str = ""  # Its background, in any notation.
 
 
 class Row(NamedTuple):

@@ -16,11 +16,11 @@ class Span(NamedTuple):
     down: int = 1
 
 
-def cell_of(blocks: Iterable[Block], *, header: bool = False) -> Cell:
+def cell_of(blocks: Iterable[Block], *, header: bool = False, shade: str = "") -> Cell:
     held = [block for block in blocks if block.text.strip() or block.kind == "table"]
     words = [block for block in held if block.kind != "table"]
     text = wording.in_one_line([f"{block.number} {block.text}" for block in words])
-    return Cell(text, header or (bool(words) and all(block.bold for block in words)), held)
+    return Cell(text, header or (bool(words) and all(block.bold for block in words)), held, shade)
 
 
 def table_of(rows: Iterable[Sequence[Span]], locator: str = "") -> Block:
@@ -52,7 +52,7 @@ class Sheet:
         self.hidden_columns: set[int] = set()
         self.uncalculated: list[str] = []
 
-    def put(self, row: int, column: int, text: str, *, bold: bool = False) -> None:
+    def put(self, row: int, column: int, text: str, *, bold: bool = False, shade: str = "") -> None:
         """Adds to what is there, as a comment does."""
         if text := wording.tidy(text):
             cells = self.cells.setdefault(row, {})
@@ -60,7 +60,7 @@ class Sheet:
             if column in cells:
                 cells[column].text += f" {text}"
             else:
-                cells[column] = Cell(text, bold)
+                cells[column] = Cell(text, bold, shade=shade)
 
     def link(self, row: int, column: int, address: str) -> None:
         if cell := self.cells.get(row, {}).get(column):

@@ -3,13 +3,16 @@
 import re
 from dataclasses import replace
 
+from loomworks.language.amounts import find_amounts
+from loomworks.language.dates import find_dates
+from loomworks.language.units import MONEY
 from rooms.memory.uploads.readers import wording
 from rooms.memory.uploads.readers.blocks import Block, Source
 
 GREETING = re.compile(
-    r"(?i:hi|hello|hey|dear|greetings|(?:good )?(?:morning|afternoon|evening)|hallo|liebe[rs]?|sehr geehrte[rs]?"
+    r"(?i:hi|hello|hey|dear|greetings|good (?:morning|afternoon|evening)|morning(?!:)|hallo|liebe[rs]?|sehr geehrte[rs]?"
     r"|guten (?:tag|morgen)|bonjour|salut|ch[eè]re?s?|hola|estimad[oa]s?|ciao|beste)"
-    r"(?: (?:all|both|everyone|everybody|team|folks|there|colleagues|friends|members|and|&|und|zusammen|à tous|a todos"
+    r"(?: (?:all|both|everyone|everybody|team|folks|there|colleagues|friends|members|and|or|&|und|zusammen|à tous|a todos"
     r"|(?:Mrs?|Ms|Dr|Prof)\.|[A-ZÀ-Þ][\w'’-]*)){0,5}(?:\s*[,!:]\s*|\s+[-–—]\s+|\.?$)"
     r"|(?:All|Team|Folks|Everyone|Colleagues),$"
 )
@@ -21,6 +24,7 @@ SIGN_OFF = re.compile(
     r"|(?:bien )?cordialement|merci|saludos|un saludo|gracias|met vriendelijke groet(?:en)?)"
     r"(?:[,.!]?|[,.!] (?P<name>[A-ZÀ-Þ][\w'’.-]*(?: [A-ZÀ-Þ][\w'’.-]*){0,2}))"
 )
+LAST_WORDS = re.compile(r"(?<=[.!?]) ([^.!?]{1,30}, [^.!?]{1,30})$")
 DEVICE = re.compile(r"(?:Sent from (?:my [\w ]{1,25}|(?:Outlook|Mail|Yahoo Mail|Gmail)\b.*)|Get Outlook for .*)\.?")
 POSTSCRIPT = re.compile(r"P\.? ?P?\.? ?S\b|N\.?B\b", re.IGNORECASE)
 SMALL_PRINT = re.compile(
@@ -37,18 +41,27 @@ def what_it_says(blocks: list[Block], sender: str, source: Source) -> list[Block
     kept = dict(enumerate(line for _, line in lines))
     if lines and (greeting := GREETING.match(lines[0][1])):
         kept[0] = kept[0][greeting.end() :]
+    if lines and (ending := LAST_WORDS.search(kept[len(lines) - 1])) and SIGN_OFF.fullmatch(ending[1]):
+        kept[len(lines) - 1] = kept[len(lines) - 1][: ending.start()]
     start = _signature_start([line for _, line in lines], sender)
-    is_fenced = start < len(lines) and lines[start][1] == "--"
     in_postscript = False
     for place, (index, line) in enumerate(lines):
         in_postscript = in_postscript or (place > start and bool(POSTSCRIPT.match(line)))
         whole = " ".join(blocks[index].text.split()) if place >= start else ""
-        says_more = place > start + 1 and not is_fenced and _is_prose(line, blocks[index].text)
+        says_more = place > start + 1 and _is_prose(line, blocks[index].text)
         if DEVICE.fullmatch(line) or (
             place >= start and (SMALL_PRINT.search(whole) or not (in_postscript or says_more))
         ):
             kept[place] = ""
     source.left_out += [line for place, (_, line) in enumerate(lines) if kept[place] != line]
+    if start < len(lines):  # A signature can be laid out as a table.
+        tables = [
+            block
+            for block in blocks[lines[start][0] :]
+            if 0 < len(block.rows) < 8 and _name_words(sender) & _name_words(_table_text(block))
+        ]
+        source.left_out += map(_table_text, tables)
+        blocks = [Block("paragraph") if block in tables else block for block in blocks]
     texts: dict[int, list[str]] = {}
     for place, (index, _) in enumerate(lines):
         texts.setdefault(index, []).append(kept[place])
@@ -59,25 +72,32 @@ def what_it_says(blocks: list[Block], sender: str, source: Source) -> list[Block
 
 
 def _signature_start(lines: list[str], sender: str) -> int:
-    own = set(re.findall(r"\w+", sender.lower()))
     for place, line in enumerate(lines):
-        following = lines[place + 1] if place + 1 < len(lines) else ""
+        before, following = lines[place - 1] if place else ":", "".join(lines[place + 1 : place + 2])
         rest = [each for each in lines[place + 1 : place + 4 * SIGNATURE_LINES] if len(each) < 60]
-        if len(rest) > SIGNATURE_LINES or (place == 0 and line != "--"):
+        if len(rest) > SIGNATURE_LINES or (before.endswith(":") and line != "--"):
             continue
+        if line == "--":
+            return place
         sign_off = SIGN_OFF.fullmatch(line)
-        is_signed = sign_off and (
-            sign_off["name"] or not following or _is_name(following) or DEVICE.fullmatch(following)
-        )
-        is_sender = _is_name(line) and set(re.findall(r"\w+", line.lower())) <= own
-        # A name alone could also be the answer to a question, or one of a list.
+        if sign_off and (sign_off["name"] or not following or _is_name(following) or DEVICE.fullmatch(following)):
+            return place
+        # The sender's name could also be one of a list.
         if (
-            line == "--"
-            or is_signed
-            or (is_sender and wording.ends_sentence(lines[place - 1]) and lines[place - 1][-1] != "?")
+            _is_name(line)
+            and _name_words(line) <= _name_words(sender)
+            and not (before.istitle() and before[-1].isalpha())
         ):
             return place
     return len(lines)
+
+
+def _name_words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.partition("@")[0].lower()))
+
+
+def _table_text(block: Block) -> str:
+    return " ".join(cell.text for row in block.rows for cell in row.filled)
 
 
 def _is_name(line: str) -> bool:
@@ -90,7 +110,9 @@ def _is_name(line: str) -> bool:
 
 
 def _is_prose(line: str, paragraph: str) -> bool:
-    """After the sign-off, whole sentences are an afterthought and not part of the signature."""
+    """After the sign-off, sentences, dates and sums are an afterthought and not part of the signature."""
+    if find_dates(line) or any(amount.unit.dimension == MONEY for amount in find_amounts(line)):
+        return True
     if wording.ends_sentence(line) and len(line.split()) > 3 and not line.istitle():
         return True
     return wording.ends_sentence(paragraph.strip()) and len(paragraph.strip().split("\n")[0]) > 50

@@ -13,6 +13,7 @@ from typing import cast
 import quotequail
 
 from loomworks.language.dates import find_dates, long_date
+from loomworks.language.times import find_times
 from rooms.memory.uploads.readers import limits, wording
 from rooms.memory.uploads.readers.blocks import Block, Source, UnreadableFile
 from rooms.memory.uploads.readers.decoding import decoded, evened, text_of
@@ -76,14 +77,14 @@ class _Thread:
         for _ in range(limits.QUOTED_MESSAGES):
             parts = (quotequail.unwrap_html(text) if is_html and text.strip() else quotequail.unwrap(text)) or {}
             body = "html" if is_html else "text"
-            author = parts.get("from", "").strip()
+            author, day = _attribution(parts)
             if not re.match(r"[^\d]", author) or not (parts.get("date") or parts.get("subject")):
                 yield from self.said(text, sender, credit, is_html=is_html, is_quoted=is_quoted)
                 return
             own = "\n\n".join(parts.get(f"{body}_{place}", "") for place in ("top", "bottom"))
             yield from self.said(own, sender, credit, is_html=is_html, is_quoted=is_quoted)
             text, sender, is_quoted = parts.get(body, ""), author, True
-            credit = " on ".join(filter(None, [_name(author), _day_in(parts.get("date", ""))]))
+            credit = " on ".join(filter(None, [_name(author), day]))
         yield from self.said(text, "", UNNAMED, is_html=is_html, is_quoted=True)
 
     def said(self, text: str, sender: str, credit: str, *, is_html: bool, is_quoted: bool) -> Iterator[Block]:
@@ -105,6 +106,14 @@ class _Thread:
                     block, locator=credit, kind="quote" if is_old and block.kind == "paragraph" else block.kind
                 )
         yield Block("end", level=0)
+
+
+def _attribution(quoted: dict[str, str]) -> tuple[str, str]:
+    """Who wrote a quoted message, and on what day. Gmail puts no comma between the time and the name."""
+    author, when = quoted.get("from", "").strip(), quoted.get("date", "")
+    if quoted.get("type") == "reply" and (times := find_times(author)):
+        author, when = author[times[0].end :].strip(), f"{when}, {author[: times[0].end]}"
+    return author, _day_in(when)
 
 
 def _parts(part: MIMEPart) -> tuple[list[MIMEPart], list[MIMEPart]]:

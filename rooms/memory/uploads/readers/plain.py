@@ -51,7 +51,7 @@ def typed_blocks(runs: list[Run], source: Source) -> Iterator[Block]:
             yield block
         block = (
             replace(line, kind="item", text=marked.text, number=marked.number)
-            if marked
+            if marked and marked.text != line.text  # A checkbox becomes an item later, at its own depth.
             else line
             if line.text
             else None

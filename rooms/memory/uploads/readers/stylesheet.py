@@ -1,4 +1,4 @@
-"""The little of CSS that changes what a page says: hidden, struck out, raised, lowered and bold."""
+"""The little of CSS that changes what a page says: hidden, struck out, raised, lowered, bold and shaded."""
 
 import re
 from collections import defaultdict
@@ -6,7 +6,9 @@ from collections import defaultdict
 from rooms.memory.uploads.readers.packages import Element
 
 COMMENT = re.compile(r"/\*.*?(?:\*/|$)|<!--|-->", re.DOTALL)
-PROPERTY = re.compile(r"(display|visibility|text-decoration|vertical-align|font-weight)(?:-line)?\s*:\s*([^;!]*)")
+PROPERTY = re.compile(
+    r"(display|visibility|text-decoration|vertical-align|font-weight|background)(?:-line|-color)?\s*:\s*([^;!]*)"
+)
 # A tag, a class or an id, inside one other at most. Rules for states, such as :hover, never match.
 SIMPLE = r"([a-z][a-z0-9]*)?(?:\.([\w-]+))?(?:#([\w-]+))?"
 SELECTOR = re.compile(rf"(?:{SIMPLE}[\s>]+)?{SIMPLE}")

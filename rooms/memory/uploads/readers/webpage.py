@@ -29,10 +29,10 @@ BREAK = "\u2028"
 
 
 def read_html(source: Source) -> Iterator[Block]:
-    return html_blocks(text_of(source), source)
+    return html_blocks(text_of(source), source, titled=True)
 
 
-def html_blocks(markup: str, source: Source, *, tallied: bool = True) -> Iterator[Block]:
+def html_blocks(markup: str, source: Source, *, titled: bool = False, tallied: bool = True) -> Iterator[Block]:
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = lxml.etree.fromstring(wording.clean(markup).encode(), parser)
     # Past its own depth limit the parser drops the rest of the page without raising.
@@ -40,7 +40,7 @@ def html_blocks(markup: str, source: Source, *, tallied: bool = True) -> Iterato
         raise UnreadableFile("Its elements are nested too deeply.")
     if root is None:
         return
-    if root.find(".//h1") is None and (title := root.findtext("head/title")):
+    if titled and root.find(".//h1") is None and (title := root.findtext("head/title")):
         yield Block("heading", title)
     yield from _Walker(source, Stylesheet(root)).contents(root, Run(), depth=0)
     if tallied:
@@ -55,7 +55,8 @@ def as_item(blocks: list[Block], *, depth: int, number: str) -> Iterator[Block]:
     if len(texts) > 1 and (texts[0][-1:].isalnum() or texts[0].endswith(")")):
         texts[0] += ":"  # The item's own title.
     yield Block("item", " ".join(texts), level=depth, number=number, bold=count == 1 and blocks[0].bold)
-    yield from blocks[count:]
+    for block in blocks[count:]:  # A list that is typed inside the entry knows no depth of its own.
+        yield replace(block, level=max(block.level, depth + bool(count))) if block.kind == "item" else block
 
 
 def as_definition(term: str, blocks: list[Block]) -> list[Block]:
@@ -174,11 +175,18 @@ class _Walker:
         marked = [(row, self.marked(row, own)) for row in rows]
         yield table_of([self.cells(row, row_marks) for row, row_marks in marked if row_marks])
 
+    def shade(self, element: Element) -> str:
+        return self.stylesheet.of(element).get("background", element.get("bgcolor", ""))
+
     def cells(self, row: Element, own: Run) -> list[Span]:
         in_head = row.getparent().tag == "thead"
         return [
             Span(
-                cell_of(self.block(cell, own, depth=0), header=in_head or cell.tag == "th"),
+                cell_of(
+                    self.block(cell, own, depth=0),
+                    header=in_head or cell.tag == "th",
+                    shade=self.shade(cell) or self.shade(row),
+                ),
                 max(_whole(cell, "colspan", 1), 1),
                 max(_whole(cell, "rowspan", 1), 1),
             )

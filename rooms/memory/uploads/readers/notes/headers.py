@@ -10,11 +10,10 @@ from loomworks.language.amounts import find_amounts
 from loomworks.language.dates import find_dates
 from loomworks.language.times import find_times
 from loomworks.language.units import unit_named
-from rooms.memory.uploads.readers import wording
 from rooms.memory.uploads.readers.blocks import Cell, Row, Setting
 from rooms.memory.uploads.readers.grids import EMPTY
 
-Layout = Literal["header", "pairs", "unknown"]
+Layout = Literal["header", "customary", "pairs", "unknown"]
 
 SAMPLE = 20
 BRACKETED = re.compile(r"\[struck out: ([^\]]*)\]| \[comment[^\]]*\]")
@@ -24,11 +23,11 @@ TICKS = {*"✓✔✗✘☐☑☒✅❌", "yes", "no", "true", "false"}
 NO_VALUE = {"n/a", "na", "tbd", "tbc", "none", "unknown", "null", "nan", "free", "-", "–", "—", "?"}
 # What people call a column or a field, in any line of work. It only settles what marks and figures leave open.
 FIELD_NAMES = frozenset(
-    """action address agenda amount answer apologies assignee attendees author budget by category chair city client
-    code comment company contact cost count country customer date day deadline decision department description detail
+    """action address agenda amount answer apologies assignee attendees author balance budget by capacity category chair city client
+    code comment company contact cost count country customer date day deadline decision department deposit description detail
     due duration email end event fee field id impact issue item key location meeting minutes mitigation month name no
     note number organisation organization outcome owner phone place present price priority product project purpose qty
-    quantity question ref reference region remark responsible result risk role room secretary site start status
+    quantity question ref reference region remark responsible result risk role room secretary session site size speaker start status
     subject supplier task team term time title topic total type unit value venue version week what when where who year
     datum ort zeit thema betrag preis aufgabe nom lieu heure objet montant prix nombre fecha lugar hora precio""".split()  # noqa: SIM905, E501
 )
@@ -93,40 +92,60 @@ def is_data(top: Row, body: Sequence[Row]) -> bool:
     return False
 
 
+def mark_shaded(rows: Sequence[Row]) -> None:
+    """A shade that only the top row has, or only the labels, sets them apart as bold would. Stripes do not."""
+    labels = [cell for row in rows[:SAMPLE] for cell in row.filled[::2]]
+    for cells in (rows[0].filled, labels):
+        others = {cell.shade for row in rows[:SAMPLE] for cell in row.filled if cell not in cells}
+        shades = {cell.shade for cell in cells}
+        if len(shades) == 1 and all(shades) and others and not shades & others:
+            for cell in cells:
+                cell.marked = True
+
+
 def layout_of(rows: Sequence[Row], setting: Setting) -> Layout:
-    top, body = rows[0], rows[1 : SAMPLE + 1]
-    columns = [column for column in range(max(len(row.cells) for row in rows[:SAMPLE])) if _is_used(rows, column)]
-    could_pair = _could_pair(rows[:SAMPLE], columns)
-    if could_pair and _is_plainly_a_form(rows[:SAMPLE], columns):
+    """The surest evidence comes first: the file's own marks, then what the cells hold, then custom."""
+    rows = rows[: SAMPLE + 1]
+    top, body = rows[0], rows[1:]
+    columns = [column for column in range(max(len(row.cells) for row in rows)) if _is_used(rows, column)]
+    could_pair, is_narrow = _could_pair(rows, columns), len(columns) == 2
+    if could_pair and _is_plainly_a_form(rows, columns):
         return "pairs"
     if not body:
         return "unknown"
-    named = [cell for cell in top.filled if _is_field_name(cell)]
     if all(cell.marked for cell in top.filled) and not all(cell.marked for row in body for cell in row.filled):
         return "header"
     if is_data(top, body):
         # Columns may be numbered, as weeks are, under a name in the corner.
-        counted = [cell.text for cell in top.filled[1:]] == [str(n) for n in range(1, len(top.filled))]
-        return (
-            "header" if counted and len(top.filled) > 3 else "pairs" if could_pair and len(columns) == 2 else "unknown"
-        )
-    if len(named) == len(top.filled) or (len(named) > len(top.filled) / 2 and len(columns) > 2):
+        if len(top.filled) > 3 and all(cell.text == str(count) for count, cell in enumerate(top.filled[1:], 1)):
+            return "header"
+        return "pairs" if could_pair and is_narrow else "unknown"
+    named = sum(map(_is_field_name, top.filled))
+    if named == len(top.filled) or (named > len(top.filled) / 2 and not is_narrow):
         return "header"
-    if could_pair and _reads_as_a_form(rows[:SAMPLE], columns):
+    if could_pair and len(body) < SAMPLE and _reads_as_a_form(rows, columns):
         return "pairs"
     if names_values(top, body) or not at(top, columns[0]).text:
         return "header"
-    if (
-        any(
-            len(cell.text) > 80 or (wording.ends_sentence(cell.text) and " " in cell.text and cell.text[-1] != "?")
-            for cell in top.filled
-        )
-        and not named
-    ):
+    labels_down = sum(_is_field_name(at(row, columns[0])) for row in body) > len(body) / 2
+    if labels_down or (not named and _is_like_the_rest(top, body)):
         return "unknown"
-    by_custom = setting == "export" or (setting == "sheet" and (len(columns) > 2 or len(body) > 8))
-    labelled_down = sum(_is_field_name(at(row, columns[0])) for row in body) > len(body) / 2
-    return "header" if (by_custom or (named and len(columns) > 2)) and not labelled_down else "unknown"
+    if not is_narrow and (named or any(sum(map(is_value, row.filled)) > 1 for row in body)):
+        return "header"
+    is_customary = setting == "export" or (setting == "sheet" and (not is_narrow or len(body) > 8))
+    return "unknown" if not is_customary else "header" if named else "customary"
+
+
+def _is_like_the_rest(top: Row, body: Sequence[Row]) -> bool:
+    """A name is short, and does not turn up again beneath itself."""
+    others = [row for row in body if [cell.text for cell in row.filled] != [cell.text for cell in top.filled]]
+    return any(
+        len(cell.text) > 120
+        or (cell.text.endswith(".") and cell.text.count(" ") > 1)
+        or any(at(row, column).text == cell.text for row in others)
+        for column, cell in enumerate(top.cells)
+        if cell.text
+    )
 
 
 def _is_used(rows: Sequence[Row], column: int) -> bool:
@@ -169,10 +188,19 @@ def _is_plainly_a_form(rows: Sequence[Row], columns: list[int]) -> bool:
 
 
 def _reads_as_a_form(rows: Sequence[Row], columns: list[int]) -> bool:
-    """A column holds one kind of thing, and a form's values are of many."""
-    kinds = [{kind_of(at(row, column).text) for row in rows[1:]} - {"", "period"} for column in columns[1::2]]
-    is_named = any(_is_field_name(at(rows[0], column)) for column in columns[1::2])
-    return not is_named and all(len(each) > 1 for each in kinds) and len(rows) < SAMPLE
+    """A column holds one kind of thing, and a form's values are of many, with a proper name often the first."""
+    beside = [at(rows[0], column) for column in columns[1::2]]
+    if any(_is_field_name(Cell(word)) for cell in beside for word in cell.text.split()):
+        return False
+    if len(columns) == 2 and " " in beside[0].text and beside[0].text.istitle():
+        return True
+    return all(len({_sort_of(at(row, column)) for row in rows[1:]} - {"", "period"}) > 1 for column in columns[1::2])
+
+
+def _sort_of(cell: Cell) -> str:
+    """Its kind, and for a figure also its sign or unit."""
+    kind = kind_of(cell.text)
+    return kind + re.sub(r"[\d\s.,()−-]|s$", "", BRACKETED.sub(r"\1", cell.text)) if kind == "figure" else kind
 
 
 def header_of(rows: Sequence[Row]) -> tuple[list[str], int]:

@@ -43,7 +43,7 @@ def outlined(blocks: Iterable[Block]) -> Iterator[Block]:
             if has_children and (is_section(name) or _is_date(name)):
                 scopes.append((block.level, BULLET_RANK + len(scopes)))
                 yield Block("heading", name, level=scopes[-1][1], locator=block.locator)
-            elif block.bold and block.number and after.kind == "paragraph" and not after.bold and not states(name):
+            elif block.number and after.kind == "paragraph" and _heads_its_text(before, block, after):
                 yield Block("heading", f"{block.number} {name}", level=block.level + BOLD_RANK, locator=block.locator)
             else:
                 yield block
@@ -52,13 +52,9 @@ def outlined(blocks: Iterable[Block]) -> Iterator[Block]:
         elif rank := _rank(before, block, after):
             if rank == LABEL_RANK and after.kind == "item" and name != block.text:
                 scopes.append((-1, rank))
-            yield Block("heading", name, level=rank, locator=block.locator)
+            yield Block("heading", name, level=rank, bold=True, locator=block.locator)
             if not (
-                is_section(name)
-                or rank == DATE_RANK
-                or is_label(name)
-                or OCCASION.search(name)
-                or NUMBERING.match(name)
+                is_section(name) or _is_date(name) or is_label(name) or OCCASION.search(name) or NUMBERING.match(name)
             ):
                 yield block  # It may be a heading and it may be a rule, so it is kept as both.
         else:
@@ -119,6 +115,18 @@ def _is_date(text: str) -> bool:
     )
 
 
+def _heads_its_text(before: Block, item: Block, after: Block) -> bool:
+    """Minutes number their topics: "2. Finance", and then what was said."""
+    if item.bold:
+        return not after.bold and not states(item.text)
+    return before.kind != "item" and (is_label(item.text) or is_section(item.text))
+
+
+def _is_occasion(text: str) -> bool:
+    """Such as "Minutes of the meeting on 3 March 2026"."""
+    return bool(OCCASION.search(text) and find_dates(text)) and not states(text)
+
+
 def _rank(before: Block, block: Block, after: Block) -> int | None:
     """The rank of the heading that a short paragraph is, if it is one."""
     name = block.text.rstrip(":： ")
@@ -128,10 +136,14 @@ def _rank(before: Block, block: Block, after: Block) -> int | None:
         return None
     if _is_date(name) and (block.bold or not (before.kind == "heading" or _is_short(before) or _is_date(after.text))):
         return DATE_RANK
+    if before is NOTHING and block.bold and not states(name) and (_is_date(after.text) or _is_occasion(after.text)):
+        return block.level or DATE_RANK - 1  # The file's title.
+    if name == block.text and _is_occasion(name) and (block.bold or OCCASION.match(name)):
+        return block.level or DATE_RANK
     if block.bold:
         if states(name) or (name != block.text and not is_label(name)) or len(name.split()) > 12:
             return None
-        return block.level or (DATE_RANK if OCCASION.search(name) and find_dates(name) else BOLD_RANK)
+        return block.level or BOLD_RANK
     if not is_label(name):
         return None
     if name != block.text:  # Before a list, it is the lead-in of each item.
@@ -179,8 +191,17 @@ def _joined(blocks: list[Block]) -> Iterator[Block]:
         if end - index > 1:
             yield from _key_figures(blocks[index:end])
         elif end < len(blocks) and _is_value_of(block, blocks[end]):
-            yield Block("paragraph", f"{block.text} {blocks[end].text}", locator=block.locator)
             end += 1
+            while (
+                end < len(blocks)
+                and _is_value_of(block, blocks[end])
+                and _part(blocks[end - 1]) == _part(blocks[end])
+                and not blocks[end].bold
+            ):
+                end += 1  # Those present, one to a line.
+            yield Block(
+                "paragraph", wording.in_one_line([each.text for each in blocks[index:end]]), locator=block.locator
+            )
         else:
             yield block
         index = end

@@ -48,7 +48,7 @@ class _Builder:
         if block.kind != "code" or following.kind != "item":  # A list of steps goes on after a step's code.
             self.lead_in, self.parents = "", []
         if block.kind in {"heading", "end"}:
-            self.close(block.level)
+            self.close(min(block.level, self.sibling_rank(block)))
             if block.kind == "heading":
                 self.headings.append((block, len(self.passages)))
         elif block.kind == "row":
@@ -59,6 +59,11 @@ class _Builder:
             limit = limits.NOTE_CHARACTERS if block.kind == "code" else limits.PARAGRAPH_CHARACTERS
             for piece in wording.pieces(block.text, limit):
                 self.emit(piece, block, {"form": block.kind})
+
+    def sibling_rank(self, block: Block) -> int:
+        """Typed labels such as "Decisions" and "Actions:" follow each other, whichever of them is in bold."""
+        labels = [block, *(heading for heading, _ in self.headings[-1:])]
+        return labels[-1].level if all(each.bold and is_section(each.text) for each in labels) else block.level
 
     def close(self, rank: int) -> None:
         """A heading that no note carries becomes one, unless it is only the label of an empty section."""

@@ -146,9 +146,12 @@ class _Table:
         for row in rows[:start]:
             yield from self.above(row, rank=self.rank + (titles.index(row) if row in titles else 0))
         rows = rows[start:]
+        headers.mark_shaded(rows)
         full = [row for row in rows if len(row.filled) > 1 or row is rows[0] or _inner_tables(row)]
         layout = "header" if headers.starts_with_groups(rows) else headers.layout_of(full, self.setting)
-        if layout == "header":
+        if layout == "customary":
+            self.source.warn(f"The words in {rows[0].locator} were taken for column names. Check that they are.")
+        if layout in {"header", "customary"}:
             yield from self.named(rows, titles, after_gap)
             return
         if layout == "unknown" and len(full) > 1 and max(len(row.filled) for row in full) > 2:

@@ -9,6 +9,7 @@ from rooms.memory.uploads.readers.blocks import Passage, Source
 
 # Letters and figures are counted apart, so that a raised mark or a unit beside a figure changes nothing.
 WORD = re.compile(r"[^\W\d_]+|\d+")
+SHIFTED = re.compile("[¹²³⁰-₎]+")
 MOST_NAMED = 5
 MOST_SEARCHES = 2_000  # Each is a pass over all the notes.
 QUOTED = 80
@@ -40,8 +41,7 @@ def warn_of_lost_words(source: Source, passages: list[Passage]) -> None:
             continue
         searches += 1
         is_whole = searches < MOST_SEARCHES and (
-            "".join(words) in unspaced
-            or (absent and all(len(word) > 1 and word.isalpha() and _is_part(word, words, unspaced) for word in absent))
+            "".join(words) in unspaced or (absent and all(_is_part(word, words, unspaced) for word in absent))
         )
         if not is_whole:
             quoted = " ".join(absent) if absent and len(text) > QUOTED and len(scarce) < len(words) / 2 else text
@@ -57,7 +57,7 @@ def _is_part(word: str, words: list[str], unspaced: str) -> bool:
 
 
 def _words(text: str) -> list[str]:
-    return WORD.findall(unicodedata.normalize("NFKC", wording.clean(text)).lower())
+    return WORD.findall(unicodedata.normalize("NFKC", SHIFTED.sub(r" \g<0> ", wording.clean(text))).lower())
 
 
 def _shortened(text: str) -> str:

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
+from itertools import takewhile
 
 from loomworks.language.dates import MONTH_NAMES
 from loomworks.language.periods import WEEKDAYS
@@ -21,6 +22,7 @@ COMPARE = {
     "=": operator.eq,
 }
 DATE_PART = re.compile(r"y+|m+|d+|h+|s+|\[(?:h+|m+|s+)\]", re.IGNORECASE)
+FILL = "\t"  # Stands for the padding that pushes a currency sign to the cell's edge.
 DIGITS = ("0", "#", "?")
 ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
 
@@ -28,9 +30,15 @@ Tokens = tuple[str, ...]
 
 
 def shown(value: float, code: str, *, from_1904: bool = False) -> str:
+    text = _padded(value, code, from_1904)
+    return re.sub(rf"(?<=[^\W\d]){FILL}", " ", text).replace(FILL, "").strip()
+
+
+def _padded(value: float, code: str, from_1904: bool) -> str:
     tokens, signed = _section(value, code)
     sign = "-" if signed and value < 0 else ""
-    if any(map(DATE_PART.fullmatch, tokens)) and not any(token in "#?" for token in tokens):
+    has_figure = any(token in DIGITS for token in takewhile(lambda token: token != ".", tokens))
+    if any(map(DATE_PART.fullmatch, tokens)) and not has_figure:
         return sign + _moment(abs(value), tokens, from_1904) if abs(value) < 2_950_000 else _general(value)
     if any(token in DIGITS for token in tokens):
         text = _figure(Decimal(_general(abs(value))), tokens)
@@ -63,7 +71,8 @@ def _section(value: float, code: str) -> tuple[Tokens, bool]:
     if value < 0 and len(sections) > 1:
         # Where only its colour says that a figure is negative, plain text needs the sign.
         return sections[1], not any(
-            set(_literal(token)) - set(" 0#?,.") - set("".join(map(_literal, sections[0]))) for token in sections[1]
+            set(_literal(token)) - set(f" 0#?,.{FILL}") - set("".join(map(_literal, sections[0])))
+            for token in sections[1]
         )
     return sections[2] if value == 0 and len(sections) > 2 else sections[0], True
 
@@ -75,7 +84,7 @@ def _general(value: float) -> str:
 def _literal(token: str) -> str:
     if token.startswith("[$"):
         return token[2:-1].partition("-")[0]
-    return {'"': token.strip('"'), "\\": token[1:], "_": " ", "*": " ", "[": ""}.get(token[0], token)
+    return {'"': token.strip('"'), "\\": token[1:], "_": "", "*": FILL, "[": ""}.get(token[0], token)
 
 
 def _figure(value: Decimal, tokens: Tokens) -> str:
@@ -110,7 +119,7 @@ def _figure(value: Decimal, tokens: Tokens) -> str:
         parts[slot], before = (before, "") if slot == whole[0] else (before[-1:], before[:-1])
     if before:
         parts[point] = before + parts[point]
-    return re.sub(r"(?<=[$€£¥(]) +(?=[\d(-])", "", "".join(parts))
+    return "".join(parts)
 
 
 def _fraction(value: Decimal, below: str, *, mixed: bool) -> str:

@@ -34,7 +34,9 @@ def read_old_workbook(source: Source) -> Iterator[Block]:
             for column, cell in enumerate(stored.row(row)):
                 if cell.ctype not in {xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK}:
                     runs = _runs(book, cell, stored.rich_text_runlist_map.get((row, column), []))
-                    sheet.put(row, column, source.written(runs), bold=marks.is_bold(runs))
+                    fill = book.xf_list[cell.xf_index].background
+                    shade = str(fill.pattern_colour_index) if fill.fill_pattern else ""
+                    sheet.put(row, column, source.written(runs), bold=marks.is_bold(runs), shade=shade)
         for (row, column), link in stored.hyperlink_map.items():
             sheet.link(row, column, link.url_or_path if link.type == "url" else "")
         for (row, column), note in stored.cell_note_map.items():

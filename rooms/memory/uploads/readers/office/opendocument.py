@@ -69,6 +69,10 @@ class _Walker:
                 self.settings[name] = self.style(about.get("parent-style-name")) | own
         return self.settings[name]
 
+    def shade(self, name: str | None) -> str:
+        style = self.style(name)
+        return style.get("background-color", style.get("fill-color", "")).replace("transparent", "")
+
     def tally(self, element: Element, place: str) -> None:
         for number, paragraph in enumerate(element.iter("{*}p", "{*}h"), start=1):
             own = [
@@ -223,7 +227,8 @@ class _Walker:
             for cell in row.iterfind("{*}table-cell"):
                 about = _attributes(cell)
                 spans = (int(about.get(f"number-{way}-spanned", 1)) for way in ("columns", "rows"))
-                made = Span(cell_of(self.contents(cell, depth=depth + 1), header=is_header), *spans)
+                shade = self.shade(about.get("style-name") or _attributes(row).get("default-cell-style-name"))
+                made = Span(cell_of(self.contents(cell, depth=depth + 1), header=is_header, shade=shade), *spans)
                 rows[-1] += [made] * min(int(about.get("number-columns-repeated", 1)), limits.COLUMNS)
         return table_of(rows)
 
@@ -291,7 +296,13 @@ class _Walker:
                     for number in range(top, top + repeats):
                         sheet.hidden_rows |= {number} if about.get("visibility") in HIDDEN else set()
                         for column in range(left, left + width):
-                            sheet.put(number, column, self.source.written(runs), bold=marks.is_bold(runs))
+                            sheet.put(
+                                number,
+                                column,
+                                self.source.written(runs),
+                                bold=marks.is_bold(runs),
+                                shade=self.shade(style),
+                            )
                     across, down = (int(own.get(f"number-{way}-spanned", 1)) for way in ("columns", "rows"))
                     sheet.merged += [(top, left, top + down - 1, left + across - 1)] if across * down > 1 else []
                 left += width

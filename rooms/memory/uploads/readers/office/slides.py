@@ -122,14 +122,12 @@ class _Slide:
 
     def table(self, table: Any) -> Block:
         return table_of(
-            [
-                Span(
-                    cell_of(self.text(cell._tc, bulleted=False), header=index == 0 and table.first_row),
-                    cell.span_width,
-                    cell.span_height,
-                )
-                for cell in row.cells
-                if not cell.is_spanned
-            ]
+            [self.cell(cell, header=index == 0 and table.first_row) for cell in row.cells if not cell.is_spanned]
             for index, row in enumerate(table.rows)
+        )
+
+    def cell(self, cell: Any, *, header: bool) -> Span:
+        shade = " ".join(cell._tc.xpath("./a:tcPr/a:solidFill//@val"))
+        return Span(
+            cell_of(self.text(cell._tc, bulleted=False), header=header, shade=shade), cell.span_width, cell.span_height
         )

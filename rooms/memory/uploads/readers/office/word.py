@@ -202,7 +202,7 @@ class _Walker:
             is_header = is_on(value(row, "trPr", "tblHeader")) or (not rows and self.styles.sets_first_row_apart(table))
             cells: list[Cell] = [EMPTY] * min(int(value(row, "trPr", "gridBefore") or 0), limits.COLUMNS)
             for cell in _own(row, "tc"):
-                made = cell_of(self.contents(cell, depth=depth + 1), header=is_header)
+                made = cell_of(self.contents(cell, depth=depth + 1), header=is_header, shade=_shade(cell))
                 if not made.text and rows and value(cell, "tcPr", "vMerge") not in {None, "restart"}:
                     made = (rows[-1].cells[len(cells) :] or [made])[0]
                 elif not made.text and cells and value(cell, "tcPr", "hMerge") not in {None, "restart"}:
@@ -214,6 +214,10 @@ class _Walker:
 
 def comment_by(author: str | None) -> str:
     return f"comment by {author}" if author else "comment"
+
+
+def _shade(cell: Element) -> str:
+    return "".join(each.get(f"{W}fill", "") for each in cell.iterfind(f"{W}tcPr/{W}shd")).replace("auto", "")
 
 
 def _is_prompt(element: Element) -> bool:

@@ -7,6 +7,7 @@ import io
 import re
 from collections.abc import Iterator
 from datetime import datetime
+from typing import NamedTuple
 
 import lxml.etree
 from openpyxl.styles.numbers import BUILTIN_FORMATS
@@ -27,7 +28,12 @@ TRUE = {"1", "true"}
 LOCAL_CURRENCY = {5, 6, 7, 8, 42, 44}
 EAST_ASIAN_DATES = {*range(27, 32), 36, *range(50, 59)}
 
-Style = tuple[str, Run, str]  # A number format, the marks, and the font's name.
+
+class Style(NamedTuple):
+    code: str = "General"
+    own: Run = Run()
+    font: str = ""
+    shade: str = ""
 
 
 def read_workbook(source: Source) -> Iterator[Block]:
@@ -47,13 +53,12 @@ class _Workbook:
         styles = self.part("styles")
         codes = {int(code.get("numFmtId")): code.get("formatCode", "") for code in styles.iterfind(f"{S}numFmts/*")}
         fonts = [_font(font) for font in styles.iterfind(f"{S}fonts/*")] or [(Run(), "")]
-        self.styles: list[Style] = [
-            (
-                codes.get(number := int(style.get("numFmtId", 0))) or built_in_format(number),
-                *fonts[min(int(style.get("fontId", 0)), len(fonts) - 1)],
-            )
-            for style in styles.iterfind(f"{S}cellXfs/*")
-        ] or [("General", Run(), "")]
+        self.styles = []
+        for style in styles.iterfind(f"{S}cellXfs/*"):
+            number, font, fill = (int(style.get(name, 0)) for name in ("numFmtId", "fontId", "fillId"))
+            code = codes.get(number) or built_in_format(number)
+            self.styles.append(Style(code, *fonts[min(font, len(fonts) - 1)], str(fill or "")))
+        self.styles.append(Style())
         self.from_1904 = any(each.get("date1904") in TRUE for each in self.book.iter(f"{S}workbookPr"))
         # Programs that cannot calculate store a zero for each formula, and ask Excel to work them all out.
         self.never_calculated = any(each.get("fullCalcOnLoad") in TRUE for each in self.book.iter(f"{S}calcPr"))
@@ -108,7 +113,7 @@ class _Workbook:
             column = coordinate_to_tuple(cell.get("r"))[1] - 1 if cell.get("r") else column + 1
             if not len(cell):
                 continue
-            code, own, font = self.styles[min(int(cell.get("s", 0)), len(self.styles) - 1)]
+            code, own, font, shade = self.styles[min(int(cell.get("s", 0)), len(self.styles) - 1)]
             kind, value, formula = cell.get("t", "n"), cell.findtext(f"{S}v"), cell.findtext(f"{S}f")
             if formula is not None and ((not value and kind != "str") or (self.never_calculated and value == "0")):
                 sheet.uncalculated.append(f"{column_name(column)}{number + 1}")
@@ -119,7 +124,7 @@ class _Workbook:
                 runs = _rich_text(self.strings[int(value)] if kind == "s" else cell.find(f"{S}is"), own, font)
             else:
                 runs = [own.saying(self.value(kind, value, code))] if value else []
-            sheet.put(number, column, self.source.written(runs), bold=marks.is_bold(runs))
+            sheet.put(number, column, self.source.written(runs), bold=marks.is_bold(runs), shade=shade)
 
     def value(self, kind: str, value: str, code: str) -> str:
         if kind == "n":

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from statistics import median_low
 
 from rooms.memory.uploads.readers.blocks import Cell, Row
 from rooms.memory.uploads.readers.grids import EMPTY
+from rooms.memory.uploads.readers.notes.headers import kind_of
 from rooms.memory.uploads.readers.pdf.hyphens import Joiner
 from rooms.memory.uploads.readers.pdf.lines import Line, Segment
 
@@ -13,11 +15,17 @@ def table_at(lines: list[Line], start: int, joiner: Joiner) -> tuple[list[Row], 
     """The rows of a table that starts at this line, and the index of the line after it. No rows if there is none."""
     if len(lines[start].segments) < 2:
         return [], start
+    if len(first := lines[start].segments) > 2 and all(each.text.endswith(":") for each in first[::2]):
+        rows, end = _rows_under(lines, start, joiner, least=1)
+        if rows:  # A form, of which one line is enough.
+            return rows, end
     # A header can have fewer cells than the rows: a corner is empty, or a name stands over several columns.
     widest = start
     for index in range(start + 1, min(start + 3, len(lines))):
         above, line = lines[index - 1 : index + 1]
         if len(line.segments) < 2 or not 0 < above.baseline - line.baseline < 3.5 * line.face.size:
+            break
+        if any(kind_of(segment.text) in {"figure", "date", "time"} for segment in above.segments):
             break
         widest = index if len(line.segments) > len(lines[widest].segments) else widest
     if widest > start:
@@ -75,7 +83,14 @@ def _rows_under(lines: list[Line], start: int, joiner: Joiner, *, least: int) ->
         if -1 in places or line.face.size > lines[start].face.size + 1 or drop > 5 * line.face.size:
             break
         # Cells are written one after another, so going back to the left starts a row.
-        if not rows or places[0] < last_column:
+        if (
+            len(segments) > len(columns)
+            and places[0] == 0
+            and any(kind_of(each.text) != "words" for each in lines[end - 1].segments)
+        ):
+            break  # A wider table follows.
+        after_title = last_column == places[0] == 0 and places[-1] > 0 and not line.text[0].islower()
+        if not rows or places[0] < last_column or after_title:
             rows.append((end, [[] for _ in columns]))
         elif last_column == 0 and drop > 1.7 * line.face.size:
             break
@@ -86,7 +101,17 @@ def _rows_under(lines: list[Line], start: int, joiner: Joiner, *, least: int) ->
         end = rows.pop()[0]
     if len(rows) < least:
         return [], start
-    return [Row(f"page {lines[first].page}", [_cell(cell, joiner) for cell in cells]) for first, cells in rows], end
+    firsts = [first for first, _ in rows]
+    # From the lowest line of each row to the top of the next. One well above the usual step is a gap.
+    steps = [
+        min(line.baseline for line in lines[above:first]) - lines[first].baseline for above, first in pairwise(firsts)
+    ]
+    usual = max(median_low(steps or [0]), lines[start].face.size)
+    table = []
+    for (first, cells), step in zip(rows, [0, *steps], strict=True):
+        table += [Row("", [])] if step > 1.4 * usual else []
+        table.append(Row(f"page {lines[first].page}", [_cell(cell, joiner) for cell in cells]))
+    return table, end
 
 
 def _cell(segments: list[Segment], joiner: Joiner) -> Cell:
