@@ -15,11 +15,13 @@
     const card = target.closest?.("[data-section] [data-note]");
     if (!card) return;
     document.querySelectorAll("[data-passage].current").forEach((old) => old.classList.remove("current"));
-    const passage = card.closest("[data-section]").querySelector(`[data-passage~="${card.dataset.note}"]`);
-    if (!passage) return;
-    passage.classList.add("current");
-    const pane = passage.parentElement;
-    pane.scrollTop = passage.offsetTop - Math.max(0, (pane.clientHeight - passage.offsetHeight) / 2);
+    const lines = card.closest("[data-section]").querySelectorAll(`[data-passage~="${card.dataset.note}"]`);
+    if (!lines.length) return;
+    lines.forEach((line) => line.classList.add("current"));
+    const pane = lines[0].closest(".passage");
+    const [first, last, frame] = [lines[0], lines[lines.length - 1], pane].map((each) => each.getBoundingClientRect());
+    if (lines[0].matches(".original-page") && first.top < frame.bottom && first.bottom > frame.top) return;
+    pane.scrollTop += first.top - frame.top - Math.max(0, (pane.clientHeight - (last.bottom - first.top)) / 2);
   }
   on("focusin", showPassage);
   on("click", showPassage);

@@ -4,9 +4,10 @@ import pytest
 
 from rooms.memory.decisions.marking import mark_note, mark_source
 from rooms.memory.selectors import held_versions
+from rooms.memory.uploads.decisions import refile_upload
 from rooms.memory.uploads.matching.pairs import pair_passages
 from rooms.memory.uploads.readers.formats import read_file
-from tests.support import acting
+from tests.support import acting, run_jobs
 from tests.uploads.steps import save_all, upload
 
 MARGIN = "Our margin on every marquee is 38 percent."
@@ -64,6 +65,16 @@ def test_the_mark_follows_into_a_separate_file_and_a_renamed_copy(project, olga)
     upload(project, olga, "minutes.txt", minutes.format("7 April", MARGIN.replace("38", "41"), "Ben resigned."))
     upload(project, olga, "copy.txt", MARGIN)
     assert [text for text, internal in marks(project).items() if internal] == [MARGIN.replace("38", "41"), MARGIN]
+
+
+def test_a_mark_outlasts_refiling_its_upload(project, olga):
+    upload(project, olga, "minutes.txt", f"Date: 3 March\n\n{MARGIN}")
+    save_all(project, olga)
+    secret = MARGIN.replace("38", "41")
+    april = with_internal(project, olga, "minutes.txt", f"Date: 7 April\n\n{secret}", "margin").assertion.source
+    refile_upload(engagement=project, actor=acting(olga), upload_id=april.uploads.get().id, filing="version")
+    run_jobs("read_upload")
+    assert marks(project)[secret]
 
 
 def test_a_namesake_of_an_internal_source_is_internal(project, olga):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import Q
 
 from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
@@ -41,7 +42,9 @@ def decide_source(
         status__engagement=engagement, status__state=State.HELD, assertion__source=source, position__lte=position
     )
     if heading is not None:
-        waiting = waiting.filter(assertion__heading=list(heading))
+        waiting = waiting.filter(
+            Q(status__heading=list(heading)) | Q(status__heading__isnull=True, assertion__heading=list(heading))
+        )
     decided = 0
     while True:
         with deciding(engagement=engagement, actor=actor):

@@ -1,4 +1,4 @@
-"""The source's own words around some of its notes, for reading beside them."""
+"""Notes as they first came, with their neighbours, for a source that has no original to show."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ def passages_around(source: Source, versions: Sequence[AssertionVersion]) -> lis
     found = AssertionVersion.objects.filter(assertion__source=source, assertion__place__in=places)
     originals = {
         version.assertion_id: version  # A newer upload of the file replaces what an older one said.
-        for version in found.select_related("text", "assertion").order_by("assertion__place", "position")
+        for version in found.select_related("text", "assertion", "status").order_by("assertion__place", "position")
         if version.number == 1 or version.how == How.UPLOADED
     }
     facts = UploadPassage.objects.filter(change=Change.FACT, version__in=list(originals.values()))
@@ -37,9 +37,9 @@ def passages_around(source: Source, versions: Sequence[AssertionVersion]) -> lis
         note, cut = version.assertion, version.layout.get("lead_in", 0)
         if cut and version.content[:cut] != lead_in:  # Every item repeats its list's lead-in; the source has it once.
             lead_in = version.content[:cut]
-            passages.append(Passage([], note.place, note.heading, lead_in.strip(), "lead-in"))
+            passages.append(Passage([], note.place, version.heading, lead_in.strip(), "lead-in"))
         form = version.layout.get("form", "paragraph")
         passages.append(
-            Passage([note.id, *drawn[note.id]], note.place, note.heading, version.content[cut:].strip(), form)
+            Passage([note.id, *drawn[note.id]], note.place, version.heading, version.content[cut:].strip(), form)
         )
     return passages

@@ -9,6 +9,7 @@ from django.db.models import Count, QuerySet
 from loomworks.engagements.models import Engagement
 from rooms.memory.models import CORRECTIONS, Assertion, AssertionVersion, Source, State, Tally, VersionStatus
 from rooms.memory.selectors import versions_in
+from rooms.memory.uploads.models import ZIP
 
 # What a list can be asked for -> (the states in it, the tally's columns that count them).
 LISTS: dict[str, tuple[Sequence[str], Sequence[str]]] = {
@@ -66,7 +67,12 @@ class CountedSource:
 
 
 def sources_of(engagement: Engagement) -> QuerySet[Source]:
-    return Source.objects.filter(engagement=engagement).order_by("-created_at", "id")
+    """A zip is none: each of its files is."""
+    return (
+        Source.objects.filter(engagement=engagement)
+        .exclude(uploads__format=ZIP, last_place=0)
+        .order_by("-created_at", "id")
+    )
 
 
 def notes_by_source(sources: list[Source]) -> dict[UUID, int]:

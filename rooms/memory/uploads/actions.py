@@ -27,8 +27,9 @@ from loomworks.text import clean_line, clean_text
 from rooms.memory.models import Source
 from rooms.memory.uploads import bundles, events
 from rooms.memory.uploads.bundles import NAME_LIMIT
-from rooms.memory.uploads.models import READER_VERSION, Drop, Filing, Grounds, Origin, Upload
+from rooms.memory.uploads.models import Drop, Filing, Grounds, Origin, Upload
 from rooms.memory.uploads.readers import limits
+from rooms.memory.uploads.readers.formats import READER_VERSION
 from rooms.memory.uploads.selectors import dismissed_passages, get_upload, is_newest, original_bytes
 
 RECORDED = ("source_id", "number", "size", "drop_id", "packed_in_id", "origin", "filing", "grounds", "compared_with_id")

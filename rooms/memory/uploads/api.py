@@ -11,6 +11,8 @@ from rooms.memory.uploads.actions import Received, hold_again, paste_text, uploa
 from rooms.memory.uploads.decisions import refile_upload
 from rooms.memory.uploads.finding import FoundFile, find_files
 from rooms.memory.uploads.models import Change, Filing, Grounds, Origin, Upload, UploadPassage
+from rooms.memory.uploads.originals.excerpts import MOST_PLACES, ShownLine, excerpt
+from rooms.memory.uploads.originals.pages import page_picture
 from rooms.memory.uploads.selectors import get_drop, get_upload, open_original, passages_of, uploads_in, uploads_of
 
 
@@ -85,6 +87,20 @@ class UploadPassageSerializer(serializers.Serializer):
 
 class UploadPassageFilterSerializer(serializers.Serializer):
     change = serializers.ChoiceField(Change.choices, required=False)
+
+
+class ExcerptQuerySerializer(serializers.Serializer):
+    place = serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=10**6), min_length=1, max_length=MOST_PLACES
+    )
+
+
+class OriginalLineSerializer(serializers.Serializer):
+    text = serializers.CharField(source="line.text", allow_blank=True)
+    cells = serializers.ListField(source="line.cells", child=serializers.CharField(allow_blank=True))
+    row = serializers.IntegerField(source="line.row", help_text="Of a table; otherwise 0.")
+    page = serializers.IntegerField(source="line.page", help_text="Of a PDF; otherwise 0.")
+    assertion_ids = serializers.ListField(source="note_ids", child=serializers.UUIDField())
 
 
 class FileQuerySerializer(serializers.Serializer):
@@ -170,3 +186,17 @@ def download_original(call: Call, upload_id: UUID) -> FileResponse:
     """Download the file as it was uploaded."""
     upload = get_upload(engagement=call.engagement, upload_id=upload_id)
     return file_response(open_original(upload), name=upload.base_name)
+
+
+@operation("GET", right=Right.READ, query=ExcerptQuerySerializer, gives=OriginalLineSerializer, paged=True)
+def list_original_lines(call: Call, upload_id: UUID) -> list[ShownLine]:
+    """List the lines, rows or pages of the original that the passages at these places came from."""
+    upload = get_upload(engagement=call.engagement, upload_id=upload_id)
+    return [line for run in excerpt(upload, call.query["place"]) for line in run.lines]
+
+
+@operation("GET", right=Right.READ)
+def download_original_page(call: Call, upload_id: UUID, number: int) -> FileResponse:
+    """Download one page of a PDF as a PNG picture."""
+    picture = page_picture(get_upload(engagement=call.engagement, upload_id=upload_id), number)
+    return file_response(picture, name=f"page-{number}.png", content_type="image/png")

@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from rooms.memory.uploads.readers import limits
 from rooms.memory.uploads.readers.blocks import UnreadableFile
+from rooms.memory.uploads.readers.formats import is_bundle
 from rooms.memory.uploads.readers.wording import tidy
 
 # docs/files.md lists the same figures.
@@ -35,15 +36,6 @@ def clean_path(path: str) -> str:
 def is_hidden(path: str) -> bool:
     """What a file manager does not show: dot files, its own records, and Office's locks."""
     return any(part.startswith((".", "~$")) or part.lower() in CLUTTER for part in clean_path(path).split("/"))
-
-
-def is_bundle(data: bytes) -> bool:
-    """A zip of files, as against a document that is packed as one."""
-    try:
-        names = zipfile.ZipFile(io.BytesIO(data)).namelist() if data.startswith(b"PK") else None
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        return False
-    return names is not None and not {"[Content_Types].xml", "mimetype", "word/document.xml"}.intersection(names)
 
 
 def unpack(data: bytes) -> Iterator[tuple[str, bytes | UnreadableFile]]:

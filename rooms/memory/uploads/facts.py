@@ -9,11 +9,12 @@ from loomworks.inference.comparison import Excerpt, find_quotation
 from loomworks.inference.comparison.statements import Cited, check_statements
 from loomworks.inference.gateway.calls import ModelFailure, as_data, ask_model
 from loomworks.jobs.run import JobRun
+from loomworks.language.obligation import force_of
 from rooms.memory.actions import NewNote, add_notes
 from rooms.memory.models import How
 from rooms.memory.uploads.holding import store_rows
 from rooms.memory.uploads.models import Change, Upload, UploadPassage
-from rooms.memory.uploads.readers.wording import normative_force, tidy
+from rooms.memory.uploads.readers.wording import tidy
 from rooms.memory.uploads.selectors import passages_of
 
 SYSTEM = (
@@ -90,7 +91,9 @@ def _hold(run: JobRun, upload: Upload, facts: Supported) -> None:
     for text, row, _ in facts:
         note = row.version.assertion
         locator = ", ".join(filter(None, [note.locator, f"shortened by Claude from {note}"]))
-        notes.append(NewNote(text, normative_force(text), note.heading, locator, place=row.place))
+        notes.append(
+            NewNote(text, force_of(text), row.version.heading, locator, place=row.place, internal=note.internal)
+        )
     with run.storing():
         held = add_notes(
             engagement=run.engagement, actor=run.actor, notes=notes, how=How.UPLOADED, source=upload.source

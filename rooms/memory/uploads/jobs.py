@@ -6,14 +6,13 @@ from django.template.defaultfilters import pluralize
 from loomworks.jobs.run import JobFailed, JobRun
 from loomworks.record.log import append_event
 from rooms.memory.uploads import events
-from rooms.memory.uploads.bundles import is_bundle
 from rooms.memory.uploads.drops import finish_drop
 from rooms.memory.uploads.facts import propose_facts
 from rooms.memory.uploads.holding import Overtaken, hold_passages
-from rooms.memory.uploads.models import READER_VERSION, ZIP, Change, Upload
+from rooms.memory.uploads.models import ZIP, Change, Upload
 from rooms.memory.uploads.namesakes import settle_identity
 from rooms.memory.uploads.readers.blocks import UnreadableFile
-from rooms.memory.uploads.readers.formats import read_file
+from rooms.memory.uploads.readers.formats import READER_VERSION, is_bundle, read_file
 from rooms.memory.uploads.selectors import original_bytes, uploads_in
 from rooms.memory.uploads.zips import discard_zip, unpack_upload
 

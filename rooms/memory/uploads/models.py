@@ -8,7 +8,6 @@ from loomworks.record.models import Authored, Text
 from rooms.memory.models import AssertionVersion, Source
 from rooms.memory.uploads.readers.labels import FORMAT_LABELS
 
-READER_VERSION = 1
 ZIP = "zip"  # The format of an upload that was unpacked into others.
 
 

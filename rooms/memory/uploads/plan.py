@@ -89,7 +89,7 @@ def _internal(
     own = {index for index, row in enumerate(earlier) if row.version.assertion.internal}
     expected = {index for index in own if earlier[index].change in IN_THE_FILE}
     notes = {row.version.assertion_id for row in earlier} | set(
-        upload.passages.values_list("version__assertion", flat=True)
+        upload.passages.exclude(change=Change.UNDONE).values_list("version__assertion", flat=True)
     )
     ended = marked.filter(assertion__source=upload.source_id, assertion__internal=True)
     old = old + [as_passage(version) for version in ended.iterator() if version.assertion_id not in notes]
@@ -98,9 +98,12 @@ def _internal(
     elsewhere = marked.exclude(assertion__source=upload.source_id)
     texts = set(elsewhere.values_list("text__body", flat=True).iterator())
     copied = {index for index, each in enumerate(new) if each.text in texts and _is_telling(each.text)}
-    copied.update(_from_namesakes(upload, new, set(elsewhere.values_list("assertion__source", flat=True).distinct())))
+    left_behind = elsewhere.filter(id__in=upload.passages.filter(change=Change.UNDONE).values("version"))
+    texts = set(left_behind.values_list("text__body", flat=True))
+    copied.update(index for index, each in enumerate(new) if each.text in texts)
+    echoes = set(_from_namesakes(upload, new, set(elsewhere.values_list("assertion__source", flat=True).distinct())))
     # An edit of one of this file's own notes keeps that note's mark, which a person may have removed.
-    return found | (copied - pairs.keys())
+    return found | copied | (echoes - pairs.keys())
 
 
 def _from_namesakes(upload: Upload, new: list[Passage], with_internal: set[UUID]) -> Iterator[int]:

@@ -76,6 +76,12 @@ def saved_from(upload: Upload) -> int:
     return upload.passages.filter(change__in=BROUGHT, version__status__state=State.COMMITTED).count()
 
 
+def left_to_withdraw(upload: Upload) -> int:
+    """The saved notes whose passages this version no longer has."""
+    standing = {"version__assertion__statuses__state": State.COMMITTED}
+    return upload.passages.filter(change=Change.REMOVED, **standing).count() if Change.REMOVED in upload.counts else 0
+
+
 def get_drop(*, engagement: Engagement, drop_id: UUID) -> Drop:
     found = Drop.objects.filter(engagement=engagement, id=drop_id).select_related("person").first()
     if found is None:

@@ -14,9 +14,9 @@ from loomworks.jobs.run import JobRun
 from loomworks.record.models import Event
 from rooms.memory.uploads import events
 from rooms.memory.uploads.actions import keep_copy, keeping, new_drop, record
-from rooms.memory.uploads.models import READER_VERSION, Origin, Upload
+from rooms.memory.uploads.models import Origin, Upload
 from rooms.memory.uploads.readers.blocks import UnreadableFile
-from rooms.memory.uploads.readers.formats import read_file
+from rooms.memory.uploads.readers.formats import READER_VERSION, read_file
 from rooms.memory.uploads.selectors import filed_uploads, original_bytes, stored_passages
 
 KIND = "reread_uploads"

@@ -21,6 +21,8 @@ urlpatterns = [
     path(f"{FILE}/filing", views.refile, name="refile"),
     path(f"{FILE}/hold-again", views.again, name="hold_again"),
     path(f"{FILE}/original", views.original, name="original"),
+    path(f"{FILE}/excerpt", views.original_excerpt, name="excerpt"),
+    path(f"{FILE}/pages/<int:number>", views.original_page, name="page"),
     path(f"{PROJECT_API}/uploads", route(api.list_uploads, api.create_upload)),
     path(f"{PROJECT_API}/uploads/text", route(api.create_upload_from_text)),
     path(f"{PROJECT_API}/uploads/search", route(api.search_uploads)),
@@ -30,5 +32,7 @@ urlpatterns = [
     path(f"{UPLOAD}/filing", route(api.refile)),
     path(f"{UPLOAD}/hold-again", route(api.hold_upload_again)),
     path(f"{UPLOAD}/passages", route(api.list_upload_passages)),
+    path(f"{UPLOAD}/excerpt", route(api.list_original_lines)),
+    path(f"{UPLOAD}/pages/<int:number>", route(api.download_original_page)),
     path(f"{UPLOAD}/original", route(api.download_original)),
 ]

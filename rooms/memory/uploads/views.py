@@ -19,11 +19,14 @@ from rooms.memory.uploads.decisions import refile_upload
 from rooms.memory.uploads.drops import DropProgress
 from rooms.memory.uploads.finding import find_files
 from rooms.memory.uploads.models import Change, Filing, Upload
+from rooms.memory.uploads.originals.excerpts import MOST_PLACES, excerpt
+from rooms.memory.uploads.originals.pages import page_picture
 from rooms.memory.uploads.selectors import (
     dismissed_passages,
     get_drop,
     get_upload,
     is_newest,
+    left_to_withdraw,
     open_original,
     passages_of,
     saved_from,
@@ -43,6 +46,10 @@ class FilingForm(forms.Form):
 class FilesForm(forms.Form):
     replaces = forms.UUIDField(required=False)
     shorter_facts = forms.BooleanField(required=False)
+
+
+class ExcerptForm(forms.Form):
+    places = forms.RegexField(rf"^[0-9]{{1,6}}(,[0-9]{{1,6}}){{0,{MOST_PLACES - 1}}}$")
 
 
 class PasteForm(forms.Form):
@@ -143,7 +150,8 @@ def _offers(upload: Upload | None) -> dict[str, Any]:
         return {}
     if not is_newest(upload):
         return {"outdated": True}
-    return {"dismissed": dismissed_passages(upload).count(), "saved": saved_from(upload), "counted": True}
+    counts = {"dismissed": dismissed_passages(upload).count(), "saved": saved_from(upload)}
+    return {**counts, "to_withdraw": left_to_withdraw(upload), "counted": True}
 
 
 @project_page(Right.READ)
@@ -188,3 +196,16 @@ def detail(request: HttpRequest, access: Access, upload_id: UUID) -> HttpRespons
 def original(request: HttpRequest, access: Access, upload_id: UUID) -> FileResponse:
     upload = get_upload(engagement=access.engagement, upload_id=upload_id)
     return file_response(open_original(upload), name=upload.base_name)
+
+
+@project_page(Right.READ)
+def original_excerpt(request: HttpRequest, access: Access, upload_id: UUID) -> HttpResponse:
+    upload = get_upload(engagement=access.engagement, upload_id=upload_id)
+    runs = excerpt(upload, map(int, valid_data(ExcerptForm(request.GET))["places"].split(",")))
+    return render(request, "uploads/excerpt.html", {"upload": upload, "runs": runs})
+
+
+@project_page(Right.READ)
+def original_page(request: HttpRequest, access: Access, upload_id: UUID, number: int) -> FileResponse:
+    picture = page_picture(get_upload(engagement=access.engagement, upload_id=upload_id), number)
+    return file_response(picture, name=f"page-{number}.png", content_type="image/png", inline=True)

@@ -1,7 +1,5 @@
 """Review at volume: a source's notes by section, beside the passages that they came from."""
 
-from dataclasses import dataclass
-from itertools import groupby
 from uuid import UUID
 
 from django.contrib import messages
@@ -16,21 +14,14 @@ from rooms.memory.conflicts.selectors import live_flags
 from rooms.memory.decisions import marking
 from rooms.memory.models import State
 from rooms.memory.room import forms
-from rooms.memory.room.cards import Card, cards_for
+from rooms.memory.room.cards import cards_for
 from rooms.memory.room.decisions import VERBS, decide_source
-from rooms.memory.room.passages import Passage, passages_around
+from rooms.memory.room.sections import sections_of, sections_to_review
 from rooms.memory.room.selectors import with_counts
 from rooms.memory.room.views.paging import queue_page
 from rooms.memory.room.views.room import check_context, report_decided
 
 NOTES_PER_PAGE = 80  # Their ids must fit in the address that asks after their checks.
-
-
-@dataclass(frozen=True)
-class Section:
-    heading: list[str]
-    cards: list[Card]
-    passages: list[Passage]
 
 
 @project_page(Right.READ)
@@ -56,7 +47,7 @@ def source(request: HttpRequest, access: Access, source_id: UUID) -> HttpRespons
         "counted": counted,
         "reviewing": reviewing,
         "page": page,
-        "sections": _sections(cards, passages_around(found, page.rows) if reviewing else []),
+        "sections": sections_to_review(found, cards) if reviewing else sections_of(cards),
         "flagged": live_flags()
         .filter(held__assertion__source=found)
         .aggregate(notes=Count("held", distinct=True))["notes"],
@@ -73,16 +64,6 @@ def tabs(request: HttpRequest, access: Access, source_id: UUID) -> HttpResponse:
     return render(
         request, "memory/source_tabs.html", {"counted": counted, "reviewing": request.GET.get("show") == "held"}
     )
-
-
-def _sections(cards: list[Card], passages: list[Passage]) -> list[Section]:
-    sections = []
-    for heading, run in groupby(cards, lambda card: card.version.assertion.heading):
-        members = list(run)
-        places = [card.version.assertion.place for card in members]
-        near = [each for each in passages if each.heading == heading and places[0] - 1 <= each.place <= places[-1] + 1]
-        sections.append(Section(heading, members, near))
-    return sections
 
 
 @project_page(Right.DECIDE, "POST")

@@ -1,0 +1,1 @@
+"""The original itself, for the reviewer to hold the notes against."""
