@@ -5,14 +5,13 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from loomworks.language.links import address_spans
 from rooms.rendering.materializers.document import Block, Row
 
 GAP_LABEL = "Not yet recorded"
 
 _LINE_BREAK = re.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_URL = re.compile(r"(?<![A-Za-z0-9])https?://[A-Za-z0-9][^\s<>\"\\`{}|^\u2018-\u201f\u3000-\u303f\uff00-\uffef]*")
-LONGEST_LINK = 2000
 
 
 class Span(NamedTuple):
@@ -32,25 +31,13 @@ def one_line(text: str) -> str:
 def spans(text: str) -> Iterator[Span]:
     """Split text at web addresses. A link always shows the address that it opens."""
     text, at = printable(text), 0
-    for match in _URL.finditer(text):
-        url = _without_closing_punctuation(match.group())
-        if len(url) > LONGEST_LINK:
-            continue
-        if match.start() > at:
-            yield Span(text[at : match.start()])
-        yield Span(url, is_link=True)
-        at = match.start() + len(url)
+    for start, end in address_spans(text):
+        if start > at:
+            yield Span(text[at:start])
+        yield Span(text[start:end], is_link=True)
+        at = end
     if at < len(text):
         yield Span(text[at:])
-
-
-def _without_closing_punctuation(url: str) -> str:
-    unopened = {")": url.count(")") - url.count("("), "]": url.count("]") - url.count("[")}
-    end = len(url)
-    while (last := url[end - 1]) in ".,;:!?'*" or unopened.get(last, 0) > 0:
-        unopened[last] = unopened.get(last, 0) - 1
-        end -= 1
-    return url[:end]
 
 
 def note_ranges(numbers: Iterable[int]) -> list[tuple[int, str]]:
