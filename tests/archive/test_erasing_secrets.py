@@ -36,6 +36,7 @@ def places(items):
     return {item["place"] for item in items}
 
 
+@pytest.mark.slow
 def test_a_key_goes_from_everywhere_and_the_words_around_it_stay(transactional_db, project, olga, carl):
     note, other, alone = save(project, olga, f"The key is {KEY}.", f"Billing uses API_KEY={KEY} in Leeds.", KEY)
     save(project, olga, NewNote("Rotate it yearly.", heading=[f"About {KEY}"]), source=f"{KEY}.txt")

@@ -46,7 +46,7 @@ def find_copies(sought: Sought) -> Iterator[Copy]:
 
 def _in_notes(sought: Sought, found: dict[UUID, str]) -> Iterator[Copy]:
     for chunk in chunks(found):
-        versions = AssertionVersion.objects.filter(text__in=chunk)
+        versions = AssertionVersion.objects.filter(text__in=chunk).order_by("status__display_number")
         for text_id, note_id, number, owner_id in versions.values_list(
             "text", "assertion", "status__display_number", "status__private_to"
         ):
