@@ -51,7 +51,12 @@ def _work(client: Client, notes: int) -> None:
     project = client.project()
     for source, group in groupby(synthetic_notes(notes), key=lambda note: note.source):
         client.save(project, [note.content for note in group], source=source)
-    wait_for("vectors", lambda: not client.call(api_path(project, "/search?q=delivery"))["pending"], seconds=3_600)
+
+    def is_embedded() -> bool:
+        time.sleep(2)  # Each look is a search, which would compete with the worker.
+        return not client.call(api_path(project, "/search?q=delivery"))["pending"]
+
+    wait_for("vectors", is_embedded, seconds=3_600)
     asked = sample_notes(12, among=notes)
     with ThreadPoolExecutor(4) as pool:  # Side by side, so that every web process takes some.
         list(pool.map(lambda note: client.call(api_path(project, "/answers"), {"question": note.question}), asked))
