@@ -100,6 +100,11 @@ def test_files_with_no_day_are_not_taken_for_meetings():
     assert said(new, old, Standard.UNASKED) == "number"
 
 
+def test_items_of_one_list_add_to_each_other():
+    first, second = (Excerpt(f"The buses will leave at: {time}", source="trip.md") for time in ("9:00", "11:30"))
+    assert said(second, first, Standard.UNASKED) == "neither"
+
+
 def test_the_day_of_a_note_can_vouch_for_a_date():
     note = Excerpt("The board approved the new logo.", said_on="2026-03-05")
     assert said("The board approved the new logo in March 2026.", note) == "supported"

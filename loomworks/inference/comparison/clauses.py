@@ -103,7 +103,7 @@ class Clause:
         return term in ARTICLES and not (at and self.text[at] == "A" and self.text[at - 1] == " ")  # Not "Hall A".
 
 
-@lru_cache(maxsize=4_096)
+@lru_cache(maxsize=1_024)
 def clauses_of(text: str) -> tuple[Clause, ...]:
     """A link's address is left out, where it follows its label in brackets."""
     return tuple(Clause(_LINK.sub("", text[start:end]), (start, end)) for start, end in sentence_spans(text))

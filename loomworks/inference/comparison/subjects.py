@@ -99,6 +99,8 @@ def belong_apart(pair: Pair) -> bool:
     if not (ours.source and theirs.source):
         return False
     sentences, same_day = (pair.ours, pair.theirs), _days(ours) == _days(theirs)
+    if ours.source == theirs.source and _share_a_lead_in(pair):
+        return True
     if same_day and (ours.source, ours.heading) == (theirs.source, theirs.heading):
         return False
     if not same_day and any(_REPORTS.search(each.text) for each in sentences):
@@ -110,6 +112,12 @@ def belong_apart(pair: Pair) -> bool:
         return False
     # Sections of one file each have their own "cleaning fee", unless the sentence says whose it is.
     return pair.shared.isdisjoint(setting_of(ours).terms ^ setting_of(theirs).terms)
+
+
+def _share_a_lead_in(pair: Pair) -> bool:
+    """Items of one list add to each other."""
+    lead_in, colon, _ = pair.ours.text.partition(": ")
+    return bool(colon) and len(lead_in.split()) > FEW_WORDS and pair.theirs.text.startswith(lead_in + colon)
 
 
 def _days(excerpt: Excerpt) -> set[str]:
