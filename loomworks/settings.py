@@ -59,6 +59,7 @@ INSTALLED_APPS = [
     "loomworks.web.ui",
     "loomworks.server",
     "rooms.memory",
+    "rooms.memory.readings",
     "rooms.memory.search",
     "rooms.memory.answers",
     "rooms.memory.uploads",

@@ -9,6 +9,7 @@ APPS = (
     "loomworks.web.doors.preferences",
     "loomworks.web.doors.teams",
     "loomworks.web.ui",
+    "rooms.memory.readings",
     "rooms.memory.search",
     "rooms.memory.answers",
     "rooms.memory.uploads",

@@ -9,6 +9,7 @@ JOB_HANDLERS = {
     "review_render": ("documents", "rooms.rendering.jobs.review_render"),
     "read_upload": ("background", "rooms.memory.uploads.jobs.read_upload"),
     "reread_uploads": ("background", "rooms.memory.uploads.upgrades.reread_uploads"),
+    "read_notes": ("background", "rooms.memory.readings.jobs.read_notes"),
     "embed_notes": ("background", "rooms.memory.search.jobs.embed_notes"),
     "check_conflicts": ("background", "rooms.memory.conflicts.jobs.check_conflicts"),
     "check_text": ("background", "rooms.memory.checks.jobs.check_long_text"),
@@ -16,8 +17,8 @@ JOB_HANDLERS = {
     "finish_erasure": ("background", "rooms.archive.jobs.finish_erasure"),
     "purge_erased": ("background", "rooms.archive.jobs.purge_erased"),
 }
-JOBS_AFTER_HOLDING = ["check_conflicts"]
-JOBS_AFTER_SAVING = ["embed_notes", "check_conflicts", "check_drift"]
+JOBS_AFTER_HOLDING = ["read_notes", "check_conflicts"]
+JOBS_AFTER_SAVING = ["read_notes", "embed_notes", "check_conflicts", "check_drift"]
 
 # f(job, reason), in the transaction that marks a person's job as failed.
 JOB_FAILED = "loomworks.teams.notifications.actions.notify_of_failure"
@@ -25,6 +26,7 @@ JOB_FAILED = "loomworks.teams.notifications.actions.notify_of_failure"
 # f(), every few seconds, on each machine that runs workers.
 SWEEPS = [
     "loomworks.jobs.sweep.resend_stalled_jobs",
+    "rooms.memory.readings.jobs.queue_unread",
     "rooms.memory.search.jobs.queue_missing_vectors",
     "rooms.memory.conflicts.jobs.queue_partial_checks",
     "rooms.memory.checks.jobs.tend_checks",
@@ -43,6 +45,7 @@ VERIFIERS = [
     "loomworks.teams.briefs.verify.verify",
     "loomworks.teams.verify.verify",
     "rooms.memory.verify.verify",
+    "rooms.memory.readings.verify.verify",
     "rooms.memory.uploads.verify.verify",
     "rooms.considerations.verify.verify",
     "rooms.manifestation.verify.verify",
@@ -57,6 +60,7 @@ ERASERS = [
     "loomworks.teams.erase.erase",
     "loomworks.teams.briefs.erase.erase",
     "rooms.memory.erase.erase",
+    "rooms.memory.readings.erase.erase",
     "rooms.memory.search.erase.erase",
     "rooms.memory.answers.erase.erase",
     "rooms.memory.conflicts.erase.erase",

@@ -24,6 +24,7 @@ AGENT_NAMES = {
     "review_render": "Reviewer",
     "read_upload": "File reader",
     "reread_uploads": "File reader",
+    "read_notes": "Note reader",
     "embed_notes": "Indexer",
     "check_conflicts": "Conflict checker",
     "check_text": "Text checker",

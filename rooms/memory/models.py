@@ -148,6 +148,14 @@ class AssertionVersion(ImmutableRow, Authored):
         return list(self.assertion.heading if self.status.heading is None else self.status.heading)
 
     @property
+    def said_on(self) -> str | None:
+        """As `2024-03-05` or `2024-03`. Until it is read, a typed note is of the day it was added."""
+        if reading := getattr(self, "reading", None):
+            return reading.day.iso if reading.day else None
+        is_typed = self.number == 1 and self.how != How.IMPORTED and self.assertion.source_id is None
+        return timezone.localdate(self.created_at).isoformat() if is_typed else None
+
+    @property
     def is_private(self) -> bool:
         return self.status.private_to_id is not None
 

@@ -20,7 +20,7 @@ NO_SUCH_NOTE = "There is no such note in this project."
 
 def all_versions() -> QuerySet[AssertionVersion]:
     """With everything that a card or a citation shows, in one query."""
-    related = ("text", "status__committed_by", "assertion__source", "author_person", "author_agent")
+    related = ("text", "status__committed_by", "assertion__source", "author_person", "author_agent", "reading")
     return AssertionVersion.objects.select_related(*related)
 
 

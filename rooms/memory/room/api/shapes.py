@@ -39,6 +39,7 @@ class NoteSerializer(serializers.Serializer):
     source_name = serializers.CharField(source="assertion.source", allow_null=True)
     heading = serializers.ListField(child=serializers.CharField())
     locator = serializers.CharField(source="assertion.locator", allow_blank=True)
+    said_on = serializers.CharField(allow_null=True, help_text="As 2024-03-05, or 2024-03 if only the month is known.")
     internal = serializers.BooleanField(source="assertion.is_internal")
     private = serializers.BooleanField(source="is_private", help_text="Said in chat, and so far seen only by you.")
     review_by = serializers.DateField(source="assertion.review_by", allow_null=True)

@@ -1,0 +1,163 @@
+"""The entries in one file's notes: by structure first, and then by wording."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from loomworks.language.words import plain_words
+from rooms.memory.readings.reader import structure
+from rooms.memory.readings.reader.boilerplate import boilerplate_of, says_nothing
+from rooms.memory.readings.reader.labels import bare
+from rooms.memory.readings.reader.notes import Found, Note, Span
+from rooms.memory.readings.reader.people import TASKS, owner_in
+from rooms.memory.readings.reader.structure import CHECKBOX, DecisionRecord, Place
+from rooms.memory.readings.reader.subjects import entry_subject, unlinked
+from rooms.memory.readings.reader.wording import MOVED, Cue, cues_in, outcome_of, reason_in
+from rooms.memory.readings.vocabulary import Basis, EntryState, Kind, Outcome
+
+LONGEST_SENTENCE = 1_200
+SHORT_VERDICT = 7  # In words. "Carried unanimously." means nothing without the sentence before it.
+COMMITS = re.compile(
+    r"\b(?:we(?: will| shall| are going| have|['’]ll|['’]ve| should| are| use)|decided|chosen|chose|will (?:be|use))\b",
+    re.I,
+)
+
+
+@dataclass
+class Candidate:
+    """An entry, and unless it is certain, the sentence and cue by which the model judges it."""
+
+    found: Found
+    sentence: str = ""
+    cue: Cue | None = None
+
+
+def candidates_in(notes: Sequence[Note], topics: Sequence[str]) -> Iterator[list[Candidate]]:
+    places = list(structure.places_of(notes))
+    record = structure.decision_record(notes, places)
+    stated_at = _statement_of(notes, places) if record else None
+    for at, (note, place, topic) in enumerate(zip(notes, places, topics, strict=True)):
+        if note.form == "code" or boilerplate_of(note):
+            yield []
+        elif record and at == stated_at:
+            yield [Candidate(_recorded(note, record, topic))]
+        else:
+            marked = list(_marked(note, Place() if record and Kind.DECISION in place.kinds else place))
+            for found in marked:
+                _complete(note, found, place, topic)
+            is_prose = not (record or place.weighing or place.agenda or (note.cells and marked))
+            worded = _worded(note, place, topic, marked) if is_prose else ()
+            yield [*map(Candidate, marked), *worded]
+
+
+def _statement_of(notes: Sequence[Note], places: Sequence[Place]) -> int | None:
+    """A decision record is one decision. The first note of its section to commit to something states it."""
+    section = [at for at, place in enumerate(places) if Kind.DECISION in place.kinds and notes[at].form != "code"]
+    section = [at for at in section if not boilerplate_of(notes[at])]
+    return next((at for at in section[:3] if COMMITS.search(notes[at].text)), next(iter(section), None))
+
+
+def _recorded(note: Note, record: DecisionRecord, topic: str) -> Found:
+    subject = bare(note.heading[0]) if note.heading and not structure.is_label(note.heading[0]) else topic
+    found = Found(Kind.DECISION, 0, len(note.text), Basis.STRUCTURE, subject=subject, outcome=record.outcome)
+    found.reason = reason_in(note.text, (0, len(note.text)), None)
+    found.state = EntryState.SUPERSEDED if record.outcome == Outcome.SUPERSEDED else ""
+    found.replaced_by, found.replaces = record.replaced_by, record.replaces
+    return found
+
+
+def _marked(note: Note, place: Place) -> Iterator[Found]:
+    if rows := list(structure.from_row(note, place) if note.cells else ()):
+        yield from rows
+        return
+    markers = list(structure.from_markers(note))
+    yield from markers
+    box, words = CHECKBOX.match(note.body), plain_words(note.body[:200])
+    start = note.start + (box.end() if box else 0)
+    if markers or note.cells or says_nothing(note.body) or len(words) < 2 or note.text.endswith(":"):
+        return
+    if box and not place.kinds and not place.agenda and _is_a_task(note.text[start:]):
+        yield Found(Kind.ACTION, start, len(note.text), Basis.STRUCTURE)
+    elif place.kinds and _is_an_item_of_its_section(note, place):
+        cued = [cue.kind for cue in cues_in(note.text[start : start + LONGEST_SENTENCE]) if cue.kind in place.kinds]
+        kind = Kind.ACTION if box and Kind.ACTION in place.kinds else next(iter(cued), place.kinds[0])
+        yield Found(kind, start, len(note.text), Basis.STRUCTURE)
+    elif note.lead_in.endswith(":") and re.search(
+        r"\b(?:agreed|resolved|decided|approved)(?: \w+ly)?(?: that| to| the following\b.*| as follows)?:$",
+        note.lead_in,
+        re.I,
+    ):
+        if any(cue.kind == Kind.DECISION for cue in cues_in(note.lead_in)):
+            yield Found(Kind.DECISION, 0, len(note.text), Basis.STRUCTURE)
+
+
+def _is_a_task(words: str) -> bool:
+    """On a form, a box stands before an answer: "Yes", "Vegetarian"."""
+    first = plain_words(words[:60].lower())
+    return bool(first) and (
+        first[0] in TASKS
+        or bool(owner_in(words[:LONGEST_SENTENCE]))
+        or (len(first) > 2 and first[0] not in ("i", "yes", "no"))
+    )
+
+
+def _is_an_item_of_its_section(note: Note, place: Place) -> bool:
+    """What is indented under an entry is a detail of it. What is indented under a name or a topic is not."""
+    if Kind.QUESTION in place.kinds and len(place.kinds) == 1:
+        return note.text.rstrip().endswith("?") or bool(re.search(r"open|unresolved|parking", place.labels[0], re.I))
+    parent = note.lead_in.rstrip(": ").rpartition(": ")[2]
+    return not note.layout.get("depth") or (len(parent.split()) <= 4 and not CHECKBOX.match(parent))
+
+
+def _worded(note: Note, place: Place, topic: str, marked: list[Found]) -> Iterator[Candidate]:
+    text = unlinked(note.text)
+    for number, (start, end) in enumerate(note.sentences):
+        sentence = " ".join(text[start : min(end, start + LONGEST_SENTENCE)].split())
+        taken = {found.kind for found in marked if found.start < end and start < found.end}
+        for cue in cues_in(sentence):
+            if cue.kind in taken or (taken and not (cue.sure and cue.kind == Kind.ACTION)):
+                continue
+            if (
+                cue.kind == Kind.QUESTION
+                and cue.name == "asks"
+                and (end < len(text.rstrip()) or "speaker" in note.layout)
+            ):
+                continue  # What follows probably answers it.
+            found = Found(cue.kind, start, end, Basis.WORDING)
+            if cue.kind == Kind.DECISION:
+                found.outcome = outcome_of(sentence, cue.at)
+                found.start = _start_of_motion(note, number, sentence, cue)
+            verb = text.find(sentence[cue.at :].partition(" ")[0], start + cue.at)
+            _complete(note, found, place, topic, verb_at=max(verb, start))
+            yield Candidate(found) if cue.sure else Candidate(found, sentence, cue)
+
+
+def _start_of_motion(note: Note, number: int, sentence: str, cue: Cue) -> int:
+    """ "Carried." and "This was agreed." take in the sentences that they speak of."""
+    if number == 0 or (len(sentence.split()) > SHORT_VERDICT and cue.name != "carried"):
+        return note.sentences[number][0]
+    earlier = note.sentences[max(number - 3, 0) : number]
+    moved = [start for start, end in earlier if MOVED.search(note.text, start, end)]
+    refers_back = cue.name == "carried" or re.match(r"(?:this|that|it|all|these|they|\w+ly)\b|\w+\W*$", sentence, re.I)
+    return (moved[0] if moved else earlier[-1][0]) if refers_back else note.sentences[number][0]
+
+
+def _complete(note: Note, found: Found, place: Place, topic: str, *, verb_at: int | None = None) -> None:
+    span: Span = (found.start, found.end)
+    words = " ".join(unlinked(note.text[found.start : found.end])[:LONGEST_SENTENCE].split())
+    found.subject = found.subject or entry_subject(note, span, found.start if verb_at is None else verb_at, topic)
+    if found.kind == Kind.DECISION:
+        if not found.outcome:
+            found.outcome = outcome_of(words, next((cue.at for cue in cues_in(words) if cue.kind == found.kind), 0))
+        if found.reason == (0, 0):
+            following = next((each for each in note.sentences if each[0] >= found.end), None)
+            found.reason = reason_in(note.text, span, following)
+    elif not note.cells or found.basis != Basis.STRUCTURE:
+        found.due = words if found.kind == Kind.ACTION else ""
+        box = CHECKBOX.match(note.body)
+        found.state = structure.state_in(note.body if box else words)
+        if not found.state and re.match(r"completed|closed", bare(place.labels[0]) if place.labels else "", re.I):
+            found.state = EntryState.DONE
+        if found.kind == Kind.ACTION and not found.owner:
+            before = note.text[: found.start]
+            found.owner = owner_in(words, speaker=note.speaker, before=before) or structure.owner_above(place)

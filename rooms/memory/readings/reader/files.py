@@ -1,0 +1,54 @@
+"""Everything that is read from the notes of some files."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from rooms.memory.readings.reader.boilerplate import boilerplate_of, fingerprint
+from rooms.memory.readings.reader.days import date_notes, habit_of
+from rooms.memory.readings.reader.entries import Candidate, candidates_in
+from rooms.memory.readings.reader.notes import Dating, Found, Note
+from rooms.memory.readings.reader.subjects import note_subject, subjects_of
+
+EDGE = 3  # So many notes at each end of a file could be its header or footer.
+
+
+@dataclass
+class NoteReading:
+    dating: Dating
+    day_first: bool | None
+    subject: str
+    lender: int | None  # The note of its file that lent it its topic.
+    boilerplate: str
+    fingerprint: str
+    reports: bool = False
+    found: list[Found] = field(default_factory=list)
+    by_claude: bool = False
+
+
+def read_files(files: Sequence[tuple[str, Sequence[Note]]]) -> list[list[NoteReading]]:
+    """Each file is its name and its notes. They come together so that the model is run once."""
+    read = [list(_read(name, notes)) for name, notes in files]
+    for reading, candidates in (pair for file in read for pair in file):
+        reading.found = _distinct([each.found for each in candidates if not each.cue or each.cue.likely])
+    return [[reading for reading, _ in file] for file in read]
+
+
+def _read(name: str, notes: Sequence[Note]) -> Iterator[tuple[NoteReading, list[Candidate]]]:
+    topics, habit = list(subjects_of(notes)), habit_of(notes)
+    candidates = candidates_in(notes, [topic for topic, _ in topics])
+    together = zip(notes, date_notes(notes, name=name), topics, candidates, strict=True)
+    for at, (note, dating, (topic, lender), offered) in enumerate(together):
+        words = "" if offered else fingerprint(note, at_an_edge=not EDGE <= at < len(notes) - EDGE)
+        yield NoteReading(dating, habit, note_subject(note, topic), lender, boilerplate_of(note), words), offered
+
+
+def _distinct(found: list[Found]) -> list[Found]:
+    """Entries of one kind that overlap are one."""
+    kept: list[Found] = []
+    for each in sorted(found, key=lambda each: each.start):
+        same = next((other for other in kept if other.kind == each.kind and each.start < other.end), None)
+        if same is None:
+            kept.append(each)
+        elif each.end > same.end:
+            same.end, same.outcome = each.end, each.outcome
+    return kept
