@@ -1,11 +1,13 @@
 import pytest
 
 from loomworks.jobs.runner import run_job
+from loomworks.record.models import Text
 from loomworks.record.verification import verify_engagement
 from rooms.memory.selectors import held_versions, standing_versions
 from rooms.memory.uploads.matching.identity import resemblance
 from rooms.memory.uploads.models import Upload
 from rooms.memory.uploads.readers.formats import read_file
+from tests.archive.erasing import erase_source
 from tests.support import api_as, api_path, run_jobs, signed_in
 from tests.uploads.steps import held, receive, save_all, upload
 
@@ -38,6 +40,8 @@ def by_file(versions):
         ("Invoice for 2025: the total is £400.", "Invoice for 2026: the total is £400.", False),
         (PLAN, "Soup is served at noon.\n\nThe pier is closed.\n\nBen locks the gate at dusk.", False),
         (f"# 5 May 2026: cancelled\n\n{STANDING}", f"# 12 May 2026: cancelled\n\n{STANDING}", False),
+        (*(MINUTES.format(f"All came.\n\nWe met on {day}.", n) for day, n in [("3 May", 4), ("7 June", 5)]), False),
+        (*(MINUTES.format(f"All came.\n\nRent is due {day}.", n) for day, n in [("3 May", 4), ("7 June", 5)]), True),
         (MARCH, MARCH.replace("400", "410"), True),
         (MARCH, MARCH.replace("3 March", "4 March"), True),
         (MARCH, "# Minutes\n\nDate: 7 April 2026\n\nThe hedge was cut.\n\n" + MARCH, True),
@@ -113,3 +117,14 @@ def test_a_version_that_a_later_one_builds_on_is_not_refiled(project, olga):
     _, second, _ = (upload(project, olga, "plan.txt", PLAN.replace("March", m)) for m in ("March", "May", "June"))
     assert refile(project, olga, second, "separate") == 409
     assert Upload.objects.values("source").distinct().count() == 1
+
+
+def test_erasing_a_refiled_upload_takes_the_words_that_it_left_in_the_other_file(project, olga):
+    upload(project, olga, "plan.txt", PLAN)
+    second = upload(project, olga, "plan.txt", PLAN.replace("March", "Zanzibar") + "\n\nQuokkas came.")
+    refile(project, olga, second, "separate")
+    second.refresh_from_db()
+    erase_source(second.source, olga)
+    assert not Text.objects.filter(body__regex="Zanzibar|Quokkas").exists()
+    assert sorted(held(project)) == sorted(PLAN.split("\n\n"))
+    assert verify_engagement(project).problem is None

@@ -17,6 +17,7 @@ OPENING_LINES = 10
 LONGEST_DATELINE = 200
 YEAR = re.compile(r"(?<![\d$£€.,])(?:19|20)\d\d(?![\d%]|[.,]\d)")
 REFERENCE = re.compile(r"(?:\b(?:no|nr|number|ref|reference|invoice|meeting)\b\W{0,3}|#)([\w/-]{0,20}\d[\w/-]*)", re.I)
+OCCASION = re.compile(r"\b(?:meeting|minutes|met|convened|invoice|statement|report|dated|issued)\b", re.I)
 NUMBER = re.compile(r"\d+")
 
 
@@ -77,7 +78,7 @@ def _datelines(file: Sequence[Passage], other: Sequence[Passage]) -> dict[str, s
 
 
 def _opening(file: Sequence[Passage]) -> Iterator[tuple[str, bool]]:
-    """Headings, labels and the first sentence. A later sentence's date is a fact like any other, as is a table's."""
+    """Headings, labels, the first sentence, and any about the occasion. Other dates are facts like the rest."""
     opening = list(islice(file, OPENING_LINES))
     shapes = Counter(next(iter(cells_of(passage))) for passage in file[: OPENING_LINES + 1] if is_row(passage))
     for at, passage in enumerate(opening):
@@ -85,7 +86,9 @@ def _opening(file: Sequence[Passage]) -> Iterator[tuple[str, bool]]:
         if is_row(passage):
             if shapes[next(iter(cells_of(passage)))] == 1:
                 yield passage.text, False
-        elif at == 0 or (len(passage.text) <= LONGEST_DATELINE and _is_label(passage)):
+        elif at == 0 or (
+            len(passage.text) <= LONGEST_DATELINE and (_is_label(passage) or OCCASION.search(passage.text))
+        ):
             yield passage.text, False
 
 
