@@ -94,6 +94,11 @@ class Source:
         if message not in self.warnings:
             self.warnings.append(message)
 
+    def warn_once(self, message: str, place: str) -> None:
+        """Of something that a long file may have many times."""
+        if not any(warning.startswith(message) for warning in self.warnings):
+            self.warn(f"{message} The first is {place}.")
+
     def written(self, runs: Iterable[marks.Run]) -> str:
         return marks.written(runs, self.links)
 

@@ -10,10 +10,11 @@ from rooms.memory.uploads.readers import wording
 from rooms.memory.uploads.readers.blocks import Block, Source
 
 GREETING = re.compile(
-    r"(?i:hi|hello|hey|dear|greetings|good (?:morning|afternoon|evening)|morning(?!:)|hallo|liebe[rs]?|sehr geehrte[rs]?"
+    r"(?i:hi|hello|hey|dear|greetings|good (?:morning|afternoon|evening)|morning(?!:)"
+    r"|hallo|liebe[rs]?|sehr geehrte[rs]?"
     r"|guten (?:tag|morgen)|bonjour|salut|ch[eè]re?s?|hola|estimad[oa]s?|ciao|beste)"
-    r"(?: (?:all|both|everyone|everybody|team|folks|there|colleagues|friends|members|and|or|&|und|zusammen|à tous|a todos"
-    r"|(?:Mrs?|Ms|Dr|Prof)\.|[A-ZÀ-Þ][\w'’-]*)){0,5}(?:\s*[,!:]\s*|\s+[-–—]\s+|\.?$)"
+    r"(?: (?:all|both|everyone|everybody|team|folks|there|colleagues|friends|members|and|or|&"
+    r"|und|zusammen|à tous|a todos|(?:Mrs?|Ms|Dr|Prof)\.|[A-ZÀ-Þ][\w'’-]*)){0,5}(?:\s*[,!:]\s*|\s+[-–—]\s+|\.?$)"
     r"|(?:All|Team|Folks|Everyone|Colleagues),$"
 )
 SIGN_OFF = re.compile(
@@ -37,7 +38,7 @@ SIGNATURE_LINES = 12
 
 def what_it_says(blocks: list[Block], sender: str, source: Source) -> list[Block]:
     lines = [(index, line.strip()) for index, block in enumerate(blocks) for line in block.text.split("\n")]
-    lines = [(index, line) for index, line in lines if line and blocks[index].kind == "paragraph"]
+    lines = [(index, line) for index, line in lines if line and blocks[index].kind in {"paragraph", "item"}]
     kept = dict(enumerate(line for _, line in lines))
     if lines and (greeting := GREETING.match(lines[0][1])):
         kept[0] = kept[0][greeting.end() :]
@@ -48,7 +49,7 @@ def what_it_says(blocks: list[Block], sender: str, source: Source) -> list[Block
     for place, (index, line) in enumerate(lines):
         in_postscript = in_postscript or (place > start and bool(POSTSCRIPT.match(line)))
         whole = " ".join(blocks[index].text.split()) if place >= start else ""
-        says_more = place > start + 1 and _is_prose(line, blocks[index].text)
+        says_more = place > start + 1 and (blocks[index].kind == "item" or _is_prose(line, blocks[index].text))
         if DEVICE.fullmatch(line) or (
             place >= start and (SMALL_PRINT.search(whole) or not (in_postscript or says_more))
         ):

@@ -14,6 +14,7 @@ from rooms.memory.uploads.readers.blocks import UnreadableFile
 Element = Any
 
 RELATION = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
+MANIFEST = "META-INF/manifest.xml"
 # Strict OOXML says the same things under other namespaces.
 STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
 # Templates, shows and files with macros differ from the plain kind only in this label.

@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+import zlib
 from pathlib import PurePath
 
 import xlrd.compdoc
@@ -11,7 +12,7 @@ from rooms.memory.uploads.readers.blocks import Source, UnreadableFile
 from rooms.memory.uploads.readers.decoding import text_of
 from rooms.memory.uploads.readers.delimited import regularity
 from rooms.memory.uploads.readers.mail import ENVELOPE
-from rooms.memory.uploads.readers.packages import Package
+from rooms.memory.uploads.readers.packages import MANIFEST, Package
 from rooms.memory.uploads.readers.slack import export_root, is_day_of_messages
 from rooms.memory.uploads.readers.transcript import TIMING
 
@@ -60,11 +61,11 @@ def package_format(package: Package) -> str | None:
     """None for a zip of separate files."""
     if "xl/workbook.bin" in package.names:
         raise UnreadableFile("It is a binary Excel workbook (.xlsb). Save it as .xlsx.")
-    if {"mimetype", "content.xml"} <= package.names:
+    if {MANIFEST, "content.xml"} <= package.names:
+        package.check_size()
         try:
-            with package.archive.open("mimetype") as file:
-                kind = file.read(200)
-        except (zipfile.BadZipFile, OSError, RuntimeError, EOFError):
+            kind = package.read("mimetype" if "mimetype" in package.names else MANIFEST)
+        except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError):
             raise UnreadableFile("It is damaged. Save or download it again.") from None
         return next((name for part, name in OPEN_DOCUMENT.items() if part in kind), "odp")
     if "encrypted-package" in package.names:

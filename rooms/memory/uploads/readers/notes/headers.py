@@ -17,7 +17,7 @@ Layout = Literal["header", "customary", "pairs", "unknown"]
 
 SAMPLE = 20
 BRACKETED = re.compile(r"\[struck out: ([^\]]*)\]| \[comment[^\]]*\]")
-NUMBER = re.compile(r"[-+−(]?[^\w\s]?\s?\d[\d\s.,:/'’-]*[%)]?|\S+@\S+\.\w+")
+NUMBER = re.compile(r"[-+−(]?[^\w\s]?\s?\d[\d\s.,:/'’-]*(?:[%)]|[eE][-+]?\d+)?|\S+@\S+\.\w+")
 PERIOD = re.compile(r"(?:19|20)\d\d(?:[-/–]\d\d(?:\d\d)?)?")
 TICKS = {*"✓✔✗✘☐☑☒✅❌", "yes", "no", "true", "false"}
 NO_VALUE = {"n/a", "na", "tbd", "tbc", "none", "unknown", "null", "nan", "free", "-", "–", "—", "?"}

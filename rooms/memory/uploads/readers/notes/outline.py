@@ -28,6 +28,7 @@ OCCASION = re.compile(r"\b(?:minutes|meeting|agenda|notes|report|session|call|st
 NUMBERING = re.compile(r"(?:[A-Z][a-z]+ )?\(?(?:\d{1,3}(?:\.\d{1,3})*[.):]?|[A-Za-z][.)]|[IVX]+\.)\s+(?=[^\W\d])")
 VERBS = frozenset("am are be been can could did do does had has have is was were will would only".split())  # noqa: SIM905
 JOINING = frozenset("a and for from in of on other any the to with".split())  # noqa: SIM905
+NAME = re.compile(r"[^\W\d_]{2}[\w ()&/'’%-]*[:：]?")
 NOTHING = Block("end")
 
 
@@ -70,7 +71,7 @@ def is_section(text: str) -> bool:
 def is_label(text: str) -> bool:
     """A name of a word or two, or of a few in title case."""
     words = _unnumbered(text).split()
-    if not 0 < len(words) <= 5 or not re.fullmatch(r"[^\W\d][^\d:.!?,;|=<>\[\]]*", " ".join(words)) or states(text):
+    if not 0 < len(words) <= 5 or not re.fullmatch(r"[^\W\d]{2}[^\d:.!?,;|=<>\[\]]*", " ".join(words)) or states(text):
         return False
     plain = [word for word in words if word not in JOINING]
     if any(word.lower() in STOP_WORDS - JOINING for word in plain) or words[-1] in JOINING or words[0].islower():
@@ -208,7 +209,10 @@ def _joined(blocks: list[Block]) -> Iterator[Block]:
 
 
 def _part(block: Block) -> str:
-    return kind_of(block.text) if len(block.text) <= 60 and _is_short(block) and not block.speaker else ""
+    if len(block.text) > 60 or not _is_short(block) or block.speaker:
+        return ""
+    kind = kind_of(block.text)
+    return "" if kind == "words" and not NAME.fullmatch(block.text) else kind
 
 
 def _key_figures(run: list[Block]) -> Iterator[Block]:
@@ -225,7 +229,8 @@ def _key_figures(run: list[Block]) -> Iterator[Block]:
     yield from run[:start]
     for pair in zip(run[start:end:2], run[start + 1 : end : 2], strict=True):
         name, figure = pair if _part(pair[0]) == "words" else pair[::-1]
-        if name is pair[0] or figure.bold:
+        # A bare number in plain type could be a page's.
+        if figure.bold or (name is pair[0] and (name.bold or name.text[-1] in ":：" or not figure.text.isdecimal())):
             yield Block("paragraph", f"{name.text.rstrip(':： ')}: {figure.text}", locator=pair[0].locator)
         else:
             yield from pair

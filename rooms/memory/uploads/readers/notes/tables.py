@@ -148,15 +148,25 @@ class _Table:
         rows = rows[start:]
         headers.mark_shaded(rows)
         full = [row for row in rows if len(row.filled) > 1 or row is rows[0] or _inner_tables(row)]
-        layout = "header" if headers.starts_with_groups(rows) else headers.layout_of(full, self.setting)
+        layout = (
+            "header"
+            if headers.starts_with_groups(rows)
+            else headers.layout_of(full if full[1:] else rows, self.setting)
+        )
+        place = (
+            f"in {rows[0].locator}"
+            if rows[0].locator
+            else f"at “{' '.join(cell.text for cell in rows[0].filled)[:40]}”"
+        )
         if layout == "customary":
-            self.source.warn(f"The words in {rows[0].locator} were taken for column names. Check that they are.")
+            self.source.warn_once(
+                "Check any table whose top row is plain words: they were taken for column names.", place
+            )
         if layout in {"header", "customary"}:
             yield from self.named(rows, titles, after_gap)
             return
         if layout == "unknown" and len(full) > 1 and max(len(row.filled) for row in full) > 2:
-            place = f" from {rows[0].locator}" if rows[0].locator else f" that starts “{rows[0].cells[0].text[:40]}”"
-            self.source.warn(f"No column names were found in the table{place}, so its rows are kept as written.")
+            self.source.warn_once("No column names were found in a table, so its rows are kept as written.", place)
         for row in rows:
             yield from _pairs(row) if layout == "pairs" else _as_written(row)
             yield from self.inner(row, [])

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from itertools import pairwise
 
 from rooms.memory.uploads.readers import wording
 from rooms.memory.uploads.readers.blocks import Passage, Source
@@ -37,7 +38,7 @@ def warn_of_lost_words(source: Source, passages: list[Passage]) -> None:
     for place, text, words in places:
         scarce = [word for word in words if word in short]
         absent = [word for word in scarce if word not in counts]
-        if not absent and not (len(words) > 2 and len(scarce) == len(words)):
+        if not absent and not (len(words) > 1 and len(scarce) == len(words)):
             continue
         searches += 1
         is_whole = searches < MOST_SEARCHES and (
@@ -52,8 +53,9 @@ def warn_of_lost_words(source: Source, passages: list[Passage]) -> None:
 
 
 def _is_part(word: str, words: list[str], unspaced: str) -> bool:
-    index = words.index(word)
-    return "".join(words[max(index - 1, 0) : index + 1]) in unspaced or "".join(words[index : index + 2]) in unspaced
+    """Whether it is in the notes joined to a neighbour."""
+    pairs = [first + second for first, second in pairwise(words) if word in (first, second)]
+    return any(pair in unspaced for pair in pairs)
 
 
 def _words(text: str) -> list[str]:

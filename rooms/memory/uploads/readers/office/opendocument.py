@@ -13,7 +13,7 @@ from rooms.memory.uploads.readers.numbering import numeral
 from rooms.memory.uploads.readers.office import slides
 from rooms.memory.uploads.readers.office.drawings import chart_blocks
 from rooms.memory.uploads.readers.office.word import EMBEDDED, TRACKED, comment_by, styled_blocks
-from rooms.memory.uploads.readers.packages import Element, Package, local
+from rooms.memory.uploads.readers.packages import MANIFEST, Element, Package, local
 
 CHARACTERS = {"s": " ", "tab": "\t", "line-break": "\n"}
 UNREAD = {"tracked-changes", "table-of-content", "forms", "title", "desc", "ruby-text", "number", "page-thumbnail"}
@@ -24,7 +24,7 @@ HIDDEN = {"collapse", "filter"}
 
 def read_opendocument(source: Source) -> Iterator[Block]:
     package = Package(source.data)
-    if package.xml("META-INF/manifest.xml").find(".//{*}encryption-data") is not None:
+    if b"encryption-data" in package.read(MANIFEST):
         raise UnreadableFile("It is encrypted with a password. Save a copy without one.")
     content = package.xml("content.xml")
     body = content.find("{*}body/*")

@@ -120,7 +120,12 @@ def written(words: list[Word], source: Source) -> str:
 
 
 def _line(handle: Any, text: str, words: list[tuple[int, int]], page: int) -> Line:
-    samples = [words[0][1] - 1, words[len(words) // 2][0], words[-1][0]]
+    # A line may open with a footnote's mark.
+    samples = [
+        words[0][1] - 1 if text[words[0][0]].isdecimal() else words[0][0],
+        words[len(words) // 2][0],
+        words[-1][0],
+    ]
     faces = [_face(handle, index) for index in samples]
     size = sorted(face.size for face in faces)[1]
     face = Face(size, all(face.bold for face in faces), all(face.monospaced for face in faces))
@@ -199,7 +204,8 @@ def _mark(handle: Any, line: Line, overlays: Overlays) -> None:
             raised = is_small and rise > (0.2 if character.isdecimal() else 0.48)
             # Old-style figures hang below the line too, but in type of the full size.
             lowered = character.isdecimal() and rise < -0.07 and _face(handle, word.start + index).size < 0.85 * size
-            struck = any(rule.left < middle < rule.right for rule in rules)
+            is_above = rise > 0.2 and character.isalpha()  # As in º, whose own underline is no strike.
+            struck = not is_above and any(rule.left < middle < rule.right for rule in rules)
             link = next((link.text for link in links if link.left < middle < link.right), "")
             runs.append(Run(character, False, struck, raised, lowered, link))
         if any(any(run[1:]) for run in runs):
@@ -228,21 +234,22 @@ def _cuts(lines: list[Line]) -> list[set[int]]:
     cuts = [_wide_gaps(line) for line in lines]
     # A tight table's gaps are hardly wider than spaces, but its columns start at one place in line after line.
     starts = [_column_starts(line) for line in lines]
-    for index in range(len(lines) - 2):
-        three = range(index, index + 3)
-        for edge in starts[index].keys() & starts[index + 1].keys() & starts[index + 2].keys():
-            words = [(lines[each].words, starts[each][edge]) for each in three]
-            if max(row[at].left - row[at - 1].right for row, at in words) > 0.42 * lines[index].face.size:
-                for each in three:
-                    cuts[each].add(starts[each][edge])
+    for count, least in ((2, 0.85), (3, 0.42)):  # The narrower the gap, the more lines must agree.
+        for index in range(len(lines) - count + 1):
+            group = range(index, index + count)
+            for edge in set.intersection(*(set(starts[each]) for each in group)):
+                words = [(lines[each].words, starts[each][edge]) for each in group]
+                gaps = [row[at].left - row[at - 1].right for row, at in words]
+                if (min if count == 2 else max)(gaps) > least * lines[index].face.size:
+                    for each in group:
+                        cuts[each].add(starts[each][edge])
     return cuts
 
 
 def _column_starts(line: Line) -> dict[int, int]:
-    if len(line.words) > 12 or line.face.monospaced:
+    if len(line.words) > 12 or line.face.monospaced or _is_marker(line.words[0]):
         return {}
-    first = 2 if _is_marker(line.words[0]) else 1
-    return {round(word.left * 4): index for index, word in enumerate(line.words) if index >= first}
+    return {round(word.left * 4): index for index, word in enumerate(line.words) if index}
 
 
 def _is_marker(word: Word) -> bool:
