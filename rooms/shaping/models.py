@@ -9,6 +9,7 @@ from loomworks.record.models import Text
 from rooms.manifestation.models import FAILED, Manifestation, Method
 from rooms.memory.models import Assertion, AssertionVersion
 
+ABOUT_LIMIT = 200
 STATUS_LABELS = {
     "producing": "drafting",
     "pending_confirmation": "waiting for you",
@@ -16,6 +17,14 @@ STATUS_LABELS = {
     "retired": "retired",
     FAILED: "failed",
 }
+
+
+class Omission(models.TextChoices):
+    """Why a note that a draft could have used is not in it."""
+
+    LENGTH = "length", "Left out for length"
+    UNDATED = "undated", "Its day is not known"
+    PERIOD = "period", "On this subject, but outside the period"
 
 
 class ShapeType(ProjectRow):
@@ -33,12 +42,17 @@ class ShapeType(ProjectRow):
     sections = models.JSONField(default=list, blank=True)
 
     DEFINITION = ("name", "description", "reader", "outside_reader", "selection", "sections")
+    SPARE_KEY = "built-in-"  # Before a built-in type's key, where a declared type had that key first.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["engagement", "key"], name="one_shape_type_per_key")]
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def built_in_key(self) -> str:
+        return self.key.removeprefix(self.SPARE_KEY) if self.built_in else ""
 
 
 class Shaping(ProjectRow):
@@ -102,7 +116,9 @@ class Shape(ProjectRow):
     )
     is_revision = models.BooleanField(default=False)
     feedback = models.ForeignKey(Text, null=True, on_delete=models.PROTECT, related_name="+")
-    since = models.DateField(null=True, blank=True, help_text="Where a status report's period starts.")
+    about = models.CharField(max_length=ABOUT_LIMIT, blank=True, help_text="Its subject. Empty for the whole project.")
+    since = models.DateField(null=True, blank=True, help_text="The first day of its period.")
+    until = models.DateField(null=True, blank=True, help_text="The last day of its period.")
     since_position = models.PositiveBigIntegerField(default=0)
     since_chosen = models.BooleanField(default=False)
     method = models.CharField(max_length=16, choices=Method, default=Method.KEYLESS)
@@ -111,6 +127,9 @@ class Shape(ProjectRow):
     block_count = models.PositiveIntegerField(default=0, help_text="Removed ones included.")
     gap_count = models.PositiveIntegerField(default=0)
     internal_left_out = models.PositiveIntegerField(default=0)
+    passed_over = models.JSONField(
+        default=dict, blank=True, help_text="For each `Omission`, the numbers of the notes left out, likeliest first."
+    )
     seal = models.ForeignKey(
         Text, null=True, on_delete=models.PROTECT, related_name="+", help_text="Digest of content."
     )

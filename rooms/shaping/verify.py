@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from datetime import date
 from typing import Any
 
 from loomworks.engagements.models import Engagement
@@ -32,6 +33,8 @@ def _shapes(engagement: Engagement) -> Iterator[Problem]:
                 "feedback_id": texts.get("feedback"),
                 "confirmed_by_id": None,
             }
+            if "until" in data:
+                columns |= {name: data[name] and date.fromisoformat(data[name]) for name in ("since", "until")}
         elif event.kind == events.CONFIRMED.name:
             columns = {"state": Shape.State.CONFIRMED, "confirmed_by_id": event.actor_id, "confirmed_at": event.at}
             columns["rationale_id"] = texts.get("rationale")

@@ -83,10 +83,10 @@ def test_the_handbook_carries_every_note_word_for_word_and_no_type_breaks(texts)
         assert compose(key, notes)
 
 
-def test_the_six_types_differ_and_every_statement_rests_on_a_note():
+def test_the_types_differ_and_every_statement_rests_on_a_note():
     notes = charter() + diary()
     drafts = {key: compose(key, notes) for key in BUILT_IN}
-    assert len({tuple(by_heading(pieces)) for pieces in drafts.values()}) == 6
+    assert len({tuple(by_heading(pieces)) for pieces in drafts.values()}) == len(BUILT_IN)
     assert all(piece.version_ids or piece.origin == "system" for pieces in drafts.values() for piece in pieces)
 
 

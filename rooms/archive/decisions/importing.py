@@ -19,6 +19,7 @@ from loomworks.record.visibility import unrestricted
 from loomworks.teams.creation import next_address_number, start_membership
 from loomworks.teams.events import MEMBER_LEFT
 from rooms.archive import arrivals, events, loading, private_notes, tables
+from rooms.shaping.actions.builtin import declare_default_types
 
 # What a damaged or hand-made archive can raise while it is read and checked.
 DAMAGE = (
@@ -83,5 +84,6 @@ def _take_over(engagement: Engagement, actor: ActorRef, withheld: list[UUID]) ->
     live.update(ended_at=now)
     start_membership(engagement=engagement, person=actor.responsible, designation=Designation.OPERATOR, actor=actor)
     private_notes.dismiss_withheld(engagement, actor)
+    declare_default_types(engagement=engagement, actor=actor)  # An earlier release had fewer.
     AgentSession.objects.filter(engagement=engagement, ended_at=None).update(ended_at=now)
     return imported

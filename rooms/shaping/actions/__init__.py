@@ -5,7 +5,7 @@ from typing import Any
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
-from django.db.models import Max
+from django.db.models import Max, Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
@@ -16,41 +16,18 @@ from loomworks.jobs.actions import enqueue
 from loomworks.record.access import Right, writing
 from loomworks.record.log import append_event, new_text
 from loomworks.record.models import Event
-from loomworks.text import clean_text
+from loomworks.text import clean_line, clean_text
 from rooms.manifestation.actions import current_manifestation
 from rooms.manifestation.models import FAILED, Manifestation
 from rooms.manifestation.selectors import deriving_now, get_manifestation, latest_manifestation
 from rooms.shaping import events
-from rooms.shaping.composing.builtin import BUILT_IN, STATUS_REPORT
-from rooms.shaping.models import Shape, ShapeType, Shaping
+from rooms.shaping.actions.builtin import declare_default_types
+from rooms.shaping.composing.builtin import STATUS_REPORT
+from rooms.shaping.models import ABOUT_LIMIT, Shape, Shaping
 from rooms.shaping.selectors import get_shape, get_shape_type, get_shaping, shapes_of, shapings_of
 
 FEEDBACK_LIMIT = 4_000
-
-
-def declare_default_types(*, engagement: Engagement, actor: ActorRef) -> None:
-    types = ShapeType.objects.bulk_create(
-        ShapeType(
-            engagement=engagement,
-            key=key,
-            place=place,
-            built_in=True,
-            name=each.name,
-            description=each.description,
-            reader=each.reader,
-            outside_reader=each.outside_reader,
-        )
-        for place, (key, each) in enumerate(BUILT_IN.items())
-    )
-    shapings = Shaping.objects.bulk_create(
-        Shaping(engagement=engagement, shape_type=each, is_default=True, name=each.name) for each in types
-    )
-    declared = [
-        {"key": each.key, "type": each.id, "outside_reader": each.outside_reader, "shaping": shaping.id}
-        for each, shaping in zip(types, shapings, strict=True)
-    ]
-    kind = events.DEFAULTS_DECLARED
-    append_event(engagement=engagement, actor=actor, kind=kind, subject_id=engagement.id, data={"types": declared})
+EARLIEST, LATEST = date(1900, 1, 1), date(2200, 1, 1)
 
 
 def request_shape(
@@ -61,25 +38,30 @@ def request_shape(
     shaping_id: UUID | None = None,
     manifestation_id: UUID | None = None,
     derive: bool = False,
+    about: str = "",
     since: date | None = None,
+    until: date | None = None,
 ) -> Shape:
     """Draft a type (by its key) or a shaping, against the latest snapshot unless another is named.
 
     The snapshot may still be deriving. With `derive`, a new one is made first if Memory has moved.
     """
+    about = clean_line(about, name="The subject", limit=ABOUT_LIMIT, required=False)
     with writing(engagement=engagement, actor=actor, right=Right.WORK):
+        declare_default_types(engagement=engagement, actor=actor)
         shaping = _shaping(engagement, shape_type, shaping_id)
-        earlier = shaping.shapes.filter(state__in=(Shape.State.PENDING, Shape.State.CONFIRMED)).order_by("-number")
-        follows = earlier.first()
-        period: dict[str, Any] = {}
-        if shaping.shape_type.key == STATUS_REPORT:
-            period = _period(engagement, actor, since, earlier.filter(state=Shape.State.CONFIRMED).first())
-            # What a person wrote about one period does not belong in the report on another.
-            follows = earlier.filter(since_position=period["since_position"], state=Shape.State.PENDING).first()
-        elif since:
-            raise Invalid("Only a status report takes a date to start from.")
+        alike = shaping.shapes.filter(about__iexact=about, until=until).order_by("-number")
+        earlier = alike.filter(state__in=(Shape.State.PENDING, Shape.State.CONFIRMED))
+        period = _chosen_period(engagement, actor, since, until)
+        # What a person wrote about one subject or period does not belong in a document on another.
+        follows = earlier.filter(since=since).first()
+        if shaping.shape_type.built_in_key == STATUS_REPORT:
+            if not (since or until):
+                period = _period_after(_last_sent(earlier), actor)
+            same = {name: period.get(name) for name in ("since", "since_position")}
+            follows = earlier.filter(**same, state=Shape.State.PENDING).first()
         manifestation = _manifestation(engagement, actor, manifestation_id, derive)
-        return _request(shaping, manifestation, actor, follows=follows, **period)
+        return _request(shaping, manifestation, actor, follows=follows, about=about, **period)
 
 
 def request_revision(
@@ -100,7 +82,9 @@ def request_revision(
             follows=earlier,
             is_revision=True,
             feedback=new_text(engagement, feedback) if feedback else None,
+            about=earlier.about,
             since=earlier.since,
+            until=earlier.until,
             since_position=earlier.since_position,
             since_chosen=earlier.since_chosen,
         )
@@ -136,19 +120,29 @@ def _manifestation(
     return max(known, key=lambda each: each.number or 0)
 
 
-def _period(
-    engagement: Engagement, actor: ActorRef, since: date | None, last_confirmed: Shape | None
-) -> dict[str, Any]:
+def _chosen_period(engagement: Engagement, actor: ActorRef, since: date | None, until: date | None) -> dict[str, Any]:
     zone = ZoneInfo(actor.responsible.time_zone)
+    if since and not EARLIEST <= since <= timezone.localdate(timezone=zone):
+        raise Invalid("Choose a date between 1900 and today for the period to start from.")
+    if until and not (since or EARLIEST) <= until <= LATEST:
+        raise Invalid("The period must end on or after its first day, and between 1900 and 2200.")
+    position = None
     if since:
-        if not date(1900, 1, 1) <= since <= timezone.localdate(timezone=zone):
-            raise Invalid("Choose a date between 1900 and today for the report to start from.")
         before = Event.objects.filter(engagement=engagement, at__lt=datetime.combine(since, time.min, zone))
         position = before.order_by("-at", "-position").values_list("position", flat=True).first()
-        return {"since": since, "since_position": position or 0, "since_chosen": True}
-    if last_confirmed is None:
+    return {"since": since, "until": until, "since_position": position or 0, "since_chosen": bool(since)}
+
+
+def _last_sent(reports: QuerySet[Shape]) -> Shape | None:
+    """One whose artifacts were all retired told nobody anything."""
+    confirmed = reports.filter(state=Shape.State.CONFIRMED)
+    return confirmed.filter(Q(renders=None) | Q(renders__retired_by=None)).first()
+
+
+def _period_after(report: Shape | None, actor: ActorRef) -> dict[str, Any]:
+    if report is None:
         return {"since_position": 0}
-    snapshot = last_confirmed.manifestation
+    snapshot, zone = report.manifestation, ZoneInfo(actor.responsible.time_zone)
     return {"since": snapshot.created_at.astimezone(zone).date(), "since_position": snapshot.position}
 
 
@@ -157,7 +151,7 @@ def _request(shaping: Shaping, manifestation: Manifestation, actor: ActorRef, **
     shape = Shape(
         engagement=engagement,
         number=shapes_of(engagement).aggregate(last=Max("number", default=0))["last"] + 1,
-        title=shaping.title or f"{engagement.name}: {shaping.name}"[:300],
+        title=shaping.title or f"{details.get('about') or engagement.name}: {shaping.name}"[:300],
         shape_type=shaping.shape_type,
         shaping=shaping,
         shaping_version=shaping.version,
@@ -166,6 +160,8 @@ def _request(shaping: Shaping, manifestation: Manifestation, actor: ActorRef, **
         requested_by=actor.responsible,
         **details,
     )
+    if shape.about.partition(" ")[0].islower() and not shaping.title:
+        shape.title = shape.title[0].upper() + shape.title[1:]
     if shape.follows and shape.follows.titled_by_id:
         shape.title, shape.titled_by_id = shape.follows.title, shape.follows.titled_by_id
     data = {
@@ -179,7 +175,7 @@ def _request(shaping: Shaping, manifestation: Manifestation, actor: ActorRef, **
         actor=actor,
         kind=events.REQUESTED,
         subject_id=shape.id,
-        data=data | {"follows": shape.follows_id},
+        data=data | {"follows": shape.follows_id, "since": shape.since, "until": shape.until},
         texts={"feedback": shape.feedback} if shape.feedback else {},
     )
     label = f"Drafting {shape.address}, {shaping.name}"

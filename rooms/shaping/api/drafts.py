@@ -36,7 +36,8 @@ class ShapeSerializer(serializers.ModelSerializer):
         model = Shape
         fields = (
             *("id", "number", "address", "state", "error", "version", "title", "shape_type", "shaping_id"),
-            *("shaping_version", "manifestation_id", "follows_id", "since", "method", "notice", "outside_reader"),
+            *("shaping_version", "manifestation_id", "follows_id", "about", "since", "until"),
+            *("method", "notice", "outside_reader"),
             *("note_count", "block_count", "gap_count", "internal_left_out", "job_id", "created_at"),
             *("confirmed_by", "confirmed_at", "retired_at"),
         )
@@ -72,7 +73,9 @@ class NewShapeSerializer(serializers.Serializer):
     shaping_id = serializers.UUIDField(required=False)
     manifestation_id = serializers.UUIDField(required=False, help_text="By default, the latest.")
     derive = serializers.BooleanField(default=False, help_text="Derive a snapshot first if Memory has moved.")
-    since = serializers.DateField(required=False, help_text="Where a status report starts.")
+    about = serializers.CharField(required=False, allow_blank=True, help_text="Its subject, such as PEP 703.")
+    since = serializers.DateField(required=False, help_text="The first day of its period, by when things were said.")
+    until = serializers.DateField(required=False, help_text="The last day of its period.")
 
 
 class ShapeRevisionSerializer(serializers.Serializer):

@@ -3,7 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from rooms.shaping.composing import decision_log, declared, faq, handbook, one_pager, requirements, status_report
+from rooms.shaping.composing import (
+    agenda,
+    decision_log,
+    declared,
+    faq,
+    handbook,
+    one_pager,
+    requirements,
+    status_report,
+    timeline,
+)
 from rooms.shaping.composing.parts import Material, Section
 
 Compose = Callable[[Material], list[Section]]
@@ -52,6 +62,15 @@ BUILT_IN = {
         "Numbered statements: required, recommended and optional.",
         requirements.compose,
         outside_reader=True,
+    ),
+    "agenda": BuiltIn(
+        "Agenda",
+        "Those who will be at the next meeting",
+        "Open and overdue actions by owner, open questions, and what was deferred last time.",
+        agenda.compose,
+    ),
+    "timeline": BuiltIn(
+        "Timeline", "A member of the team", "What happened, in order, with the decisions marked.", timeline.compose
     ),
 }
 

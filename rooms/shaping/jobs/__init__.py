@@ -62,7 +62,7 @@ def produce_shape(run: JobRun) -> None:
 
 
 def _compose(shape: Shape, gathered: Gathered) -> tuple[list[Piece], list[str]]:
-    sections = composer_for(shape.shape_type.key)(gathered.material)
+    sections = composer_for(shape.shape_type.built_in_key)(gathered.material)
     sections = sections or [Section("Contents", [], as_paragraphs, holds="what this document selects")]
     notices = []
     if gathered.withdrawn:
