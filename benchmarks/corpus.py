@@ -78,6 +78,13 @@ def synthetic_note(number: int) -> SyntheticNote:
     return SyntheticNote(content, [topic], f"Minutes {number // NOTES_PER_SOURCE + 1}", question.format(**words))
 
 
+def synthetic_action(number: int) -> str:
+    chance = random.Random(f"action {number}")
+    thing = chance.choice(chance.choice(list(_TOPICS.values())).split(", "))
+    site = "".join(chance.choices(_SYLLABLES, k=3)).title()
+    return f"{chance.choice(_PEOPLE)} to check the {site} {thing} (job W-{number + 1000}) by Friday."
+
+
 def synthetic_notes(count: int, *, start: int = 0) -> Iterator[SyntheticNote]:
     return map(synthetic_note, range(start, start + count))
 

@@ -10,6 +10,7 @@ import argparse
 import html
 import logging
 import re
+from datetime import date, timedelta
 from functools import partial
 
 from django.conf import settings
@@ -18,7 +19,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from benchmarks.corpus import synthetic_notes
+from benchmarks.corpus import NOTES_PER_SOURCE, synthetic_action, synthetic_notes
 from benchmarks.measure import WARM_UP, print_table, side_by_side
 from benchmarks.projects import fill_project
 from loomworks.accounts.actors import ActorRef, Channel, as_person
@@ -30,7 +31,7 @@ from loomworks.teams.creation import create_engagement, create_person
 from rooms.manifestation.actions import request_manifestation
 from rooms.manifestation.models import Manifestation
 from rooms.memory.actions import NewNote, add_notes
-from rooms.memory.decisions import add_and_save, retract_note
+from rooms.memory.decisions import add_and_save, commit_notes, retract_note
 from rooms.memory.models import How
 from rooms.memory.selectors import held_versions, standing_versions, tally_of
 from rooms.rendering.confirmation import confirm_and_render
@@ -41,6 +42,7 @@ from rooms.shaping.models import Shape
 
 HELD_NOTES = 200
 CHANGED_NOTES = 60
+NOTES_PER_ACTION = 8
 LOADED_AT_ONCE = re.compile(r'<[^>]*\bhx-get="([^"]+)"[^>]*\bhx-trigger="load\b')
 
 
@@ -108,6 +110,10 @@ def _pages(engagement: Engagement) -> dict[str, str]:
         "Memory": memory,
         **{f"Memory, {tab}": f"{memory}?show={tab}" for tab in ("saved", "corrections", "sources", "changes")},
         "Memory, as of a position": f"{memory}?as_of={engagement.position // 2}",
+        **{f"Registers, {kind}s": url(f"registers:{kind}") for kind in ("decision", "action")},
+        **{f"Registers, {show} actions": f"{url('registers:action')}?show={show}" for show in ("overdue", "done")},
+        "Registers, actions by owner": f"{url('registers:action')}?by=owner",
+        "Registers, a search": f"{url('registers:decision')}?q=boiler",
         "A note": url("memory:note", note.assertion_id),
         "A source under review": url("memory:source", held.assertion.source_id),
         "Manifestation": url("manifestation:room"),
@@ -126,10 +132,24 @@ def _project(size: int, artifact: str) -> tuple[Engagement, Person]:
     actor = as_person(person, Channel.COMMAND)
     engagement = Engagement.objects.filter(name=name).first() or create_engagement(name=name, actor=actor)
     if not tally_of(engagement).held:
-        fill_project(engagement, actor, up_to=size, embed=False)
+        fill_project(engagement, actor, up_to=size - size // NOTES_PER_ACTION, embed=False)
+        _add_actions(engagement, actor, size // NOTES_PER_ACTION)
         _make_documents(engagement, actor, artifact)
         _move_on(engagement, actor, size)
+        _work(engagement, "read_notes")
     return Engagement.objects.get(id=engagement.id), person
+
+
+def _add_actions(engagement: Engagement, actor: ActorRef, count: int) -> None:
+    """Every other one is ticked, and the rest are overdue."""
+    for start in range(0, count, NOTES_PER_SOURCE):
+        heading = [f"Meeting of {date(2015, 1, 1) + timedelta(weeks=start // NOTES_PER_SOURCE)}", "Actions"]
+        notes = [
+            NewNote(f"{'☐☒'[n % 2]} {synthetic_action(n)}", heading=heading, layout={"form": "item"})
+            for n in range(start, min(start + NOTES_PER_SOURCE, count))
+        ]
+        held = add_notes(engagement=engagement, actor=actor, notes=notes, how=How.API, source=heading[0])
+        commit_notes(engagement=engagement, actor=actor, items=[(each.assertion_id, each.number) for each in held])
 
 
 def _make_documents(engagement: Engagement, actor: ActorRef, artifact: str) -> None:
@@ -157,7 +177,7 @@ def _move_on(engagement: Engagement, actor: ActorRef, size: int) -> None:
 
 def _work(engagement: Engagement, kind: str) -> None:
     jobs = Job.objects.filter(engagement=engagement, kind=kind)
-    for job in jobs.filter(state=Job.State.QUEUED):
+    while job := jobs.filter(state=Job.State.QUEUED).first():  # A long job queues its own next turn.
         run_job(job.id)
     if unfinished := jobs.exclude(state=Job.State.DONE).first():
         raise SystemExit(f"{unfinished.label} did not finish. {unfinished.error}")

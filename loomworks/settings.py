@@ -66,6 +66,7 @@ INSTALLED_APPS = [
     "rooms.memory.conflicts",
     "rooms.memory.checks",
     "rooms.memory.room",
+    "rooms.memory.registers",
     "rooms.considerations",
     "rooms.manifestation",
     "rooms.shaping",

@@ -1,7 +1,5 @@
 """A project's notes as Markdown and as CSV, for use outside Loomworks."""
 
-import csv
-import io
 import re
 from collections.abc import Callable, Iterator
 from datetime import datetime
@@ -9,11 +7,11 @@ from typing import IO
 
 from django.utils import timezone
 
+from loomworks import spreadsheets
 from loomworks.engagements.models import Engagement
 from rooms.memory.models import AssertionVersion, State
 from rooms.memory.selectors import standing_versions, versions_in
 
-FORMULA_START = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>&|~#]|^[-+=]|(?<=\d)[.)](?=\s|$)", re.MULTILINE)
 CSV_COLUMNS: dict[str, Callable[[AssertionVersion], object]] = {
     "number": lambda note: note.display_number,
@@ -29,17 +27,14 @@ CSV_COLUMNS: dict[str, Callable[[AssertionVersion], object]] = {
     "added at": lambda note: _local(note.created_at),
     "saved by": lambda note: note.status.committed_by or "",
     "saved at": lambda note: _local(note.status.committed_at),
+    "said on": lambda note: note.said_on,
 }
 
 
 def write_csv(engagement: Engagement, to: IO[bytes]) -> None:
-    """Every version of every note. The BOM makes Excel read UTF-8."""
-    text = io.TextIOWrapper(to, encoding="utf-8-sig", newline="")
-    writer = csv.writer(text, quoting=csv.QUOTE_ALL)
-    writer.writerow(CSV_COLUMNS)
-    for note in versions_in(engagement, *State).order_by("status__display_number", "number").iterator(chunk_size=2000):
-        writer.writerow(_inert(str(cell(note))) for cell in CSV_COLUMNS.values())
-    text.detach()
+    """Every version of every note."""
+    notes = versions_in(engagement, *State).order_by("status__display_number", "number")
+    spreadsheets.write_table(notes.iterator(chunk_size=2000), CSV_COLUMNS, to)
 
 
 def write_markdown(engagement: Engagement, to: IO[bytes]) -> None:
@@ -48,7 +43,7 @@ def write_markdown(engagement: Engagement, to: IO[bytes]) -> None:
         to.write(f"{paragraph}\n\n".encode())
 
 
-WRITERS = {"csv": (write_csv, "text/csv; charset=utf-8"), "md": (write_markdown, "text/markdown; charset=utf-8")}
+WRITERS = {"csv": (write_csv, spreadsheets.CONTENT_TYPE), "md": (write_markdown, "text/markdown; charset=utf-8")}
 
 
 def _paragraphs(engagement: Engagement) -> Iterator[str]:
@@ -62,6 +57,7 @@ def _paragraphs(engagement: Engagement) -> Iterator[str]:
         if heading != (heading := " › ".join(note.assertion.heading)) and heading:
             yield f"### {_escaped(' '.join(heading.split()))}"
         credit = f"{note.author_name}; saved by {note.status.committed_by}, {_local(note.status.committed_at)[:10]}"
+        credit = f"Said {note.said_on}. {credit}" if note.said_on else credit
         credit = f"Internal. {credit}" if note.assertion.is_internal else credit
         yield f"**\\#{note.display_number}** {_escaped(note.content)}\\\n*{_escaped(' '.join(credit.split()))}*"
 
@@ -69,11 +65,6 @@ def _paragraphs(engagement: Engagement) -> Iterator[str]:
 def _escaped(text: str) -> str:
     lines = "\n".join(filter(None, map(str.strip, text.splitlines())))
     return MARKDOWN_SYNTAX.sub(r"\\\g<0>", lines).replace("\n", "\\\n")
-
-
-def _inert(cell: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
-    return f"'{cell}" if FORMULA_START.match(cell) else cell
 
 
 def _local(moment: datetime | None) -> str:

@@ -30,6 +30,7 @@ WRITES = {
     Right.ADD: [
         r"/assertions(/batch|/conflicts|/\*/(revise|send|discard))?",
         r"/memory/(add|check)",
+        r"/entries/\*/change|/notes/\*/said-on",
         r"/notes/\*/(check|edit|send|dismiss)",
         r"/considerations(/new|/\*/(comments?|summarise|surface))?",
         r"/(uploads|uploads/text|drops|files/add|files/paste|imports|import-memory)",

@@ -1,6 +1,6 @@
 """Decisions made while reviewing: a whole section or source at once, and moving a note that is in the wrong project."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from uuid import UUID
 
 from django.db import transaction
@@ -16,6 +16,7 @@ from rooms.memory import events
 from rooms.memory.actions import BATCH_LIMIT, NewNote, add_notes
 from rooms.memory.decisions import commit_notes, discard_note, discard_notes
 from rooms.memory.models import Assertion, AssertionVersion, How, Source, State
+from rooms.memory.readings.decisions.notes import set_note_day
 from rooms.memory.selectors import current_version, get_assertion, history
 
 VERBS = {"commit": commit_notes, "discard": discard_notes}
@@ -102,3 +103,15 @@ def _move(
     data = {"number": note.display_number, "version": version, "to": target.id, "as": moved.assertion_id}
     append_event(engagement=engagement, actor=actor, kind=events.MOVED, subject_id=note.id, data=data)
     return moved
+
+
+def add_dated(
+    add: Callable[[], AssertionVersion], *, engagement: Engagement, actor: ActorRef, said_on: str | None
+) -> AssertionVersion:
+    """Add a note together with the day that a person gives it. If the day is refused, nothing is added."""
+    if not said_on:
+        return add()
+    with deciding(engagement=engagement, actor=actor, right=Right.ADD):
+        added = add()
+        set_note_day(engagement=engagement, actor=actor, assertion_id=added.assertion_id, said_on=said_on)
+        return added

@@ -40,6 +40,16 @@ class NoteForm(forms.Form):
     save = forms.BooleanField(required=False)
 
 
+class NewNoteForm(NoteForm):
+    said_on = forms.CharField(required=False)
+
+
+class DaysForm(forms.Form):
+    order = forms.ChoiceField(choices=[("said_on", "oldest"), ("-said_on", "newest")], required=False)
+    since = forms.DateField(required=False, label="From")
+    until = forms.DateField(required=False, label="To")
+
+
 class RevisionForm(NoteForm, SeenForm):
     pass
 

@@ -1,5 +1,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import partial
 from typing import Any
 from uuid import UUID
@@ -8,6 +9,7 @@ from django.db.models import Count, QuerySet
 
 from loomworks.engagements.models import Engagement
 from rooms.memory.models import CORRECTIONS, Assertion, AssertionVersion, Source, State, Tally, VersionStatus
+from rooms.memory.readings.selectors import by_day, said_between
 from rooms.memory.selectors import versions_in
 from rooms.memory.uploads.models import ZIP
 
@@ -43,6 +45,14 @@ def listed(engagement: Engagement, name: str) -> QuerySet[AssertionVersion]:
     states, _ = LISTS[name]
     found = versions_in(engagement, *states).select_related("status__ended_by", "status__rationale")
     return found if name in ("held", "committed") else found.order_by("status__display_number", "number")
+
+
+def within_days(
+    versions: QuerySet[AssertionVersion], *, since: date | None = None, until: date | None = None, order: str = ""
+) -> QuerySet[AssertionVersion]:
+    """By when they were said. The `order` is "said_on", "-said_on", or empty to leave it."""
+    found = versions.filter(said_between(since, until))
+    return by_day(found, newest_first=order.startswith("-")) if order else found
 
 
 def tallied(tally: Tally, name: str) -> int | None:

@@ -10,8 +10,8 @@ from rooms.memory.models import AssertionVersion, How, State
 from rooms.memory.room.actions import add_notes_once
 from rooms.memory.room.api import shapes
 from rooms.memory.room.api.shapes import NoteSerializer, NotesSerializer
-from rooms.memory.room.decisions import move_note
-from rooms.memory.room.selectors import Rows, listed, tallied
+from rooms.memory.room.decisions import add_dated, move_note
+from rooms.memory.room.selectors import Rows, listed, tallied, within_days
 from rooms.memory.room.story import Step, story_of
 
 KEY_HEADER = "Idempotency-Key"
@@ -42,19 +42,24 @@ def list_notes(call: Call) -> Rows:
         found = selectors.standing_versions(call.engagement, as_of=moments.position_at(call.engagement, as_of))
     else:
         found = selectors.due_for_review([call.engagement]) if due else listed(call.engagement, name)
-    count = None if as_of or due or narrowed else tallied(selectors.visible_tally(call.engagement), name)
+    since, until = call.query.get("said_since"), call.query.get("said_until")
+    found = within_days(found, since=since, until=until, order=call.query.get("order", ""))
+    count = (
+        None if as_of or due or narrowed or since or until else tallied(selectors.visible_tally(call.engagement), name)
+    )
     return Rows(found.filter(**narrowed).select_related("status__rationale"), count)
 
 
 @operation(
-    "POST", right=Right.ADD, body=shapes.NewNoteSerializer, gives=NoteSerializer, status=201, headers=[KEY_HEADER]
+    "POST", right=Right.ADD, body=shapes.DatedNoteSerializer, gives=NoteSerializer, status=201, headers=[KEY_HEADER]
 )
 def create_note(call: Call) -> AssertionVersion:
     """Hold a note.
 
     Sending it again with the same `Idempotency-Key` gives the same note.
     """
-    return _add(call, [call.body])[0]
+    day = call.body.pop("said_on", None)
+    return add_dated(lambda: _add(call, [call.body])[0], engagement=call.engagement, actor=call.actor, said_on=day)
 
 
 @operation(

@@ -65,6 +65,9 @@ class NoteFilterSerializer(serializers.Serializer):
     source_id = serializers.UUIDField(required=False)
     number = serializers.IntegerField(required=False, min_value=0, max_value=LARGEST_NUMBER)
     due = serializers.BooleanField(required=False, help_text="Only committed notes whose review-by date has come.")
+    said_since = serializers.DateField(required=False, help_text="Said on or after this day.")
+    said_until = serializers.DateField(required=False, help_text="Said on or before this day.")
+    order = serializers.ChoiceField(["said_on", "-said_on"], required=False, help_text="By default, by number.")
 
 
 class NoteTextSerializer(serializers.Serializer):
@@ -74,6 +77,12 @@ class NoteTextSerializer(serializers.Serializer):
 
 class NewNoteSerializer(NoteTextSerializer):
     internal = serializers.BooleanField(required=False)
+
+
+class DatedNoteSerializer(NewNoteSerializer):
+    said_on = serializers.CharField(
+        required=False, allow_null=True, help_text="As 2024-03-05 or 2024-03, if not today. Only a person may give it."
+    )
 
 
 class BatchNoteSerializer(NewNoteSerializer):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import timedelta
+from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -21,9 +22,9 @@ from rooms.memory.conflicts.selectors import live_flags
 from rooms.memory.models import Force, How, Tally
 from rooms.memory.room import forms
 from rooms.memory.room.cards import Card, cards_for
-from rooms.memory.room.decisions import VERBS
+from rooms.memory.room.decisions import VERBS, add_dated
 from rooms.memory.room.diff import word_diff
-from rooms.memory.room.selectors import held_by_source, listed, notes_by_source, sources_of, tallied
+from rooms.memory.room.selectors import Rows, held_by_source, listed, notes_by_source, sources_of, tallied, within_days
 from rooms.memory.room.views.cards import card_reply
 from rooms.memory.room.views.paging import page_of_rows, queue_page
 
@@ -70,12 +71,17 @@ def _held(request: HttpRequest, access: Access, tally: Tally) -> Context:
 
 def _saved(request: HttpRequest, access: Access, tally: Tally) -> Context:
     moment = request.GET.get("as_of", "").strip()
+    days = valid_data(forms.DaysForm(request.GET))
+    narrowed = days["since"] or days["until"]
     if not moment:
-        return {"page": paginate(request, listed(access.engagement, "committed").reverse(), count=tally.saved)}
+        saved = within_days(listed(access.engagement, "committed").order_by("-status__display_number"), **days)
+        return {"page": page_of_rows(request, Rows(saved, None if narrowed else tally.saved)), "days": days}
     position = moments.position_at(access.engagement, moment)
     stood = selectors.standing_versions(access.engagement, as_of=position).order_by("-status__committed_position")
+    count = None if narrowed else moments.count_saved_between(access.engagement, 0, position)
     return {
-        "page": paginate(request, stood, count=moments.count_saved_between(access.engagement, 0, position)),
+        "page": paginate(request, within_days(stood, **days), count=count),
+        "days": days,
         "position": position,
         "then": moments.time_at(access.engagement, position),
     }
@@ -160,13 +166,12 @@ def tabs(request: HttpRequest, access: Access) -> HttpResponse:
 
 @project_page(Right.ADD, "POST")
 def add(request: HttpRequest, access: Access) -> HttpResponse:
-    data = valid_data(forms.NoteForm(request.POST))
+    data = valid_data(forms.NewNoteForm(request.POST))
     write = decisions.add_and_save if data["save"] else actions.add_note
     force = data["normative_force"] or Force.INFORMATIVE
-    version = write(
-        engagement=access.engagement, actor=access.actor, content=data["content"], how=How.TYPED, normative_force=force
-    )
-    return card_reply(request, version)
+    who: Context = {"engagement": access.engagement, "actor": access.actor}
+    adding = partial(write, **who, content=data["content"], how=How.TYPED, normative_force=force)
+    return card_reply(request, add_dated(adding, **who, said_on=data["said_on"]))
 
 
 @project_page(Right.ADD, "POST")

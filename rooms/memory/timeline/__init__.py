@@ -1,0 +1,1 @@
+"""Everything that the saved notes say about one subject, in order."""
