@@ -10,5 +10,6 @@ def excerpt_of(version: AssertionVersion) -> Excerpt:
         version.content,
         heading=tuple(version.heading),
         source=note.source.name if note.source else "",
+        said_on=(version.said_on or "") if note.source else "",  # A typed note's day is only when it was typed.
         is_row=version.layout.get("form") == "row",
     )

@@ -109,6 +109,19 @@ def test_the_day_of_a_note_can_vouch_for_a_date():
     note = Excerpt("The board approved the new logo.", said_on="2026-03-05")
     assert said("The board approved the new logo in March 2026.", note) == "supported"
     assert said("The board approved the new logo in May 2026.", note) == "neither"
+    assert said("The fair is on 5 March.", Excerpt("The fair is on.", said_on="2026-03-05")) == "neither"
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("The motion was proposed by Ana.", "The motion was proposed by Ben."),
+        ("It is due in March.", "It is due in June."),
+        ("Open issues are listed at https://example.org/a", "Open issues are listed at https://example.org/b"),
+    ],
+)
+def test_minutes_say_like_things_of_different_items(one, other):
+    assert said(Excerpt(one, source="March.docx"), Excerpt(other, source="March.docx"), Standard.UNASKED) == "neither"
 
 
 def test_the_english_model_never_sees_another_language(monkeypatch):

@@ -20,6 +20,14 @@ _AFFIRMED = {"can't": "can", "cannot": "can", "won't": "will", "unable": "able",
     "nothing": "something",
     "none": "some",
 }
+# A report of what happened, or of how far things have come, is true of its own day whatever is said later.
+_REPORTS = re.compile(
+    r"\b(?:was|were|had|did|ha(?:s|ve)(?:n['’]t| not| been| now)|(?:is|are)(?: not)? [a-z]{2,20}ing"
+    r"|so far|to date|yet|still|currently|already|remain(?:s|ing)?|next|last|today|this (?:week|month)"
+    r"|met|sent|made|took|gave|held|sold|spent|wrote|said|left"
+    r"|(?<!\bis )(?<!\bare )(?<!\bbe )(?<!\bnot )[a-z]{2,20}[^\We]ed)\b",
+    re.I,
+)
 _JOINT = re.compile(r"[.;] |,? (?:and|but|while|whereas) ")
 _LINK = re.compile(r" ?\(https?://[^\s)]{1,2000}\)")
 
@@ -74,6 +82,10 @@ class Clause:
     @cached_property
     def is_english(self) -> bool:
         return reads_as_english(self.text)
+
+    @cached_property
+    def is_report(self) -> bool:
+        return bool(_REPORTS.search(self.text))
 
     @property
     def is_question(self) -> bool:

@@ -10,6 +10,7 @@ from loomworks.inference.comparison.pairs import PASSAGE_CHARACTERS, Pair
 from loomworks.inference.comparison.verdicts import NEITHER, Comparison, Excerpt, Obstacle, Standard, Verdict
 
 MOST_ASKED = 4  # Pieces of evidence put to the model, for each sentence.
+MOST_UNASKED = 2
 LEAST_COSINE = {Standard.CHOSEN: 0.25, Standard.FOUND: 0.55}
 CITED_CHARACTERS = 4_000  # A statement may draw on several notes at once.
 NEARLY_NEAREST = 0.06
@@ -96,7 +97,7 @@ def _by_model(
     elif standard == Standard.CITED:
         yield from ((at, meaning.support(pair, model, standard)) for at, pair in pairs.items())
     elif standard == Standard.UNASKED:
-        yield from ((at, meaning.contradiction(pairs[at], model, standard)) for at in list(pairs)[:MOST_ASKED])
+        yield from ((at, meaning.contradiction(pairs[at], model, standard)) for at in list(pairs)[:MOST_UNASKED])
     elif pairs := {at: pair for at, pair in pairs.items() if not pair.passage.terms.isdisjoint(pair.ours.topic)}:
         cosines = _cosines(pairs)
         nearest = sorted(pairs, key=lambda at: -cosines[at])[:MOST_ASKED]

@@ -83,6 +83,11 @@ class Pair:
         """Whether every particular of ours is in the evidence. Without that there is no support."""
         if not all(knows_figure(figure, self.passage, self.setting) for figure in self.ours.figures):
             return False
+        # The day of a meeting dates what happened at it, and not "The fair is on…".
+        day = clause(self.evidence.said_on)
+        undated = [each for each in self.ours.figures if each.kind == "date" and not knows_figure(each, self.passage)]
+        if not self.ours.is_report and any(knows_figure(each, day) for each in undated):
+            return False
         # A capital at the start proves no name, so it counts only where a name of theirs could be in its place.
         doubtful = not any(name.start == 0 for name in self.their_strangers)
         return all(doubtful and name.start == 0 and " " not in name.written for name in self.strangers)

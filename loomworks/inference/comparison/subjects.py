@@ -1,6 +1,7 @@
 """Whether two sentences are about one thing. The model calls unrelated sentences contradictory, so this comes first."""
 
 import re
+from dataclasses import replace
 
 from loomworks.inference.comparison.clauses import Clause
 from loomworks.inference.comparison.pairs import Pair, knows_figure, setting_of
@@ -13,21 +14,14 @@ FEW_WORDS = 2  # Sentences that each have no more words of their own than this a
 _COPULA = r"(?:is|are|was|were|be|been)"
 _VERB = re.compile(r"\b(?:is|are|was|were|will|has|have|had|must|should|can|cannot|may|does|did)(?:n['’]t)?\b")
 _STATES_A_VALUE = re.compile(rf"(?:\b{_COPULA}(?: now)?(?: (?:in|at|on))?|:) (?:the )?\Z")
-_DEFINITE = re.compile(rf"(?:The|Our|This) .{{1,80}}?\b{_COPULA}\b")
+_DEFINITE = re.compile(rf"(?:The|Our) .{{1,80}}?\b{_COPULA}\b")
 # A part that only one can have at a time.
 _SOLE_ROLE = re.compile(
     rf"\b(?:{_COPULA}|as)(?: now)? (?:the|our)\b"
     r"|\b(?:leads?|led|own(?:s|ed)|chair(?:s|ed)|manage[sd]|head(?:s|ed)|maintain(?:s|ed)|in charge|responsible)\b"
 )
-# A report of what happened, or of how far things have come, is true of its own day whatever is said later.
-_REPORTS = re.compile(
-    r"\b(?:was|were|had|did|ha(?:s|ve)(?:n['’]t| not| been| now)|(?:is|are)(?: not)? [a-z]{2,20}ing"
-    r"|so far|to date|yet|still|currently|already|remain(?:s|ing)?|next|last|today|this (?:week|month)"
-    r"|met|sent|made|took|gave|held|sold|spent|wrote|said|left"
-    r"|(?<!\bis )(?<!\bare )(?<!\bbe )(?<!\bnot )[a-z]{2,20}[^\We]ed)\b",
-    re.I,
-)
-_FIELD = re.compile(r"[^:.]{1,40}: |\d|(?:It|They|This|That|He|She) ")
+_FIELD = re.compile(r"[^:.]{1,40}: |\d")
+_PRONOUN = re.compile(r"(?:It|They|This|That|He|She) ")
 # What is so on one day, or of one of several, may be so again.
 _ONE_OF_MANY = re.compile(r"^There (?:is|will be) an? |\b(?:closed|away|off|absent|available) on \Z")
 
@@ -46,10 +40,12 @@ def identifies(figure: Particular, sentence: Clause) -> bool:
     before, after = sentence.text[: figure.start], sentence.text[figure.end :]
     if _ONE_OF_MANY.search(before):
         return True
-    if figure.kind in ("identifier", "address"):
-        if figure.kind == "identifier" and figure.value.series in ("Q", "H"):  # A part of the year.
+    if figure.kind == "address":  # Most links are only where to read more.
+        return not before.endswith((" is ", " is now "))
+    if figure.kind == "identifier":
+        if figure.value.series in ("Q", "H"):  # A part of the year.
             return bool(_topic(after))
-        if figure.kind == "identifier" and figure.value.kind in ("version", "label"):
+        if figure.value.kind in ("version", "label"):
             return bool(_topic(after)) or before.endswith(("for ", "of "))
         return not _STATES_A_VALUE.search(before)
     is_bare = figure.kind == "amount" and figure.value.dimension == "count"
@@ -98,17 +94,19 @@ def belong_apart(pair: Pair) -> bool:
     ours, theirs = pair.statement, pair.evidence
     if not (ours.source and theirs.source):
         return False
-    sentences, same_day = (pair.ours, pair.theirs), _days(ours) == _days(theirs)
-    if ours.source == theirs.source and _share_a_lead_in(pair):
+    sentences, same_day = (pair.ours, pair.theirs), _on_one_day(ours, theirs)
+    one_file = ours.source == theirs.source
+    # One meeting has many motions that "were carried", and a later one reports how things have gone since.
+    if (one_file or not same_day) and any(each.is_report for each in sentences):
         return True
-    if same_day and (ours.source, ours.heading) == (theirs.source, theirs.heading):
+    if any(_PRONOUN.match(each.text) for each in sentences) or (one_file and _share_a_lead_in(pair)):
+        return True
+    if one_file and same_day and ours.heading == theirs.heading:
         return False
-    if not same_day and any(_REPORTS.search(each.text) for each in sentences):
-        return True
     # "Date: 3 March" and "4 members present" are about whatever they stand under.
     if any(_FIELD.match(each.text) or (len(each.topic) < 2 and not _DEFINITE.match(each.text)) for each in sentences):
         return True
-    if ours.source != theirs.source or not same_day:
+    if not (one_file and same_day):
         return False
     # Sections of one file each have their own "cleaning fee", unless the sentence says whose it is.
     return pair.shared.isdisjoint(setting_of(ours).terms ^ setting_of(theirs).terms)
@@ -120,10 +118,13 @@ def _share_a_lead_in(pair: Pair) -> bool:
     return bool(colon) and len(lead_in.split()) > FEW_WORDS and pair.theirs.text.startswith(lead_in + colon)
 
 
-def _days(excerpt: Excerpt) -> set[str]:
-    """The day that it was said, or else the dates in its file's name and its headings."""
-    dates = {figure.written for figure in setting_of(excerpt).figures if figure.kind == "date"}
-    return {excerpt.said_on} if excerpt.said_on else dates
+def _on_one_day(ours: Excerpt, theirs: Excerpt) -> bool:
+    """Until both days are known, the dates in their files' names and their headings stand in."""
+    if (ours.said_on and theirs.said_on) or (ours.source != theirs.source and (ours.said_on or theirs.said_on)):
+        return ours.said_on == theirs.said_on
+    settings = (setting_of(replace(each, said_on="")) for each in (ours, theirs))
+    one, other = ({figure.written for figure in each.figures if figure.kind == "date"} for each in settings)
+    return one == other
 
 
 def _subject(sentence: Clause) -> list[str]:
