@@ -22,7 +22,7 @@ from rooms.memory.uploads.readers.formats import read_file
 GROWTH = 10
 MOST_RATIO = 13
 LAST_ROW = 1_048_576
-MOST_FOR_EMPTY_ROWS = 1.5  # Seconds, which is about what it takes to unpack them.
+MOST_FOR_EMPTY_ROWS = 30  # Times the bare sheet. They must still be unpacked.
 PER_SECTION = 5
 ROUNDS = 3
 # LibreOffice saves these from the formats that Python can write.
@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> None:
     sheet = _workbook([note.content for note in synthetic_notes(50)])
     (_, bare), (_, formatted) = _measure(sheet), _measure(_formatted_to_the_end(sheet))
     print(f"\n50 rows take {bare:.2f} s, and {formatted:.2f} s with formatting to row {LAST_ROW:,}.")
-    slow += ["empty rows"] if formatted > bare + MOST_FOR_EMPTY_ROWS else []
+    slow += ["empty rows"] if formatted > bare * MOST_FOR_EMPTY_ROWS else []
     if slow:
         raise SystemExit(f"The aim is at most {MOST_RATIO} times as long. Too slow: {', '.join(slow)}.")
 

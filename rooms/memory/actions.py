@@ -297,6 +297,15 @@ def _layout_after_edit(old: AssertionVersion, content: str) -> dict[str, Any]:
     if content == old.content:
         return old.layout
     lead_in = old.content[: old.layout.get("lead_in", 0)]
-    return (
-        old.layout if "cells" not in old.layout and content.startswith(lead_in) and content != lead_in.strip() else {}
-    )
+    if "cells" in old.layout or not content.startswith(lead_in) or content == lead_in.strip():
+        return {}
+    layout = {key: value for key, value in old.layout.items() if key not in {"links", "field", "speaker", "checked"}}
+    if links := [link for link in old.layout.get("links", []) if content.startswith(old.content[: link[3] + 1])]:
+        layout["links"] = links
+    if (speaker := old.layout.get("speaker")) and content.startswith(old.content[: speaker[1] + 1]):
+        layout["speaker"] = speaker
+    if (name := old.layout.get("field")) and content.startswith(old.content[: name[2]]):
+        layout["field"] = [*name[:3], len(content)]
+    if "checked" in old.layout and content[len(lead_in) :].startswith(("☒", "☐")):
+        layout["checked"] = content[len(lead_in)] == "☒"
+    return layout

@@ -240,3 +240,8 @@ def test_a_zip_of_files_is_a_bundle():
     with zipfile.ZipFile(file := io.BytesIO(), "w") as zipped:
         zipped.writestr("guide.docx", sample("guide.docx"))
     assert formats.is_bundle(file.getvalue())
+
+
+def test_a_named_column_of_signs_is_not_joined_to_the_next():
+    rows = [["Item", "Price", "Currency", "Count"], ["Hoe", 9, "£", 2]]
+    assert texts("a.xlsx", workbook(rows)) == ["Item: Hoe; Price: 9; Currency: £; Count: 2"]

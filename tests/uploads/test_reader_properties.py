@@ -18,6 +18,7 @@ from tests.uploads.builders import SAMPLES, pdf, read, sample, saved, workbook
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=25)
 KINDS = ["heading", "subheading", "paragraph", "lead-in", "item"]
+CELLS = ["", "", "Word{}", "Label{}:", "Name", "12", "2026", "£", ")", "kg", "3 May", "It is {}."]
 outlines = st.lists(st.tuples(st.sampled_from(KINDS), st.integers(1, 40)), min_size=1, max_size=12)
 
 
@@ -92,3 +93,13 @@ def test_splitting_keeps_every_character_within_the_limit(text, limit):
     parts = list(pieces(text, limit))
     assert "".join("".join(parts).split()) == "".join(text.split())
     assert max(map(len, parts)) <= limit
+
+
+@settings(seeded, max_examples=150)
+@given(rows=st.lists(st.lists(st.sampled_from(CELLS), min_size=1, max_size=6), min_size=1, max_size=8))
+def test_any_grid_is_read_with_every_word_accounted_for(rows):
+    rows = [[cell.format(f"{'abcdefgh'[y]}{'stuvwx'[x]}") for x, cell in enumerate(row)] for y, row in enumerate(rows)]
+    page = "".join("<tr>" + "".join(f"<td colspan={len(cell) % 2 + 1}>{cell}" for cell in row) for row in rows)
+    for name, data in ("a.csv", "\n".join(map(",".join, rows))), ("a.html", f"<table>{page}</table>"):
+        with contextlib.suppress(UnreadableFile):
+            assert not any("in no note" in warning for warning in read(name, data).warnings)

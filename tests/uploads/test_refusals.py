@@ -58,6 +58,8 @@ def test_a_refusal_names_the_cause(name):
         ("PAGES", lambda: pdf("a #pagebreak() b #pagebreak() c"), "3 pages"),
         ("ROWS", lambda: sample("stock.csv"), "2 rows"),
         ("ROWS", lambda: workbook([["a", "b"]] * 5), "2 rows"),
+        ("CELLS", lambda: workbook([["a", "b"]] * 2), "2 cells"),
+        ("MESSAGES", lambda: b"From a Sun Mar  1 09:00:00 2026\nFrom: a\n\nYes.\n" * 3, "2 messages"),
         ("PASSAGES", lambda: sample("guide.md"), "2 notes"),
     ],
 )

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from rooms.memory.uploads.readers import limits, wording
-from rooms.memory.uploads.readers.blocks import Block, Cell, Row, Source, check_size, listed
+from rooms.memory.uploads.readers.blocks import Block, Cell, Row, Source, UnreadableFile, check_size, listed
 from rooms.memory.uploads.readers.marks import Run
 
 EMPTY = Cell()
@@ -47,6 +47,7 @@ class Sheet:
     def __init__(self, title: str, source: Source, rows_before: int = 0) -> None:
         self.title, self.source, self.rows_before = title, source, rows_before
         self.cells: dict[int, dict[int, Cell]] = {}
+        self.count = 0
         self.merged: list[tuple[int, int, int, int]] = []  # Top, left, bottom and right, all inside it.
         self.hidden_rows: set[int] = set()
         self.hidden_columns: set[int] = set()
@@ -61,6 +62,9 @@ class Sheet:
                 cells[column].text += f" {text}"
             else:
                 cells[column] = Cell(text, bold, shade=shade)
+                self.count += 1
+            if self.count > limits.CELLS:
+                raise UnreadableFile(f"A sheet has more than {limits.CELLS:,} cells. Split it into smaller files.")
 
     def link(self, row: int, column: int, address: str) -> None:
         if cell := self.cells.get(row, {}).get(column):

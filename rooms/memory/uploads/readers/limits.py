@@ -7,6 +7,7 @@ UNPACKED_BYTES = 200 * MEGABYTE
 PAGES = 2_000
 ROWS = 50_000
 COLUMNS = 500
+CELLS = 3_000_000  # A few bytes of a sheet can repeat one cell without end.
 PASSAGES = 50_000
 NESTING = 40
 ATTACHMENT_NESTING = 3

@@ -91,6 +91,7 @@ class _Walker:
             yield Block("heading", self.inline(node[0]).text, level=rank + 1)
             yield from self.children(node.children[1:], rank=rank + 1, depth=depth)
         elif isinstance(node, nodes.FixedTextElement):
+            self.source.plain.append((f"line {node.line}" if node.line else "", node.astext()))
             yield Block("code", node.astext())
         elif isinstance(node, nodes.TextElement | nodes.line_block | nodes.image | nodes.option_list_item):
             yield self.inline(node)

@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from loomworks.language.obligation import force_of as normative_force  # noqa: F401
 from loomworks.language.sentences import sentence_spans
 
 INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ufffe\uffff]")

@@ -94,8 +94,8 @@ def is_data(top: Row, body: Sequence[Row]) -> bool:
 
 def mark_shaded(rows: Sequence[Row]) -> None:
     """A shade that only the top row has, or only the labels, sets them apart as bold would. Stripes do not."""
-    labels = [cell for row in rows[:SAMPLE] for cell in row.filled[::2]]
-    for cells in (rows[0].filled, labels):
+    labels = {cell for row in rows[:SAMPLE] for cell in row.filled[::2]}
+    for cells in (set(rows[0].filled), labels):
         others = {cell.shade for row in rows[:SAMPLE] for cell in row.filled if cell not in cells}
         shades = {cell.shade for cell in cells}
         if len(shades) == 1 and all(shades) and others and not shades & others:

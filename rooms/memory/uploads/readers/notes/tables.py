@@ -14,6 +14,7 @@ from rooms.memory.uploads.readers.notes import headers
 from rooms.memory.uploads.readers.notes.headers import SAMPLE, at, is_value
 
 DEFAULT_NAME = re.compile(r"(?:Sheet|Tabelle|Feuil(?:le)?|Hoja|Foglio|Blad)\s?\d*")
+CLOSING = {")", "%", ")%", "%)"}
 SUM = re.compile(r"[-(]?[\d.,]+\)?")
 SECTION = 50  # A section of a table ranks this far below its titles, and a table in a cell twice as far.
 PROSE = 300
@@ -26,7 +27,7 @@ def without_tables(blocks: Iterable[Block], source: Source, depth: int = 0) -> I
             yield block
             continue
         rank = TABLE_RANK + 2 * SECTION * depth
-        rows = [row if block.setting == "export" else _with_signs_joined(row) for row in block.rows]
+        rows = _with_signs_joined(block.rows)
         check_size(rows=sum(bool(row.filled) for row in rows) - 1, columns=0)
         if block.setting == "sheet":
             is_named = not DEFAULT_NAME.fullmatch(block.text) and any(row.filled for row in rows)
@@ -64,18 +65,32 @@ def _is_a_frame(rows: list[Row]) -> bool:
     )
 
 
-def _with_signs_joined(row: Row) -> Row:
-    """Accounts give a currency sign, a closing bracket or a per cent sign a cell of its own."""
-    cells = row.cells
-    for column, cell in enumerate(row.cells):
-        if not 0 < len(cell.text) <= 2 or cell.text.isalnum():
-            continue
-        before, after = cells[column - 1] if column else EMPTY, at(row, column + 1)
-        if cell.text in {")", "%", ")%", "%)"} and before.text[-1:].isdigit():
-            cells = [*cells[: column - 1], Cell(before.text + cell.text), EMPTY, *cells[column + 1 :]]
-        elif (unit := unit_named(cell.text)) and unit.dimension == MONEY and SUM.fullmatch(after.text):
-            cells = [*cells[:column], EMPTY, Cell(cell.text + after.text), *cells[column + 2 :]]
-    return Row(row.locator, cells)
+def _with_signs_joined(rows: Sequence[Row]) -> list[Row]:
+    """Accounts give a currency sign, a closing bracket or a per cent sign a column of its own, with no name."""
+    signed = {column for row in rows for column, cell in enumerate(row.cells) if _is_sign(cell)}
+    rows = [Row(row.locator, list(row.cells)) for row in rows] if signed else list(rows)
+    for column in sorted(signed):
+        named = [
+            row for row in rows if (cell := at(row, column)).text and not _is_sign(cell) and row.cells.count(cell) == 1
+        ]
+        for row in rows:
+            before, sign, after = at(row, column - 1) if column else EMPTY, at(row, column), at(row, column + 1)
+            if sign.text in CLOSING and before.text[-1:].isdigit() and not named:
+                row.cells[column - 1 : column + 1] = Cell(before.text + sign.text), EMPTY
+            elif _is_sign(sign) and sign.text not in CLOSING and SUM.fullmatch(after.text):
+                if not named:
+                    row.cells[column : column + 2] = EMPTY, Cell(sign.text + after.text)
+                elif len(named) < SAMPLE and not any(
+                    at(each, column + 1).text for each in named
+                ):  # The figures' name stands over their signs.
+                    row.cells[column : column + 2] = Cell(sign.text + after.text), EMPTY
+    return rows
+
+
+def _is_sign(cell: Cell) -> bool:
+    if not 0 < len(cell.text) <= 3 or cell.text.isalnum():
+        return False
+    return cell.text in CLOSING or bool((unit := unit_named(cell.text)) and unit.dimension == MONEY)
 
 
 def _side_by_side(rows: list[Row], source: Source) -> Iterator[list[Row]]:
