@@ -109,6 +109,8 @@ def test_the_day_of_a_note_can_vouch_for_a_date():
     note = Excerpt("The board approved the new logo.", said_on="2026-03-05")
     assert said("The board approved the new logo in March 2026.", note) == "supported"
     assert said("The board approved the new logo in May 2026.", note) == "neither"
+    assert said("The fair is on 6 June 2026.", Excerpt("The fair is on 6 June.", said_on="2026-03-05")) == "supported"
+    assert said("The fair is on 6 June 2027.", Excerpt("The fair is on 6 June.", said_on="2026-03-05")) == "neither"
     assert said("The fair is on 5 March.", Excerpt("The fair is on.", said_on="2026-03-05")) == "neither"
 
 

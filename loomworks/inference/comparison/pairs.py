@@ -1,6 +1,6 @@
 """One sentence of a statement beside one sentence of the evidence, and what they share and do not."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import combinations, pairwise
 
@@ -86,7 +86,11 @@ class Pair:
         # The day of a meeting dates what happened at it, and not "The fair is on…".
         day = clause(self.evidence.said_on)
         undated = [each for each in self.ours.figures if each.kind == "date" and not knows_figure(each, self.passage)]
-        if not self.ours.is_report and any(knows_figure(each, day) for each in undated):
+        if (
+            not self.ours.is_report
+            and self.ours.terms & {"is", "are", "will"}
+            and any(knows_figure(each, day) for each in undated)
+        ):
             return False
         # A capital at the start proves no name, so it counts only where a name of theirs could be in its place.
         doubtful = not any(name.start == 0 for name in self.their_strangers)
@@ -98,7 +102,7 @@ class Pair:
         named = [name for name in self.ours.names if not name.value.isdisjoint(self.theirs.terms)]
         amounts = [figure for figure in self.ours.figures if figure.kind in ("amount", "date", "time")]
         theirs = _neighbours(self.passage.text)
-        matched = len(theirs & _neighbours(self.ours.text))
+        matched = theirs & _neighbours(self.ours.text)
         for one, other in (
             *combinations(named[:MOST_NAMES_SWAPPED], 2),
             *combinations(amounts[:MOST_NAMES_SWAPPED], 2),
@@ -109,7 +113,8 @@ class Pair:
                 and terms(self.ours.text[one.end : other.start]) not in ([], ["and"], ["or"])
             ):
                 swapped = self.ours.replacing((one, other.written), (other, one.written))
-                if len(theirs & _neighbours(swapped)) >= matched + 2:
+                closer = theirs & _neighbours(swapped)
+                if closer > matched and len(closer) >= len(matched) + 2:
                     return swapped
         return None
 
@@ -126,6 +131,8 @@ class Pair:
             about = self.ours.terms_beside(mine).intersection(self.ours.topic)
             parts = [self.passage.terms_beside(each) - stop_terms() for each in theirs if _is_same(mine, each)]
             if not parts or not all(parts):  # One of a list, as in "Ana and Ben came", shares the list's verb.
+                continue
+            if mine.kind == "name" and (mine.value | {*_next_word(mine, self.ours)}) <= self._whole_names(mine):
                 continue
             fit = max(len(about & part) for part in parts)
             for rival in filter(mine.rivals, spare):
@@ -161,12 +168,17 @@ class Pair:
         lead = [
             figure.written
             for figure in self.ours.figures
-            if not knows_figure(figure, self.passage) and knows_figure(figure, self.setting)
+            if not knows_figure(figure, self.passage) and knows_figure(figure, self.setting, self.passage)
         ]
         wanted = set(self.ours.topic) - self.passage.terms
         lead += [heading for heading in self.evidence.heading if wanted.intersection(terms(heading))][-2:]
         opening = f"{', '.join(lead)}: " if lead else ""
         return [(opening + each.text, each.span) for each in dict.fromkeys([self.theirs, self.passage])]
+
+    def _whole_names(self, name: Particular) -> set[str]:
+        """The terms of their names that hold ours, with the word after each."""
+        same = [each for each in self.passage.names if _is_same(name, each)]
+        return {term for each in same for term in (*each.value, *_next_word(each, self.passage))}
 
     @property
     def _turns_voice(self) -> bool:
@@ -187,7 +199,13 @@ def setting_of(excerpt: Excerpt) -> Clause:
 def knows_figure(figure: Particular, *texts: Clause) -> bool:
     if figure.kind == "identifier" and any(mentions(text.text, figure.value) for text in texts):
         return True
-    return any(figure.follows_from(other) for text in texts for other in text.figures)
+    others = [other for text in texts for other in text.figures]
+    if figure.kind == "date" and (said := figure.value.named) and said.exact:
+        # Minutes of 2024 write "6 August" for 6 August 2024.
+        dates = [date for other in others if other.kind == "date" for date in other.value.readings]
+        if replace(said, year=0) in dates and any(date.year == said.year for date in dates):
+            return True
+    return any(figure.follows_from(other) for other in others)
 
 
 def knows_name(name: Particular, *texts: Clause) -> bool:
