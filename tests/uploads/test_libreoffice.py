@@ -85,7 +85,6 @@ def test_slides(kind):
     reading = read("file", saved_file(f"open-day.{kind}"))
     assert [(passage.locator, passage.heading[-1], passage.text) for passage in reading.passages] == [
         ("slide 1", "Open day", "Plans as they stand."),
-        ("slide 2", "Stalls", "Seed swap"),
         ("slide 2", "Stalls", "Seed swap: Bring envelopes"),
         ("slide 2", "Stalls", "Tea costs [struck out: £2] £3"),
         ("slide 2", "Speaker’s notes", "The urn is borrowed."),

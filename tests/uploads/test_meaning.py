@@ -245,3 +245,27 @@ def test_a_zip_of_files_is_a_bundle():
 def test_a_named_column_of_signs_is_not_joined_to_the_next():
     rows = [["Item", "Price", "Currency", "Count"], ["Hoe", 9, "£", 2]]
     assert texts("a.xlsx", workbook(rows)) == ["Item: Hoe; Price: 9; Currency: £; Count: 2"]
+
+
+def test_rows_with_only_a_name_are_not_sections():
+    assert texts("a.csv", "Name,Role\nAna,\nBen,Cook\nCy,\nDi,Bar\n")[:2] == ["Name: Ana", "Name: Ben; Role: Cook"]
+
+
+def test_a_table_that_only_lays_out_a_page_is_read_as_prose():
+    page = "<table><tr><td><table><tr><td><h1>News</h1><p>We met.</table><td>Aside.<tr><td>Foot.<td>End.</table>"
+    assert outline("a.html", page)[:2] == [(["News"], "We met."), (["News"], "Aside.")]
+
+
+def test_a_date_under_its_label_is_a_field_and_not_a_heading():
+    assert outline("a.md", "**Date of next meeting**\n\n7 April 2026\n\nWe closed.") == [
+        ([], "Date of next meeting: 7 April 2026"),
+        ([], "We closed."),
+    ]
+
+
+def test_a_bare_parent_is_carried_by_its_children():
+    assert texts("a.md", "- Tool Shed\n  - oil the lock\n- mow the paths\n  - twice") == [
+        "Tool Shed: oil the lock",
+        "mow the paths",
+        "mow the paths: twice",
+    ]

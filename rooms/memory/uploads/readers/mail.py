@@ -26,6 +26,7 @@ ATTACHMENT_RANK = SUBJECT_RANK + 1
 ENVELOPE = re.compile(rb"(?:^\xef\xbb\xbf|^|(?<=\n))From \S+ [^\n]{0,60}\d:\d\d[^\n]{0,40}\n(?=[\w-]+:)")
 REPLY = re.compile(r"^(?:\s*(?:re|fwd?|aw|wg|sv|tr)\s*:)+\s*", re.IGNORECASE)
 SEALS = {"application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature"}
+CALENDAR = {"text/calendar", "application/ics"}
 UNNAMED = "quoted, with no author named"
 
 
@@ -67,6 +68,9 @@ class _Thread:
                 yield from self.chain(text, _header(message, "From"), _credit(message), is_html=is_html)
             yield Block("end", level=ATTACHMENT_RANK)
             for part in files:
+                if part.get_content_type() in CALENDAR:
+                    self.source.warn_once("A calendar invitation was left out.", f"from {_credit(message)}")
+                    continue
                 is_message = part.get_content_type() == "message/rfc822"
                 name = part.get_filename() or ("Forwarded message.eml" if is_message else "Attachment")
                 yield Block("attachment", name, data=part.get_content().as_bytes() if is_message else _payload(part))

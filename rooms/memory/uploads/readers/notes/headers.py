@@ -256,7 +256,7 @@ def _continues_header(above: Row, row: Row, body: Sequence[Row]) -> bool:
     fills_gaps = any(not at(above, column).text for column in filled)
     repeats = len({row.cells[column].text for column in filled}) < len(filled)
     is_marked = all(cell.marked for cell in row.filled) and not all(cell.marked for cell in body[0].filled)
-    is_named = sum(map(_is_field_name, row.filled)) > len(row.filled) / 2
+    is_named = all(map(_is_field_name, row.filled))
     if divides:
         return bool(over_values or is_marked or is_named or not at(row, 0).text or at(row, 0) is at(above, 0))
     if fills_gaps:

@@ -21,14 +21,18 @@ SECTION = re.compile(
     r"(?:agenda(?: items?)?|notes?|minutes|discussions?|summary|updates?|announcements?|business|aob|matters arising"
     r"|decisions?(?: made| taken)?|resolutions?|motions?|outcomes?|actions?(?: items?| points?)?|to[- ]?dos?|tasks"
     r"|follow[- ]?ups?|steps|risks?|issues|questions?|blockers|context|background|consequences|options|attendees"
-    r"|attendance|participants|apologies|topics|links|references|recordings?)",
+    r"|attendance|participants|apologies(?: for absence)?|topics|links|references|recordings?)",
     re.IGNORECASE,
 )
 OCCASION = re.compile(r"\b(?:minutes|meeting|agenda|notes|report|session|call|stand-?up|sync)\b", re.IGNORECASE)
-NUMBERING = re.compile(r"(?:[A-Z][a-z]+ )?\(?(?:\d{1,3}(?:\.\d{1,3})*[.):]?|[A-Za-z][.)]|[IVX]+\.)\s+(?=[^\W\d])")
+NUMBERING = re.compile(
+    r"(?:[A-Z][a-z]+ )?\(?(?:\d{1,4}(?:/\d{1,4}){1,2}\.?|\d{1,3}(?:\.\d{1,3})*[.):]?"
+    r"|[A-Za-z][.)]|[IVX]+\.)\s+(?=[^\W\d])"
+)
 VERBS = frozenset("am are be been can could did do does had has have is was were will would only".split())  # noqa: SIM905
 JOINING = frozenset("a and for from in of on other any the to with".split())  # noqa: SIM905
 NAME = re.compile(r"[^\W\d_]{2}[\w ()&/'’%-]*[:：]?")
+WHEN = re.compile(r"\b(?:date|time|deadline|due|next meeting)\b", re.IGNORECASE)
 NOTHING = Block("end")
 
 
@@ -51,7 +55,7 @@ def outlined(blocks: Iterable[Block]) -> Iterator[Block]:
         elif block.kind != "paragraph" or block.speaker or len(name) > 100:
             yield block
         elif rank := _rank(before, block, after):
-            if rank == LABEL_RANK and after.kind == "item" and name != block.text:
+            if rank == LABEL_RANK and after.kind == "item" and (name != block.text or not is_section(name)):
                 scopes.append((-1, rank))
             yield Block("heading", name, level=rank, bold=True, locator=block.locator)
             if not (
@@ -132,6 +136,8 @@ def _rank(before: Block, block: Block, after: Block) -> int | None:
     """The rank of the heading that a short paragraph is, if it is one."""
     name = block.text.rstrip(":： ")
     if is_section(name):
+        if before.kind == "heading" and after.kind in {"heading", "end"} and name == block.text and not block.bold:
+            return None  # All that its section says, as with "Type" and then "Decision".
         return block.level or BOLD_RANK if block.bold else LABEL_RANK
     if after.kind in {"heading", "end"}:
         return None
@@ -201,7 +207,11 @@ def _joined(blocks: list[Block]) -> Iterator[Block]:
             ):
                 end += 1  # Those present, one to a line.
             yield Block(
-                "paragraph", wording.in_one_line([each.text for each in blocks[index:end]]), locator=block.locator
+                "paragraph",
+                wording.in_one_line(
+                    [block.text.rstrip(":： ") + ":", *(each.text for each in blocks[index + 1 : end])]
+                ),
+                locator=block.locator,
             )
         else:
             yield block
@@ -238,6 +248,8 @@ def _key_figures(run: list[Block]) -> Iterator[Block]:
 
 
 def _is_value_of(label: Block, value: Block) -> bool:
+    if _is_short(label) and _is_short(value) and kind_of(value.text) in {"date", "time"} and WHEN.search(label.text):
+        return _part(label) == "words"
     if not (label.text.endswith((":", "：")) and _is_short(label) and _is_short(value)) or value.text.endswith(":"):
         return False
     return not (is_section(label.text) or is_section(value.text) or (value.bold and kind_of(value.text) == "words"))

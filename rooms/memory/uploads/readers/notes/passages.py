@@ -9,7 +9,7 @@ from typing import Any
 from loomworks.language.obligation import force_of
 from rooms.memory.uploads.readers import limits, marks, wording
 from rooms.memory.uploads.readers.blocks import Block, Passage, Source, UnreadableFile, check_nesting
-from rooms.memory.uploads.readers.notes.outline import is_section
+from rooms.memory.uploads.readers.notes.outline import is_label, is_section
 
 END = Block("end", level=-1_000)
 CLAUSE = re.compile(r"\w+(?:\.\w+)+\.?|.*\s.*")  # "2.1" or "Article 4", which no list would number by itself.
@@ -161,8 +161,9 @@ class _Builder:
 
 
 def _only_leads_in(parent: Block) -> bool:
-    """Such as "Kitchen:", which says nothing by itself. Its children carry its words."""
-    return parent.text.endswith(":") and len(parent.text.split()) <= 4 and parent.text[0].isalpha()
+    """Such as "Kitchen", which says nothing by itself. Its children carry its words."""
+    is_brief = parent.text.endswith(":") and len(parent.text.split()) <= 4 and parent.text[0].isalpha()
+    return is_brief or is_label(parent.text)
 
 
 def _as_lead_in(text: str) -> str:

@@ -36,7 +36,7 @@ def without_tables(blocks: Iterable[Block], source: Source, depth: int = 0) -> I
             for row in rows:
                 for cell in dict.fromkeys(row.cells):
                     held = cell.blocks or [Block("paragraph", cell.text, bold=cell.marked)]
-                    placed = (replace(each, locator=each.locator or row.locator) for each in held)
+                    placed = (replace(each, locator=each.locator or row.locator or block.locator) for each in held)
                     yield from without_tables(placed, source, depth + 1)
             continue
         parts = list(_side_by_side(rows, source)) if block.setting != "document" else [rows]
@@ -50,7 +50,7 @@ def without_tables(blocks: Iterable[Block], source: Source, depth: int = 0) -> I
             yield Block("end", level=rank)
 
 
-def _is_a_frame(rows: list[Row]) -> bool:
+def _is_a_frame(rows: Sequence[Row]) -> bool:
     """A table that only places prose on the page."""
     held = [[cell for cell in dict.fromkeys(row.cells) if cell.text or cell.blocks] for row in rows]
     held = [cells for cells in held if cells]
@@ -59,9 +59,12 @@ def _is_a_frame(rows: list[Row]) -> bool:
     cells = [cell for each in held for cell in each]
     if len(held) == 1:
         return any(len(cell.text) > PROSE or len(cell.blocks) > 1 or not cell.text for cell in cells)
-    has_header = all(cell.marked for cell in held[0])
-    return not has_header and any(
-        len(cell.blocks) > 1 and any(block.kind == "heading" for block in cell.blocks) for cell in cells
+    if all(cell.marked for cell in held[0]):
+        return False
+    return any(
+        (block.kind == "heading" and len(cell.blocks) > 1) or (block.kind == "table" and _is_a_frame(block.rows))
+        for cell in cells
+        for block in cell.blocks
     )
 
 
@@ -211,6 +214,8 @@ class _Table:
         names, count = headers.header_of(rows[: SAMPLE + 4])
         repeats = [[cell.text for cell in row.filled] for row in rows[:count]]  # Exports have them on each page.
         body = [row for row in rows[count:] if [cell.text for cell in row.filled] not in repeats]
+        for row in rows[:count]:
+            yield from self.inner(row, [])
         if not body:
             yield from (block for row in rows[:count] for block in _as_written(row))
             return
@@ -250,7 +255,8 @@ class _Sections:
         self.title = _pattern(titles[-1]) if titles else None
         self.title_step = len(titles) - 1
         lone = [row for row in body if len(row.filled) == 1]
-        self.opens_with_one = len(body[0].filled) == 1 and len(lone) > 1 and len(lone) < len(body) / 2 + 1
+        has_figures = any(headers.holds_values(body, column) for column in range(first + 1, len(body[-1].cells)))
+        self.opens_with_one = len(body[0].filled) == 1 and 1 < len(lone) <= len(body) / 3 and has_figures
         self.gaps_count = len(after_gap) < len(body) / 2
 
     def step(self, row: Row, following: Row) -> int | None:
