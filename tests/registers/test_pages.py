@@ -75,6 +75,15 @@ def test_an_action_is_closed_reassigned_and_redated_in_place(web, project, olga,
     assert str(entry(project, SEND).due_on) == "2999-01-01"
 
 
+def test_those_shown_are_closed_together_or_not_at_all(web, project, olga, meetings):
+    send, book, hire = (entry(project, text).id for text in (SEND, BOOK, HIRE))
+    refused = api_as(olga).post(api_path(project, "/register/close"), {"ids": [send, hire], "state": "done"})
+    assert (refused.status_code, entry(project, SEND).state) == (400, "open")
+    change(web, project, BOOK, state="done")
+    web.post(url("close_shown", project), {"ids": [send, book], "state": "dropped"})
+    assert [entry(project, text).state for text in (SEND, BOOK)] == ["dropped", "done"]
+
+
 def test_a_domain_expert_closes_only_their_own_action(project, dana, meetings):
     assert change(signed_in(dana), project, SEND, state="done").status_code == 403
     assert change(signed_in(dana), project, BOOK, state="done").status_code == 200

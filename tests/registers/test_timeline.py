@@ -39,7 +39,7 @@ def test_what_points_back_is_kept_until_the_subject_changes(subject, kept, left)
 def story(project, olga):
     closing = ["The board discussed RFC 12.", "The board decided to reject the RFC.", "Lunch was late."]
     minutes(project, olga, "2024-06-04", Notes=closing)
-    minutes(project, olga, "2024-01-09", Notes=["Ann presented RFC-0012 on caching."])
+    minutes(project, olga, "2024-01-09", Notes=["Ann presented RFC-0012 (Caching pages)."])
     minutes(project, olga, "2024-02-06", Notes=["The board discussed RFCs 9 and 12."])
     minutes(project, olga, "2024-03-05", Notes=["The board discussed RFC 12 again.", "We read RFC 120."])
     minutes(project, olga, "2024-04-02", Notes=["The board discussed RFC 12 and accepted RFC 9."])
@@ -58,11 +58,12 @@ def test_a_timeline_is_in_day_order_with_its_own_outcomes_and_repeats_folded(pro
         ("06-04", "rejected"),
     ]
     assert timeline.latest_decision.text == "The board decided to reject the RFC."
-    assert [len(run) for run in timeline.runs] == [1, 4, 1]
+    assert [len(run) for run in timeline.runs] == [1, 2, 1, 1, 1]
+    assert timeline_of(engagement=project, subject="page caching").latest_decision.outcome == "rejected"
     assert timeline_of(engagement=project, subject="RFC 9").latest_decision.outcome == "accepted"
 
     page = signed_in(olga).get(reverse("registers:timeline", args=[project.id]), {"about": "RFC 12"})
-    assert "Came up 4 more times, 6 February 2024 to 4 June 2024" in page.text
+    assert "Came up 2 more times, 6 February 2024 to 5 March 2024" in page.text
     moments = api_as(olga).get(api_path(project, "/timeline?about=RFC 12")).json()["moments"]
     assert [each["text"] for each in moments] == [moment.text for moment in timeline.moments]
     table = api_as(olga).get(api_path(project, "/timeline/csv?about=RFC 12")).getvalue().decode()

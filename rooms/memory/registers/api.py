@@ -6,8 +6,9 @@ from loomworks.record.access import Right
 from loomworks.web.api.operations import Call, operation
 from rooms.memory.readings.api import A_DAY, RegisterEntrySerializer
 from rooms.memory.readings.models import Entry
-from rooms.memory.readings.vocabulary import Kind
+from rooms.memory.readings.vocabulary import EntryState, Kind
 from rooms.memory.registers import selectors
+from rooms.memory.registers.decisions import MOST_CLOSED, close_entries
 from rooms.memory.registers.tables import register_file, timeline_file
 from rooms.memory.timeline.selectors import MOST_NOTES, SUBJECT_LIMIT, Timeline, timeline_of
 
@@ -23,6 +24,15 @@ class RegisterListSerializer(serializers.Serializer):
     owner = serializers.CharField(required=False, max_length=300, help_text="A whole name, `me` or `nobody`.")
     since = serializers.DateField(required=False, help_text="Said on or after this day.")
     until = serializers.DateField(required=False, help_text="Said on or before this day.")
+
+
+class ClosedEntriesSerializer(serializers.Serializer):
+    ids = serializers.ListField(child=serializers.UUIDField(), min_length=1, max_length=MOST_CLOSED)
+    state = serializers.ChoiceField([EntryState.DONE, EntryState.DROPPED])
+
+
+class ClosedCountSerializer(serializers.Serializer):
+    count = serializers.IntegerField(help_text="Of those that were still open.")
 
 
 class MyActionsFilterSerializer(serializers.Serializer):
@@ -52,6 +62,7 @@ class TimelineMomentSerializer(serializers.Serializer):
 
 class TimelineSerializer(serializers.Serializer):
     subject = serializers.CharField()
+    known_as = serializers.CharField(allow_blank=True, help_text="The identifier whose title it is, if any.")
     complete = serializers.BooleanField(help_text=f"False if only the last {MOST_NOTES:,} notes on it were read.")
     moments = TimelineMomentSerializer(many=True)
 
@@ -70,6 +81,12 @@ def search_register(call: Call) -> QuerySet[Entry]:
 def download_register(call: Call) -> FileResponse:
     """Download one register as CSV."""
     return register_file(call.engagement, call.query["kind"], _listed(call))
+
+
+@operation("POST", right=Right.DECIDE, body=ClosedEntriesSerializer, gives=ClosedCountSerializer)
+def close_register_entries(call: Call) -> dict[str, int]:
+    """Close several actions, risks or questions, all or none."""
+    return {"count": close_entries(engagement=call.engagement, actor=call.actor, **call.body)}
 
 
 @operation("GET", query=MyActionsFilterSerializer, gives=MyActionSerializer, paged=True)

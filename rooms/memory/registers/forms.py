@@ -6,6 +6,7 @@ from django import forms
 
 from loomworks.web.pages import valid_data
 from rooms.memory.readings.vocabulary import EntryState, Kind, Outcome
+from rooms.memory.room.forms import ManyField
 
 
 class FilterForm(forms.Form):
@@ -33,6 +34,11 @@ class ChangesForm(forms.Form):
     def sent(self) -> dict[str, Any]:
         """A field that was not sent stays as it is."""
         return {name: value for name, value in valid_data(self).items() if name in self.data}
+
+
+class ClosingForm(forms.Form):
+    ids = ManyField(label="Entries")
+    state = forms.ChoiceField(choices=[(each.value, each.label) for each in (EntryState.DONE, EntryState.DROPPED)])
 
 
 class NewEntryForm(forms.Form):

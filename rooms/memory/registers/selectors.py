@@ -153,6 +153,11 @@ class Row:
     suggestion: Suggestion | None
     is_mine: bool
 
+    @property
+    def lacks_its_subject(self) -> bool:
+        """As "We rejected it" does."""
+        return bool(self.entry.subject) and not read_subject(self.entry.subject).is_named_in(self.entry.text)
+
 
 def load(ids: Sequence[UUID]) -> list[Entry]:
     """In the order of the ids."""

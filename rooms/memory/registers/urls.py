@@ -19,6 +19,7 @@ urlpatterns = [
         for name, view in PAGES.items()
     ),
     path("actions", lists.mine, name="mine"),
+    path(f"{PROJECT}/entries/close", entries.close_shown, name="close_shown"),
     path(ENTRY, entries.row, name="row"),
     path(f"{ENTRY}/change", entries.change, name="change"),
     *(path(f"{ENTRY}/{part}", entries.editor, {"part": part}, name=part) for part in ("edit", "owner", "due")),
@@ -30,6 +31,7 @@ urlpatterns = [
     path(f"{PROJECT}/timeline", timeline.timeline, name="timeline"),
     path(f"{PROJECT}/timeline.csv", timeline.table, name="timeline_table"),
     path(f"{PROJECT_API}/register/search", route(api.search_register)),
+    path(f"{PROJECT_API}/register/close", route(api.close_register_entries)),
     path(f"{PROJECT_API}/register/csv", route(api.download_register)),
     path(f"{PROJECT_API}/timeline", route(api.read_timeline)),
     path(f"{PROJECT_API}/timeline/csv", route(api.download_timeline)),

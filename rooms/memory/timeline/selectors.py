@@ -1,6 +1,7 @@
 """A subject's timeline. The caller has already been given `Access` to the engagement."""
 
 import re
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -28,8 +29,9 @@ SUBJECT_LIMIT = 200
 MOST_NOTES = 2_000
 NOTES_FOLLOWED = 2  # How far below the note that names it "the PEP" is looked for.
 NOTES_PER_QUERY = 1_000
-MOST_NEW_WORDS = 7  # In a line that is folded.
-_TALK = re.compile(r"\b(?:discuss\w*|reviewed|talked|revisited|checked in)\b", re.I)
+MOST_NEW_WORDS = 5  # In a line that is folded.
+_TALK = re.compile(r"\b(?:(?:continued (?:to )?)?discuss\w*|reviewed|talked|revisited|checked in)\b", re.I)
+_PAST = re.compile(r"\b[a-z]{2,}[a-df-z]ed\b|\bagreed\b")
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,7 @@ class Timeline:
     """Oldest first, with notes of an unknown day before the rest. Not `complete` past `MOST_NOTES`."""
 
     subject: str
+    known_as: str  # The identifier whose title the subject is, and whose mentions are here too.
     moments: list[Moment]
     complete: bool
 
@@ -85,6 +88,18 @@ class Timeline:
 def timeline_of(*, engagement: Engagement, subject: str) -> Timeline:
     """From the saved notes, internal ones too. Each version has its reading loaded."""
     about = read_subject(clean_line(subject, name="The subject", limit=SUBJECT_LIMIT))
+    moments, complete = _moments(engagement, about)
+    titled = Counter(key for moment in moments for key in about.titled_in(moment.text)).most_common(1)
+    known_as = titled[0][0] if titled and 2 * titled[0][1] >= len(moments) else ""
+    if known_as:
+        numbered, all_numbered = _moments(engagement, read_subject(known_as))
+        covered = {moment.version.id for moment in numbered}
+        moments = numbered + [moment for moment in moments if moment.version.id not in covered]
+        complete &= all_numbered
+    return Timeline(about.text, known_as, list(_marked_routine(sorted(moments, key=_order))), complete)
+
+
+def _moments(engagement: Engagement, about: Subject) -> tuple[list[Moment], bool]:
     naming, following, complete = _candidates(engagement, about)
     versions = _load(engagement, {*naming, *following.values()})
     spans: dict[Hashable, list[Span]] = {}
@@ -105,8 +120,7 @@ def timeline_of(*, engagement: Engagement, subject: str) -> Timeline:
         for start, end in found_spans
         if not _is_boilerplate(version)
     ]
-    moments.sort(key=_order)
-    return Timeline(about.text, list(_marked_routine(moments)), complete)
+    return moments, complete
 
 
 def _candidates(engagement: Engagement, about: Subject) -> tuple[list[Hashable], dict[Hashable, Hashable], bool]:
@@ -158,12 +172,17 @@ def _order(moment: Moment) -> tuple[date, str, int, int, int]:
 
 
 def _marked_routine(moments: Sequence[Moment]) -> Iterator[Moment]:
-    """One sentence of talk, with no outcome, no figure and little that earlier ones had not said."""
+    """Talk, with little that earlier moments had not said. The first and the last always stand."""
     seen: set[str] = set()
-    for moment in moments:
+    for at, moment in enumerate(moments):
         text = without_links(moment.text)
         words = set(content_terms(text))
-        is_talk = bool(seen) and not moment.entries and _TALK.search(text) and len(words - seen) <= MOST_NEW_WORDS
-        is_bare = is_talk and len(sentence_spans(text)) == 1 and not find_amounts(text)
-        yield replace(moment, routine=bool(is_bare))
+        is_repeat = 0 < at < len(moments) - 1 and len(words - seen) <= MOST_NEW_WORDS
+        yield replace(moment, routine=is_repeat and not moment.entries and _is_only_talk(text))
         seen |= words
+
+
+def _is_only_talk(text: str) -> bool:
+    """Another verb in the past may be an outcome that the reader missed, and a figure is news."""
+    rest, talks = _TALK.subn("", text)
+    return bool(talks) and not _PAST.search(rest) and len(sentence_spans(text)) == 1 and not find_amounts(text)

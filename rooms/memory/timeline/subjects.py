@@ -16,6 +16,7 @@ WORDS_BETWEEN = 2  # "The migration of the issues to GitHub" is about "GitHub mi
 MOST_PADDING = 6
 _POINTED_AT = re.compile(r"\b(?:the|this|that|these|both|said) (?:same )?([^\W\d_]+)\b(?![ -]?#?\d)", re.I)
 _OPENS_WITH_A_PRONOUN = re.compile(r"\W*(?:it|its|this (?:is|was|will|has|would|means))\b", re.I)
+_TITLE = re.compile(r" ?(?:[(:]|[-–—]{1,2} )([^().;]{3,120})")
 _PRONOUN = re.compile(r"\b(?:it|its)\b", re.I)
 
 
@@ -69,6 +70,14 @@ class Subject:
         series, keys = {each.series for each in self.identifiers}, {each.key for each in self.identifiers}
         found = find_identifiers(without_addresses(text)) if series else []
         return any(other.series in series and other.key not in keys for other in found)
+
+    def titled_in(self, text: str) -> set[str]:
+        """The identifiers that have its words for a title: "RFC 12 (Caching pages)", for "page caching"."""
+        if self.identifiers or len(self.words) < 2:
+            return set()
+        text = without_addresses(text)
+        titles = ((each, _TITLE.match(text, each.end)) for each in find_identifiers(text) if each.kind == "code")
+        return {each.key for each, title in titles if title and self.is_named_in(title[1])}
 
     def is_pointed_at_in(self, text: str) -> bool:
         return any(stem(noun.lower()) in self.nouns for noun in _POINTED_AT.findall(text))

@@ -4,6 +4,7 @@ from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -11,13 +12,14 @@ from django.utils import timezone
 from loomworks.engagements.selectors import members_of
 from loomworks.errors import Invalid
 from loomworks.record.access import Access, Right
-from loomworks.web.pages import person_of, project_page
+from loomworks.web.pages import person_of, project_page, valid_data
 from rooms.memory.models import Assertion
 from rooms.memory.readings.decisions import entries
 from rooms.memory.readings.models import Entry
 from rooms.memory.readings.selectors import get_entry
 from rooms.memory.readings.vocabulary import EntryState, Kind, Outcome, states_of
-from rooms.memory.registers.forms import ChangesForm
+from rooms.memory.registers.decisions import close_entries
+from rooms.memory.registers.forms import ChangesForm, ClosingForm
 from rooms.memory.registers.selectors import rows_for
 
 DUE_SOON = {"Tomorrow": 1, "In a week": 7, "In two weeks": 14, "In four weeks": 28}
@@ -59,6 +61,13 @@ def change(request: HttpRequest, access: Access, entry_id: UUID) -> HttpResponse
         changes["ended_by"] = note.id
     changed = entries.correct_entry(engagement=access.engagement, actor=access.actor, entry_id=entry_id, **changes)
     return _reply(request, access, changed)
+
+
+@project_page(Right.DECIDE, "POST")
+def close_shown(request: HttpRequest, access: Access) -> HttpResponse:
+    count = close_entries(engagement=access.engagement, actor=access.actor, **valid_data(ClosingForm(request.POST)))
+    messages.success(request, f"Closed {count}. Untick one to open it again.")
+    return HttpResponse(headers={"HX-Refresh": "true"})
 
 
 @project_page(Right.DECIDE, "POST")

@@ -30,10 +30,10 @@ class Wording(NamedTuple):
 
 
 WORDING: dict[str, Wording] = {
-    Kind.DECISION: Wording("Decisions", "What was decided, and when.", "We agreed to hire the hall."),
-    Kind.ACTION: Wording("Actions", "Who owes what.", "Ben to send the contract by Friday."),
-    Kind.RISK: Wording("Risks", "What could go wrong.", "Risk: the field floods in heavy rain."),
-    Kind.QUESTION: Wording("Questions", "What is still to be settled.", "Open question: who holds the keys?"),
+    Kind.DECISION: Wording("Decisions", "What was decided", "We agreed to hire the hall."),
+    Kind.ACTION: Wording("Actions", "Who owes what", "Ben to send the contract by Friday."),
+    Kind.RISK: Wording("Risks", "What could go wrong", "Risk: the field floods in heavy rain."),
+    Kind.QUESTION: Wording("Questions", "What is still open", "Open question: who holds the keys?"),
 }
 
 
