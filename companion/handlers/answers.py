@@ -1,6 +1,7 @@
 """Answers from saved notes, where they came from, and finding files."""
 
 import logging
+from itertools import takewhile
 
 from companion.context import Context
 from companion.handlers.checks import check_pasted_text
@@ -14,12 +15,12 @@ from loomworks.errors import Refusal
 from loomworks.record.access import access_engagement
 from loomworks.text import counted
 from rooms.memory.answers.actions import answer_question
+from rooms.memory.answers.followups import EXCHANGES_HEEDED, Exchange
 from rooms.memory.answers.models import Answer
 from rooms.memory.answers.selectors import answers_by_id
 from rooms.memory.uploads import finding
 
 logger = logging.getLogger(__name__)
-REPEATS_LOOKED_PAST = 10
 
 
 def ask_about_past_input(context: Context) -> Outcome:
@@ -27,7 +28,11 @@ def ask_about_past_input(context: Context) -> Outcome:
         return check_pasted_text(context, text)
     try:
         answer = answer_question(
-            engagement=context.here, actor=context.actor, question=context.message, earlier=_earlier_question(context)
+            engagement=context.here,
+            actor=context.actor,
+            question=context.message,
+            earlier=_earlier_questions(context),
+            with_own_space=True,
         )
     except Refusal:
         raise
@@ -35,9 +40,9 @@ def ask_about_past_input(context: Context) -> Outcome:
         logger.exception("A search of notes failed")
         return Outcome(Say.SEARCH_FAILED)
     return Outcome(
-        Say.NO_ANSWER if answer.found_nothing else Say.ANSWER,
+        Say.ANSWER if answer.answered else Say.NO_ANSWER,
         {"answer": answer.text},
-        sources=[note_source(note, personal=context.here.is_personal) for note in answer.sources],
+        sources=[note_source(note, personal=answer.is_personal) for note in answer.sources],
         answer_id=answer.id,
         model=answer.model,
     )
@@ -79,14 +84,13 @@ def find_files(context: Context) -> Outcome:
     )
 
 
-def _earlier_question(context: Context) -> str:
-    """The person's own last question, which may say what "it" is. The Companion's words are never used."""
-    for turn in context.conversation.turns.order_by("-created_at")[:REPEATS_LOOKED_PAST]:
-        if turn.intent != Intent.ASK_ABOUT_PAST_INPUT or turn.engagement_id != context.here.id:
-            break
-        if turn.message != context.message:
-            return turn.message
-    return ""
+def _earlier_questions(context: Context) -> list[Exchange]:
+    """The person's own last questions, which may say what "it" is. The Companion's words are never used."""
+    turns = context.conversation.turns.order_by("-created_at")[:EXCHANGES_HEEDED]
+    asked = takewhile(
+        lambda turn: (turn.intent, turn.engagement_id) == (Intent.ASK_ABOUT_PAST_INPUT, context.here.id), turns
+    )
+    return [Exchange(turn.message, turn.answer_id) for turn in asked][::-1]
 
 
 def _with_quotations(answer: Answer) -> str:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 LANGUAGES = "en de fr es it pt nl sv da pl cs fi hu ro tr id vi ru uk el ar he hi th zh ja ko".split()  # noqa: SIM905
 SAMPLE = 1_000
 SURE = 0.6
+PROSE_WORDS = 3
 _WORD = re.compile(r"[^\W\d_]+")
 # Function words that English shares with its neighbours.
 _ONLY_ENGLISH = {word for word in STOP_WORDS if len(word) > 2} - {
@@ -44,6 +45,17 @@ def language_of(text: str) -> str | None:
 def reads_as_english(text: str) -> bool:
     """Whether a model that knows only English may judge it. Doubt counts as English only in the Latin script."""
     return _is_latin(_WORD.findall(without_links(text[:SAMPLE]))) and language_of(text) in ("en", None)
+
+
+def is_in_another_language(text: str) -> bool:
+    """Surer than `not reads_as_english`: names, code and table rows are in no language, whatever they resemble."""
+    words = _WORD.findall(without_links(text[:SAMPLE]))
+    if not _is_latin(words):
+        return True
+    prose = [word for word in text[:SAMPLE].split() if word.strip(".,;:?!¿¡").isalpha()]
+    if len(prose) < PROSE_WORDS or 2 * len(prose) < len(words) or 4 * sum(map(str.islower, prose)) < len(prose):
+        return False
+    return 20 * sum(word in _ONLY_ENGLISH for word in prose) < len(prose) and not reads_as_english(text)
 
 
 def _is_latin(words: list[str]) -> bool:

@@ -8,7 +8,8 @@ from loomworks.errors import NotFound
 from loomworks.record.erasure import Erasure
 from rooms.memory.answers.actions import answer_question
 from rooms.memory.answers.erase import erase
-from rooms.memory.answers.models import NOTHING_ON_THAT, Answer
+from rooms.memory.answers.followups import Exchange
+from rooms.memory.answers.models import NOT_SAID, Answer
 from rooms.memory.decisions import retract_note
 from tests.support import acting, api_as, api_path, hold, run_jobs, save, signed_in
 
@@ -17,26 +18,22 @@ TRUE = {"text": "The budget is 40000 euros.", "notes": [1], "quotation": "budget
 
 
 @pytest.fixture
-def notes(project, olga, embedder):
-    saved = save(project, olga, BUDGET, "The venue is Hall B.", "Supplier is Acme", "项目预算已经批准")
+def notes(project, olga, models):
+    saved = save(project, olga, BUDGET, "The venue is Hall B.", "Supplier is Acme")
     run_jobs("embed_notes")
     return saved
 
 
-@pytest.fixture
-def ask(project, olga):
-    return lambda question, **more: answer_question(engagement=project, actor=acting(olga), question=question, **more)
-
-
 def test_with_no_key_the_note_is_quoted_with_its_sentence_marked(notes, ask):
-    answer = ask("How much money do we have?")
+    answer = ask("How big is the budget?")
     assert (answer.mode, answer.sources) == (Answer.Mode.QUOTED, [notes[0]])
-    assert answer.statements[0].pieces == [("We met on Monday. ", False), ("The budget is 40000 euros.", True)]
-    assert BUDGET in answer.text
+    assert answer.statements[0].quotation == BUDGET
+    assert answer.statements[0].pieces == [("The budget is ", False), ("40000 euros", True), (".", False)]
+    assert "“The budget is 40000 euros.” (#1" in answer.text
     assert "Quoted" in answer.text
 
 
-def test_the_oldest_note_is_cited_after_500_others(project, olga, embedder, ask):
+def test_the_oldest_note_is_cited_after_500_others(project, olga, models, ask):
     (serial,) = save(project, olga, "Boiler serial is K-7731")
     save(project, olga, *(note.content for note in synthetic_notes(500)))
     run_jobs("embed_notes")
@@ -47,35 +44,33 @@ def test_a_long_note_is_quoted_around_its_match(project, olga, no_model, ask):
     save(project, olga, "Nothing happened today. " * 300 + "The valve code is ZX91.")
     (statement,) = ask("What is the valve code?").statements
     assert statement.quotation.startswith("… Nothing")
-    assert statement.pieces[-1] == ("The valve code is ZX91.", True)
+    assert statement.sentence == "The valve code is ZX91."
 
 
-@pytest.mark.parametrize(
-    "question", ["What colour is the zeppelin?", "What is Zeus Holding's budget?", "天气怎么样", "?"]
-)
+@pytest.mark.parametrize("question", ["What colour is the zeppelin?", "What is Zeus Holding's budget?", "?"])
 def test_with_no_relevant_note_the_model_is_not_asked(notes, ask, fake_model, question):
     answer = ask(question)
-    assert (answer.text, answer.sources, fake_model.requests) == (NOTHING_ON_THAT, [], [])
+    assert (answer.opening, answer.sources, fake_model.requests) == (NOT_SAID, [], [])
 
 
 @pytest.mark.parametrize(
     ("question", "place"),
-    [("预算是多少？", 3), ("What do we know about Acme?", 2), ("Which venue has Harbour Festival?", 1)],
+    [("What do we know about Acme?", 2), ("Which venue has Harbour Festival?", 1)],
 )
 def test_other_ways_of_asking(notes, ask, question, place):
     assert ask(question).sources == [notes[place]]
 
 
 def test_an_earlier_question_resolves_only_a_question_that_points_back(notes, ask):
-    assert ask("Where is it?", earlier="Do we have a venue?").sources == [notes[1]]
-    assert ask("What colour is the zeppelin?", earlier="Do we have a venue?").found_nothing
+    assert ask("Where is it?", earlier=[Exchange("Do we have a venue?")]).sources == [notes[1]]
+    assert not ask("What colour is the zeppelin?", earlier=[Exchange("Do we have a venue?")]).answered
 
 
 def test_a_withdrawn_note_leaves_answers_at_once_but_not_the_past(project, olga, notes, ask):
     then = project.position
     assert ask("Who is the supplier?").sources == [notes[2]]
     retract_note(engagement=project, actor=acting(olga), assertion_id=notes[2].assertion_id, version=1, rationale="No")
-    assert ask("Who is the supplier?").found_nothing
+    assert not ask("Who is the supplier?").answered
     assert ask("Who was the supplier?", as_of=then).sources == [notes[2]]
 
 
@@ -145,7 +140,11 @@ def test_an_outsider_gets_no_answer(project, otto, notes, ask):
 def test_the_api_answers_now_and_as_of_a_date(project, dana, notes):
     api, url = api_as(dana), api_path(project, "/answers")
     reply = api.post(url, {"question": "Where is the venue?"}).json()
-    assert reply["sources"] == [{"id": str(notes[1].assertion_id), "display_number": 2, "version": 1}]
+    assert reply["answered"]
+    assert [(each["id"], each["said_on"]) for each in reply["sources"]] == [
+        (str(notes[1].assertion_id), notes[1].said_on)
+    ]
+    assert reply["statements"][0]["quotation"][slice(*reply["statements"][0]["words"])] == "Hall B"
     assert api.get(f"{url}/{reply['id']}").json() == reply
     assert api.post(url, {"question": "Where is the venue?", "as_of": "2001-01-01"}).json()["mode"] == "nothing"
     assert "2,000" in api.post(url, {"question": "x" * 2_001}).json()["detail"]
@@ -153,6 +152,6 @@ def test_the_api_answers_now_and_as_of_a_date(project, dana, notes):
 
 def test_the_page_shows_a_chip_that_opens_the_note(project, olga, no_model):
     (note,) = save(project, olga, "The venue is <b>Hall B</b>.")
-    page = signed_in(olga).post(reverse("answers:ask", args=[project.id]), {"question": "Where is the venue?"}).text
-    assert "<mark>The venue is &lt;b&gt;Hall B&lt;/b&gt;.</mark>" in page
+    page = signed_in(olga).get(reverse("answers:ask", args=[project.id]), {"question": "Where is the venue?"}).text
+    assert '<span class="answering">The venue is &lt;b&gt;Hall B&lt;/b&gt;.</span>' in page
     assert f'class="chip" href="{reverse("memory:note", args=[project.id, note.assertion_id])}"' in page

@@ -56,4 +56,12 @@ def test_the_fragment_marks_matches_and_keeps_text_as_text(project, olga):
         assert "&lt;script&gt;<mark>budget</mark>&lt;/script&gt;" in page.text
         assert "keywords only" in page.text
     assert not client.get(url, {"q": ""}, headers=HTMX).text.strip()
-    assert "No saved note matches" in client.get(url, {"q": "budget", "force": "required"}).text
+    assert "No saved note matches" in client.get(url, {"q": "budget", "filter-force": "required"}).text
+
+
+def test_a_search_joins_the_address_of_the_page_that_it_is_on(project, olga):
+    client, url = signed_in(olga), reverse("search:results", args=[project.id])
+    headers = HTMX | {"HX-Current-URL": "http://testserver/room?show=saved&q=old&filter-since=2024-01-01"}
+    reply = client.get(url, {"q": "gate", "filter-force": "required"}, headers=headers)
+    assert reply["HX-Replace-Url"] == "/room?show=saved&q=gate&filter-force=required"
+    assert client.get(url, {"q": ""}, headers=headers)["HX-Replace-Url"] == "/room?show=saved"

@@ -55,6 +55,9 @@ class Found(BaseModel):
 
 class Answered(BaseModel):
     answer: str
+    answered: bool = Field(description="If false, any notes that the answer quotes are only nearby.")
+    unread: bool = Field(description="Nothing answers so far, but not everything could be read yet. Ask again.")
+    total: int | None = Field(description="For a list: how many there are, shown or not.")
     mode: str = Field(description="“written” by the model and checked, “quoted” from the notes, or “nothing”.")
     sources: list[Note]
 

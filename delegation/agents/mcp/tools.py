@@ -45,10 +45,18 @@ def search(access: Access, query: str, limit: Annotated[int, Field(ge=1, le=MOST
 
 
 def ask(access: Access, question: str) -> results.Answered:
-    """Ask a question. The answer is checked against the saved notes and cites them, or says that there are none."""
+    """Ask for a fact, where something stands, a list, open actions, or what happened in a period.
+
+    The answer cites the saved notes with their days, or says that the record does not say.
+    """
     answer = answer_question(engagement=access.engagement, actor=access.actor, question=question)
     return results.Answered(
-        answer=answer.text, mode=answer.mode, sources=[results.Note.of(each) for each in answer.sources]
+        answer=answer.text,
+        answered=answer.answered,
+        unread=answer.unread,
+        total=answer.total,
+        mode=answer.mode,
+        sources=[results.Note.of(each) for each in answer.sources],
     )
 
 

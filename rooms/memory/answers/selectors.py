@@ -9,8 +9,10 @@ from rooms.memory.answers.models import Answer, AnswerUse
 
 
 def all_answers() -> QuerySet[Answer]:
-    uses = AnswerUse.objects.select_related("version__text", "version__status", "version__assertion__source")
-    return Answer.objects.prefetch_related(Prefetch("uses", uses))
+    uses = AnswerUse.objects.select_related(
+        "version__text", "version__status", "version__assertion__source", "version__reading"
+    )
+    return Answer.objects.select_related("engagement").prefetch_related(Prefetch("uses", uses))
 
 
 def answers_by_id(ids: Iterable[UUID]) -> dict[UUID, Answer]:

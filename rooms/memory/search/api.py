@@ -7,6 +7,7 @@ from loomworks.record.access import Right
 from loomworks.web.api.operations import Call, operation
 from rooms.memory.models import Force, State
 from rooms.memory.moments import position_at
+from rooms.memory.readings.selectors import unread
 from rooms.memory.search.selectors import MOST_RESULTS, Filters, Found, related_notes, search_everywhere, search_notes
 from rooms.memory.selectors import current_version, get_assertion
 
@@ -42,6 +43,7 @@ class FoundNoteSerializer(serializers.Serializer):
     source_id = serializers.UUIDField(source="version.assertion.source_id", allow_null=True)
     source_name = serializers.CharField(source="version.assertion.source", allow_null=True)
     heading = serializers.ListField(source="version.assertion.heading", child=serializers.CharField())
+    said_on = serializers.CharField(source="version.said_on", allow_null=True, help_text="`2024-03-05` or `2024-03`.")
     locator = serializers.CharField(source="version.assertion.locator", allow_blank=True)
     internal = serializers.BooleanField(source="version.assertion.is_internal")
 
@@ -57,7 +59,7 @@ class SearchHitSerializer(FoundNoteSerializer):
 
 class SearchResultsSerializer(serializers.Serializer):
     results = SearchHitSerializer(many=True, source="hits")
-    pending = serializers.IntegerField(help_text="Notes that wait for vectors, and are found only by keyword so far.")
+    pending = serializers.IntegerField(help_text="Notes that wait to be embedded, dated or read for the registers.")
     keywords_only = serializers.BooleanField()
     notice = serializers.CharField(allow_blank=True, help_text="Why the results may be incomplete.")
 
@@ -67,11 +69,13 @@ class RelatedNotesSerializer(serializers.Serializer):
 
 
 @operation("GET", right=Right.READ, query=SearchQuerySerializer, gives=SearchResultsSerializer)
-def search_project(call: Call) -> Found:
+def search_project(call: Call) -> dict[str, Any]:
     """Search a project's committed notes, best first."""
     words, limit, typing, moment = (call.query.pop(name, None) for name in ("q", "limit", "typing", "as_of"))
     filters = Filters(**call.query, as_of=position_at(call.engagement, moment) if moment else None)
-    return search_notes(engagement=call.engagement, query=words, limit=limit, filters=filters, typing=typing)
+    found = search_notes(engagement=call.engagement, query=words, limit=limit, filters=filters, typing=typing)
+    pending = max(found.pending, unread(call.engagement))
+    return {"hits": found.hits, "pending": pending, "keywords_only": found.keywords_only, "notice": found.notice}
 
 
 @operation("GET", query=SearchWordsSerializer, gives=SearchResultsSerializer)

@@ -30,7 +30,8 @@ SQLITE_LOADING_CACHE_KB = 48_000
 
 # Every search runs these two, and the ORM would spend longer building them than the database does running them.
 _HEAD = f"""
-    SELECT tally.position, event.hash, state.generation, state.model, state.embedded_through
+    SELECT tally.position, event.hash, state.generation, state.model, state.embedded_through,
+        state.has_other_languages, state.sentences_through
     FROM {Tally._meta.db_table} tally
     LEFT JOIN {Event._meta.db_table} event
         ON event.engagement_id = tally.engagement_id AND event.position = tally.position
@@ -46,6 +47,8 @@ class Head(NamedTuple):
     generation: object = None
     model: str | None = None
     embedded_through: int | None = None
+    has_other_languages: bool | None = None
+    sentences_through: int | None = None
 
 
 class Cached:
@@ -60,8 +63,8 @@ _cache_lock = threading.Lock()
 
 
 @contextmanager
-def current_index(engagement_id: UUID, embedder: Embedder | None) -> Iterator[tuple[Index, int]]:
-    """The project's index, and the position that it has reached. It is this thread's until the block ends."""
+def current_index(engagement_id: UUID, embedder: Embedder | None) -> Iterator[tuple[Index, Head]]:
+    """The project's index, and how far it has come. It is this thread's until the block ends."""
     with _cache_lock:
         cached = _cache[engagement_id] = _cache.get(engagement_id) or Cached()
         cached.used_at = time.monotonic()
@@ -75,7 +78,7 @@ def current_index(engagement_id: UUID, embedder: Embedder | None) -> Iterator[tu
             raise
         if cached.head is not head:
             _evict()
-        yield cached.index, cached.head.position
+        yield cached.index, cached.head
 
 
 def build_index(engagement_id: UUID, *, through: int, dimensions: int = 0) -> Index:
@@ -141,7 +144,7 @@ def _catch_up(cached: Cached, engagement_id: UUID, embedder: Embedder | None) ->
     if embedder and head.model == model:
         vectors = NoteVector.objects.filter(engagement_id=engagement_id, model=model)
         vectors = vectors.filter(position__gt=cached.head.embedded_through or 0, position__lte=head.embedded_through)
-        for rows in _raw_batches(vectors.values_list("position", "windows")):
+        for rows in raw_batches(vectors.values_list("position", "windows")):
             cached.index.add_vectors(rows)
     cached.head, cached.model = head, model
 
@@ -174,7 +177,7 @@ def _load_notes(index: Index, engagement_id: UUID, *, after: int, through: int) 
         "assertion__source",
         "version__author_person",
     )
-    for rows in _raw_batches(columns):
+    for rows in raw_batches(columns):
         index.add(
             Entry(
                 key,
@@ -193,7 +196,7 @@ def _load_notes(index: Index, engagement_id: UUID, *, after: int, through: int) 
         )
 
 
-def _raw_batches(rows: QuerySet[Any, Any]) -> Iterator[list[Any]]:
+def raw_batches(rows: QuerySet[Any, Any]) -> Iterator[list[Any]]:
     """As the driver gives them. The ORM's conversions would add a second to the first search of 100,000 notes."""
     with _room_for_joins(), connection.chunked_cursor() as cursor:
         cursor.execute(*rows.query.sql_with_params())

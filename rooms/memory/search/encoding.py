@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from loomworks.inference.local import Embedder, Vectors
-from loomworks.language.words import STOP_WORDS
+from loomworks.language.sentences import sentences
+from loomworks.language.words import STOP_WORDS, without_links
 
 # No component of a unit sentence vector comes near 127 / SCALE. Whole numbers also make every dot product exact, so
 # a ranking does not depend on the order in which a process loaded its vectors.
@@ -31,6 +32,15 @@ def encode_note(embedder: Embedder, *, text: str, heading: Sequence[str] = ()) -
         windows=quantise(np.stack([window.vector for window in windows])).tobytes(),
         tokens=np.packbits(kept > 0, axis=1).tobytes(),
     )
+
+
+def sentence_texts(text: str) -> list[str]:
+    """One for each of `sentence_spans`, as the models read it."""
+    return [" ".join(without_links(each).split()) for each in sentences(text)]
+
+
+def encode_sentences(embedder: Embedder, text: str) -> bytes:
+    return quantise(embedder.embed(sentence_texts(text))).tobytes()
 
 
 def is_telling(piece: str) -> bool:

@@ -7,6 +7,8 @@ from loomworks.engagements.models import Engagement
 from rooms.memory.models import Force, Source
 
 SOURCES_OFFERED = 200
+# In an address, it keeps a filter apart from the parameters of the page that the search is on.
+PREFIX = "filter"
 
 
 class FilterForm(forms.Form):
@@ -17,7 +19,7 @@ class FilterForm(forms.Form):
     until = forms.DateField(label="Saved until", required=False, widget=forms.DateInput({"type": "date"}))
 
     def __init__(self, data: Any, *, engagement: Engagement) -> None:
-        super().__init__(data, auto_id="filter-%s")
+        super().__init__(data, prefix=PREFIX, auto_id="%s")
         people = Person.objects.filter(memberships__engagement=engagement).distinct().order_by("username")
         sources = Source.objects.filter(engagement=engagement).order_by("-created_at")[:SOURCES_OFFERED]
         self.fields["author_id"].widget.choices = [("", "Anyone"), *((each.id, each.name) for each in people)]

@@ -66,6 +66,8 @@ class Index:
         self.vocabulary = Vocabulary()
         self.postings = Postings()
         self.vectors = VectorTable(dimensions)
+        # By the model for other languages: its name, the position reached, and the vectors. Loaded when first needed.
+        self.sentences: tuple[str, int, VectorTable] = ("", 0, VectorTable(0))
         # A row for each date written in a note: its slot, first day and last day.
         self.dates: NDArray[np.int64] = np.empty((0, 3), np.int64)
         self._view: tuple[int | None, View] | None = None

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from rooms.memory.models import AssertionVersion
 
-RELATED = ("text", "status", "assertion__source", "author_person", "author_agent")
+RELATED = ("text", "status", "assertion__source", "author_person", "author_agent", "reading")
 NEVER_SHOWN = ("password", "email", "last_login", "date_joined", "is_staff", "is_superuser")
 
 
@@ -24,4 +24,4 @@ def load_versions(engagement_id: UUID, positions: Sequence[Hashable]) -> dict[Ha
 def _shown() -> QuerySet[AssertionVersion]:
     # One query serves every viewer, since a note that was saved is never private.
     versions = QuerySet(AssertionVersion).select_related(*RELATED)
-    return versions.defer(*(f"author_person__{name}" for name in NEVER_SHOWN)).order_by()
+    return versions.defer("reading__as_read", *(f"author_person__{name}" for name in NEVER_SHOWN)).order_by()

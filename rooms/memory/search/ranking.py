@@ -22,6 +22,8 @@ UNFAMILIAR_KEYWORD_BOOST = 12
 UNRELATED_MATCH, SAME_WORD_MATCH = 0.2, 0.65
 LEAST_COSINE = 0.2
 FEEDBACK_NOTES = 3
+# Of the weight of the query's rarest word. `weakest` is the poorest match among the words that reach it.
+TELLING_SHARE = 0.6
 
 FIRST_PASS = {
     "cosine": 8.0,
@@ -59,6 +61,7 @@ class Ranked:
     score: float
     cosine: float
     match: float
+    weakest: float
     coverage: float
     embedded: bool
     replies_to: Hashable | None
@@ -70,6 +73,7 @@ class Shortlist:
     features: dict[str, Vectors]
     cosine: Vectors
     coverage: Vectors
+    weakest: Vectors
 
 
 def rank(
@@ -90,6 +94,7 @@ def rank(
             score=float(scores[at]),
             cosine=float(found.cosine[at]),
             match=float(found.features["match"][at]),
+            weakest=float(found.weakest[at]),
             coverage=float(found.coverage[at]),
             embedded=bool(query.meaning and index.columns["row"][found.slots[at]] != NONE),
             replies_to=_question_before(index, view, found.slots[at]),
@@ -133,7 +138,8 @@ def shortlist(
     features |= {name: values[slots].astype(np.float32) for name, values in cheap.items()}
     features |= {"bm25": bm25[slots], "ends_asking": index.columns["ends_asking"][slots].astype(np.float32)}
     features["feedback"] = _likeness_to_best(index, slots, embedded[slots], _score(features))
-    return Shortlist(slots, features, cosine[slots], keywords.coverage[slots])
+    weakest = matches[:, weights >= TELLING_SHARE * weights.max()].min(axis=1)
+    return Shortlist(slots, features, cosine[slots], keywords.coverage[slots], weakest)
 
 
 def _question_before(index: Index, view: View, slot: int) -> Hashable | None:

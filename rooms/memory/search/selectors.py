@@ -1,8 +1,8 @@
 """Search over saved notes. The caller has already been given `Access` to the engagement."""
 
 import re
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from functools import cache, partial
 from uuid import UUID
@@ -13,19 +13,19 @@ from django.utils import timezone
 from loomworks.accounts.models import Person
 from loomworks.engagements.models import Engagement
 from loomworks.inference import local
-from loomworks.inference.local import EMBEDDER, Embedder, ModelStatus, Vectors, model_status, unit
+from loomworks.inference.local import EMBEDDER, MULTILINGUAL, Embedder, ModelStatus, Vectors, model_status, unit
 from loomworks.language.words import fold, terms
 from loomworks.record.access import engagements_of
 from loomworks.text import clean_text
 from rooms.memory.models import AssertionVersion
-from rooms.memory.search import highlights, relevance
-from rooms.memory.search.cache import current_index, is_cached, load_tokens
+from rooms.memory.search import highlights, relevance, signals
+from rooms.memory.search.cache import Head, current_index, is_cached, load_tokens
 from rooms.memory.search.encoding import encode_note
 from rooms.memory.search.index import NONE, Index, Mask, View
 from rooms.memory.search.loading import load_versions
 from rooms.memory.search.models import NoteVector
 from rooms.memory.search.query import Query, read_query
-from rooms.memory.search.ranking import rank
+from rooms.memory.search.ranking import Ranked, rank
 
 QUERY_LIMIT = 2_000
 MOST_RESULTS = 100
@@ -35,7 +35,11 @@ _UNFINISHED_WORD = re.compile(r"[^\W_]{2,}$")
 
 @dataclass(frozen=True, kw_only=True)
 class Filters:
-    """`since` and `until` are the days of saving, both included, in the active time zone. `as_of` is a position."""
+    """`since` and `until` are the days of saving, both included, in the active time zone. `as_of` is a position.
+
+    `among` names notes by the positions of their commits. With `holding`, a note must have a term of each set, or
+    reply to a question that does.
+    """
 
     author_id: UUID | None = None
     source_id: UUID | None = None
@@ -43,6 +47,8 @@ class Filters:
     since: date | None = None
     until: date | None = None
     as_of: int | None = None
+    among: Collection[int] | None = None
+    holding: Sequence[Collection[str]] = ()
 
 
 @dataclass(frozen=True)
@@ -54,6 +60,7 @@ class Hit:
     evidence: float
     relevant: bool
     terms: Sequence[str]
+    ranked: Ranked
 
     @property
     def spans(self) -> list[highlights.Span]:
@@ -69,11 +76,9 @@ class Candidate:
     """A hit whose note has not been read from the database."""
 
     engagement: Engagement
-    key: Hashable
-    score: float
+    ranked: Ranked
     evidence: float
     relevant: bool
-    shares_words: bool
     terms: Sequence[str]
 
 
@@ -84,6 +89,10 @@ class Found:
     hits: list[Hit]
     pending: int
     status: ModelStatus
+    # What each of the query's terms is worth in this project, and those that no note has.
+    rarity: Mapping[str, float] = field(default_factory=dict)
+    unknown: Collection[str] = ()
+    has_other_languages: bool = False
 
     @property
     def keywords_only(self) -> bool:
@@ -104,12 +113,21 @@ def search_notes(
     text, filters = clean_text(query, name="The query", limit=QUERY_LIMIT), filters or Filters()
     embedder, status = local.embedder(), model_status(EMBEDDER)
     if typing:
-        with current_index(engagement.id, embedder) as (index, position):
-            text = _completed(text, index, index.view(_position(filters, position)))
+        with current_index(engagement.id, embedder) as (index, head):
+            text = _completed(text, index, view_for(index, head, filters))
     read = read_query(text, embedder=embedder, today=timezone.localdate())
-    with current_index(engagement.id, embedder) as (index, position):
-        candidates, pending = _rank(engagement, index, position, read, filters, min(limit, MOST_RESULTS))
-    return Found(_hits(candidates), pending if status.expected else 0, status)
+    with current_index(engagement.id, embedder) as (index, head):
+        candidates, pending = _rank(engagement, index, head, read, filters, min(limit, MOST_RESULTS))
+        view = view_for(index, head, filters)
+        holders = {term: len(index.occurrences(term, view)[0]) for term in read.terms}
+    return Found(
+        _hits(candidates),
+        pending if status.expected else 0,
+        status,
+        rarity={term: signals.rarity(count, among=view.count) for term, count in holders.items()},
+        unknown={term for term, count in holders.items() if not count},
+        has_other_languages=bool(head.has_other_languages),
+    )
 
 
 def search_everywhere(*, person: Person, query: str, limit: int = 20, typing: bool = False) -> Found:
@@ -122,16 +140,16 @@ def search_everywhere(*, person: Person, query: str, limit: int = 20, typing: bo
     pending = 0
     # Those in memory go first, or loading the others would push each out just before its turn.
     for engagement in sorted(engagements, key=lambda each: not is_cached(each.id)):
-        with current_index(engagement.id, embedder) as (index, position):
-            meant = _completed(text, index, index.view(position)) if typing else text
-            ranked[engagement], waiting = _rank(engagement, index, position, read(meant), Filters(), limit)
+        with current_index(engagement.id, embedder) as (index, head):
+            meant = _completed(text, index, index.view(head.position)) if typing else text
+            ranked[engagement], waiting = _rank(engagement, index, head, read(meant), Filters(), limit)
         pending += waiting
     # Scores do not compare across projects. Evidence does, once it is made to follow each project's own order.
     merged = [
         (worth, candidate)
         for candidates in map(ranked.__getitem__, engagements)
         for candidate, worth in zip(candidates, sorted((c.evidence for c in candidates), reverse=True), strict=True)
-        if candidate.relevant or candidate.shares_words
+        if candidate.relevant or candidate.ranked.coverage > 0
     ]
     best = [candidate for _, candidate in sorted(merged, key=lambda pair: -pair[0])[:limit]]
     return Found(_hits(best), pending if status.expected else 0, status)
@@ -145,8 +163,8 @@ def related_notes(*, engagement: Engagement, version: AssertionVersion, limit: i
         near = [hit.version for hit in hits if hit.relevant]
     else:
         vector = note_vectors([version], embedder=embedder)[0]
-        with current_index(engagement.id, embedder) as (index, position):
-            cosines = index.vectors.scan(vector, slots=len(index)) * index.view(position).standing
+        with current_index(engagement.id, embedder) as (index, head):
+            cosines = index.vectors.scan(vector, slots=len(index)) * index.view(head.position).standing
             slots = np.flatnonzero(cosines >= RELATED_COSINE)
             keys = [index.keys[slot] for slot in slots[np.argsort(-cosines[slots], kind="stable")[: limit + 1]]]
         versions = load_versions(engagement.id, keys)
@@ -172,38 +190,43 @@ def note_vectors(versions: Sequence[AssertionVersion], *, embedder: Embedder) ->
 
 
 def _rank(
-    engagement: Engagement, index: Index, position: int, query: Query, filters: Filters, limit: int
+    engagement: Engagement, index: Index, head: Head, query: Query, filters: Filters, limit: int
 ) -> tuple[list[Candidate], int]:
     """The best notes, and how many still wait for vectors."""
-    view = index.view(_position(filters, position))
-    allowed = _allowed(index, view, filters)
+    view = view_for(index, head, filters)
+    allowed = allowed_by(index, view, filters)
     ranking = rank(index, view, query, allowed=allowed, limit=limit, load_tokens=partial(load_tokens, engagement.id))
     verdicts = relevance.judge(index, view, query, ranking, project_name=engagement.name)
     candidates = [
-        Candidate(engagement, each.key, each.score, relevance.evidence(each), verdict, each.coverage > 0, query.terms)
+        Candidate(engagement, each, relevance.evidence(each), verdict, query.terms)
         for each, verdict in zip(ranking, verdicts, strict=True)
     ]
-    return candidates, int(np.count_nonzero(view.standing & (index.columns["row"] == NONE)))
+    waiting = index.columns["row"] == NONE
+    if head.has_other_languages and model_status(MULTILINGUAL).state not in ("off", "unavailable"):
+        waiting = waiting | (index.columns["since"] > (head.sentences_through or 0))
+    return candidates, int(np.count_nonzero(view.standing & waiting))
 
 
 def _hits(candidates: Sequence[Candidate]) -> list[Hit]:
     versions = {
-        engagement: load_versions(engagement.id, [each.key for each in candidates if each.engagement == engagement])
+        engagement: load_versions(
+            engagement.id, [each.ranked.key for each in candidates if each.engagement == engagement]
+        )
         for engagement in {each.engagement for each in candidates}
     }
     hits = []
     for each in candidates:
-        if version := versions[each.engagement].get(each.key):
+        if version := versions[each.engagement].get(each.ranked.key):
             version.engagement = each.engagement
-            hits.append(Hit(version, each.score, each.evidence, each.relevant, each.terms))
+            hits.append(Hit(version, each.ranked.score, each.evidence, each.relevant, each.terms, each.ranked))
     return hits
 
 
-def _position(filters: Filters, head: int) -> int:
-    return head if filters.as_of is None else min(filters.as_of, head)
+def view_for(index: Index, head: Head, filters: Filters) -> View:
+    return index.view(head.position if filters.as_of is None else min(filters.as_of, head.position))
 
 
-def _allowed(index: Index, view: View, filters: Filters) -> Mask:
+def allowed_by(index: Index, view: View, filters: Filters) -> Mask:
     allowed = view.standing
     author, source = (id and id.hex for id in (filters.author_id, filters.source_id))
     for column, value in (("author", author), ("source", source), ("force", filters.force)):
@@ -213,6 +236,14 @@ def _allowed(index: Index, view: View, filters: Filters) -> Mask:
         allowed = allowed & (index.columns["saved_at"] >= _midnight(filters.since))
     if filters.until and filters.until < date.max:
         allowed = allowed & (index.columns["saved_at"] < _midnight(filters.until + timedelta(days=1)))
+    if filters.among is not None:
+        allowed = allowed & np.isin(index.columns["since"], list(filters.among))
+    for either in filters.holding:
+        holds = np.zeros(len(index) + 1, bool)
+        for term in either:
+            holds[index.occurrences(term, view)[0]] = True
+        asked = holds & np.append(index.columns["ends_asking"], False)
+        allowed = allowed & (holds[:-1] | asked[view.neighbours[-1]])
     return allowed
 
 

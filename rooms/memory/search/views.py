@@ -1,19 +1,22 @@
+from urllib.parse import urlsplit
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
+from django.views.decorators.vary import vary_on_headers
 
 from loomworks.record.access import Access, Right
 from loomworks.web.pages import is_htmx, person_of, project_page, valid_data
 from rooms.memory.moments import position_at
-from rooms.memory.search.forms import FilterForm
+from rooms.memory.search.forms import PREFIX, FilterForm
 from rooms.memory.search.selectors import Filters, related_notes, search_everywhere, search_notes
 from rooms.memory.selectors import current_version, get_assertion
 
 RESULTS_SHOWN = 20
 
 
+@vary_on_headers("HX-Request", "HX-Target")
 @project_page(Right.READ)
 def results(request: HttpRequest, access: Access) -> HttpResponse:
     """The Memory room swaps in the fragment as the person types; opened directly, it is a page."""
@@ -29,9 +32,24 @@ def results(request: HttpRequest, access: Access) -> HttpResponse:
         )
     only_hits = request.headers.get("HX-Target") == "hits"
     template = "hits" if only_hits else "results" if is_htmx(request) else "page"
-    return render(request, f"search/{template}.html", context)
+    response = render(request, f"search/{template}.html", context)
+    if page := request.headers.get("HX-Current-URL"):
+        response["HX-Replace-Url"] = _address(page, request.GET if words.strip() else QueryDict())
+    return response
 
 
+def _address(page: str, search: QueryDict) -> str:
+    """The page that is open, with this search in place of its last, so that Back and a shared link keep it."""
+    parts = urlsplit(page)
+    query = QueryDict(parts.query, mutable=True)
+    for name in ("q", *(f"{PREFIX}-{name}" for name in FilterForm.base_fields)):
+        query.pop(name, None)
+        if search.get(name):
+            query[name] = search[name]
+    return f"/{parts.path.lstrip('/')}?{query.urlencode()}".rstrip("?")
+
+
+@vary_on_headers("HX-Request")
 @require_safe
 def everywhere(request: HttpRequest) -> HttpResponse:
     words = request.GET.get("q", "")

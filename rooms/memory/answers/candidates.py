@@ -1,0 +1,106 @@
+"""Search, then the exact checks, then the reranker: the English notes that may answer an English question."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+
+from loomworks.inference import local
+from loomworks.inference.local import AnswerSpan
+from loomworks.language.detection import is_in_another_language, reads_as_english
+from rooms.memory.answers import registers
+from rooms.memory.answers.inquiries import Inquiry
+from rooms.memory.answers.outcomes import SETTLING, outcomes_stated
+from rooms.memory.answers.passages import Passage
+from rooms.memory.answers.questions import Form
+from rooms.memory.search.selectors import Found, Hit
+
+SEARCHED = 40
+SEARCHED_NEARBY = 6
+# The reranker's time goes by the character, so it reads many short notes or a few long ones.
+RERANKED_CHARACTERS, FEWEST_RERANKED, MOST_RERANKED = 4_500, 4, 24
+LONG_NOTE = 500
+# Stands in for the reranker while it is missing: search's evidence, stretched over the same range.
+EVIDENCE_SCALE, EVIDENCE_ZERO = 10, 0.9
+
+
+@dataclass(eq=False)
+class Candidate:
+    passage: Passage
+    hit: Hit
+    about: list[int]
+    stretch: range
+    relevance: float = 0
+    span: AnswerSpan | None = None
+
+    @property
+    def reading(self) -> str:
+        return self.passage.reading(self.stretch)
+
+    @property
+    def decisions(self) -> list[int]:
+        """The sentences that record a decision on what was asked about."""
+        entries = (entry for entry in self.passage.entries if entry.kind == "decision")
+        return [at for entry in entries for at in self.passage.sentences_of(entry) if at in self.about]
+
+    def outcomes(self, at: int) -> set[str]:
+        read = {entry.outcome for entry in self.passage.entries if at in self.passage.sentences_of(entry)}
+        return read & set(SETTLING) or {outcome for outcome, _ in outcomes_stated(self.passage.sentences[at])}
+
+    def best_sentence(self, rarity: Mapping[str, float], among: Iterable[int] = ()) -> int:
+        worth = self.passage.worth_of_sentences(rarity)
+        return max(among or self.about, key=worth.__getitem__)
+
+
+@dataclass(frozen=True)
+class Shortlist:
+    """`others` are the hits that failed the exact checks, or are in another language."""
+
+    found: Found
+    candidates: list[Candidate]
+    others: dict[Passage, Hit]
+
+
+def shortlist(inquiry: Inquiry, *, words: str, limit: int = SEARCHED) -> Shortlist:
+    found = inquiry.search(words, limit=limit)
+    lists = [found.hits, inquiry.search_nearby(words, limit=SEARCHED_NEARBY)]
+    question = inquiry.question
+    if question.deciding or question.form == Form.STATUS:
+        lists.append(_among(inquiry, words, registers.noting(inquiry.engagement, "decision"), limit=limit // 2))
+    if question.days:
+        lists.append(_among(inquiry, words, registers.said_in(inquiry.engagement, question.days), limit=limit // 2))
+    hits = inquiry.passages(filter(None, chain.from_iterable(zip_longest(*lists))))
+    candidates, others = [], {}
+    for passage, hit in hits.items():
+        if _is_english(passage, found) and inquiry.admits(passage):
+            about = inquiry.anchors.sentences_about(passage)
+            candidates.append(Candidate(passage, hit, about, passage.stretch(found.rarity)))
+        elif not passage.is_boilerplate:
+            others[passage] = hit
+    return Shortlist(found, candidates, others)
+
+
+def rerank(words: str, candidates: list[Candidate]) -> list[Candidate]:
+    """As many as the time allows, best first."""
+    kept, characters = [], 0
+    for candidate in candidates[:MOST_RERANKED]:
+        length = len(candidate.reading)
+        characters += length * (2 if length > LONG_NOTE else 1)
+        if characters > RERANKED_CHARACTERS and len(kept) >= FEWEST_RERANKED:
+            break
+        kept.append(candidate)
+    if reranker := local.reranker():
+        scores = reranker.scores(words, [each.reading for each in kept]).tolist()
+    else:
+        scores = [EVIDENCE_SCALE * (each.hit.evidence - EVIDENCE_ZERO) for each in kept]
+    for candidate, score in zip(kept, scores, strict=True):
+        candidate.relevance = score
+    return sorted(kept, key=lambda each: -each.relevance)
+
+
+def _among(inquiry: Inquiry, words: str, positions: list[int], *, limit: int) -> list[Hit]:
+    return inquiry.search(words, limit=limit, among=positions).hits if positions else []
+
+
+def _is_english(passage: Passage, found: Found) -> bool:
+    text = passage.version.content
+    return reads_as_english(text) if found.has_other_languages else not is_in_another_language(text)

@@ -1,0 +1,140 @@
+"""The one sentence that answers an English question, or the finding that none does."""
+
+from collections.abc import Sequence
+
+from loomworks.inference import local
+from loomworks.inference.local import EMBEDDER, READER, RERANKER, model_status
+from loomworks.language.dates import named_dates
+from rooms.memory.answers.candidates import Candidate, Shortlist, rerank, shortlist
+from rooms.memory.answers.findings import Finding, quote, when_recorded
+from rooms.memory.answers.inquiries import Inquiry
+from rooms.memory.answers.models import Part, Role
+from rooms.memory.answers.questions import Form
+
+# The reader reads the best few, and no further than this behind the best.
+MOST_READ, READ_CHARACTERS, FURTHEST_READ = 5, 1_200, 5
+MOST_NEARBY = 3
+MOST_EVIDENCE = 12
+MOST_FURTHER, FURTHEST_BEHIND = 9, 2.5
+
+# Confidence is a weighted sum, and an answer needs it above 0. Without a span to judge, the second table is used.
+WITH_SPAN = {"bias": -3.0, "relevance": 0.4, "margin": 0.25, "weakest": 3.0, "coverage": 2.0, "names_missing": -1.0}
+WITHOUT_SPAN = {"bias": -2.5, "relevance": 0.4, "weakest": 3.0, "coverage": 2.0, "names_missing": -1.0}
+# Added to the reranker's score, to choose among notes that are all on the subject.
+FOR_A_DECISION, FOR_THE_OUTCOME, FOR_BEING_NEAR, FOR_BEING_LATEST, FOR_BEING_LATER = 1.5, 2.5, 4.0, 3.0, 0.5
+
+
+def find_fact(inquiry: Inquiry) -> Finding:
+    question = inquiry.question
+    listed = shortlist(inquiry, words=inquiry.wording)
+    ranked = rerank(inquiry.wording, listed.candidates)
+    gain = {each: preference(inquiry, each, ranked) for each in ranked}
+    ranked.sort(key=lambda each: -each.relevance - gain[each])
+    by_day = question.form == Form.WHEN and bool(ranked) and _is_dated(ranked[0])
+    ranked = list(filter(_is_dated, ranked)) if by_day else ranked
+    judged = ranked if question.form == Form.TOPIC or by_day else _read(inquiry, ranked)
+    sure = [each for each in judged if is_sure(inquiry, each)]
+    if not sure:
+        return nothing_in(listed, ranked)
+    best = max(sure, key=lambda each: confidence(inquiry, each) + WITH_SPAN["relevance"] * gain[each])
+    parts = [_quote(inquiry, listed, best)]
+    if question.many or question.form == Form.TOPIC:
+        further = [each for each in ranked if each is not best and _bears_on(inquiry, each, best)]
+        parts += [_quote(inquiry, listed, each, Role.ALSO) for each in further[: MOST_FURTHER if question.many else 2]]
+    start, end = parts[0]["mark"] or (0, 0)
+    names_its_day = named_dates(parts[0]["quotation"][start:end])
+    lead = when_recorded(best.passage) if by_day and not names_its_day else ""
+    evidence = [best, *(each for each in ranked if each is not best and each.hit.relevant)]
+    passages = [each.passage for each in evidence[:MOST_EVIDENCE]]
+    return Finding(parts, lead=lead, remarks=notices(listed), evidence=passages, settled=not listed.found.pending)
+
+
+def signals(inquiry: Inquiry, candidate: Candidate) -> dict[str, float]:
+    ranked = candidate.hit.ranked
+    return {
+        "bias": 1,
+        "relevance": candidate.relevance,
+        "margin": candidate.span.margin if candidate.span else 0,
+        "weakest": ranked.weakest,
+        "coverage": ranked.coverage,
+        "names_missing": inquiry.anchors.names_missing(candidate.passage),
+    }
+
+
+def confidence(inquiry: Inquiry, candidate: Candidate) -> float:
+    found = signals(inquiry, candidate)
+    return sum(weight * found[name] for name, weight in (WITH_SPAN if candidate.span else WITHOUT_SPAN).items())
+
+
+def is_sure(inquiry: Inquiry, candidate: Candidate) -> bool:
+    if candidate.span is None and local.reranker() is None:
+        return candidate.hit.relevant
+    return confidence(inquiry, candidate) > 0
+
+
+def preference(inquiry: Inquiry, candidate: Candidate, among: Sequence[Candidate]) -> float:
+    question, near, said_on = inquiry.question, inquiry.near, candidate.passage.said_on
+    days = sorted({each.passage.said_on for each in among})
+    lateness = days.index(said_on) / max(len(days) - 1, 1) * (question.form != Form.WHEN)
+    note = candidate.passage.version.assertion
+    is_near = near and (note.id == near.assertion_id or (note.source_id and note.source_id == near.assertion.source_id))
+    return (
+        FOR_A_DECISION * (question.deciding and bool(candidate.decisions))
+        + FOR_THE_OUTCOME * any(question.outcome in candidate.outcomes(at) for at in candidate.about)
+        + FOR_BEING_NEAR * bool(is_near)
+        + (FOR_BEING_LATEST if question.latest else FOR_BEING_LATER) * lateness
+    )
+
+
+def nothing_in(listed: Shortlist, ranked: Sequence[Candidate]) -> Finding:
+    """No answer, with the notes that come nearest."""
+    near = [each.passage for each in ranked if each.hit.relevant]
+    others = [passage for passage, hit in listed.others.items() if hit.relevant and passage.sentences]
+    nearby = []
+    for passage in [*near, *others][:MOST_NEARBY]:
+        worth = passage.worth_of_sentences(listed.found.rarity)
+        nearby.append(quote(passage, worth.index(max(worth)), role=Role.NEARBY))
+    waiting = listed.found.pending or model_status(EMBEDDER).pending
+    unread = listed.found.notice if waiting else ""
+    remarks = [each for each in notices(listed) if each != unread]
+    return Finding(nearby=nearby, unread=unread, remarks=remarks, evidence=near[:MOST_EVIDENCE])
+
+
+def notices(listed: Shortlist) -> list[str]:
+    missing = [status.message for status in map(model_status, (RERANKER, READER)) if not status.ready]
+    return [*filter(None, [listed.found.notice]), *missing]
+
+
+def _read(inquiry: Inquiry, ranked: Sequence[Candidate]) -> list[Candidate]:
+    if (reader := local.reader()) is None:
+        return list(ranked)
+    read: list[Candidate] = []
+    for candidate in ranked[:MOST_READ]:
+        too_long = sum(len(each.reading) for each in [*read, candidate]) > READ_CHARACTERS
+        is_settled = any(is_sure(inquiry, each) for each in read) or len(read) > 1
+        if read and ((too_long and is_settled) or candidate.relevance < ranked[0].relevance - FURTHEST_READ):
+            break
+        (candidate.span,) = reader.answers(inquiry.wording, [candidate.reading])
+        read.append(candidate)
+    return [each for each in read if _sentence_read(each) in (None, *each.about)]
+
+
+def _is_dated(candidate: Candidate) -> bool:
+    return bool(candidate.passage.said_on) and not candidate.passage.is_typed
+
+
+def _sentence_read(candidate: Candidate) -> int | None:
+    return candidate.passage.sentence_at(candidate.span.start, candidate.stretch) if candidate.span else None
+
+
+def _bears_on(inquiry: Inquiry, candidate: Candidate, best: Candidate) -> bool:
+    found = signals(inquiry, candidate)
+    on_subject = sum(weight * found[name] for name, weight in WITHOUT_SPAN.items()) > 0
+    return on_subject and candidate.hit.relevant and candidate.relevance >= best.relevance - FURTHEST_BEHIND
+
+
+def _quote(inquiry: Inquiry, listed: Shortlist, candidate: Candidate, role: Role = Role.ANSWER) -> Part:
+    if candidate.span and (at := _sentence_read(candidate)) in candidate.about and at is not None:
+        return quote(candidate.passage, at, role=role, words=candidate.span.text)
+    decisions = candidate.decisions if inquiry.question.deciding else []
+    return quote(candidate.passage, candidate.best_sentence(listed.found.rarity, decisions), role=role)

@@ -1,0 +1,40 @@
+"""The stored readings, as answers use them. Notes are named by the positions of their commits, as search names them."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from django.db.models import QuerySet
+
+from loomworks.engagements.models import Engagement
+from loomworks.language.periods import Days
+from rooms.memory.answers.passages import Passage
+from rooms.memory.models import AssertionVersion
+from rooms.memory.readings.models import Entry, Reading
+from rooms.memory.readings.selectors import entries_by_version, said_between
+from rooms.memory.readings.vocabulary import EntryState
+
+POSITION = "version__status__committed_position"
+
+
+def passages_of(versions: Sequence[AssertionVersion]) -> list[Passage]:
+    entries = entries_by_version(version.id for version in versions)
+    return [Passage(version, entries.get(version.id, ())) for version in versions]
+
+
+def noting(engagement: Engagement, kind: str) -> list[int]:
+    return _positions(Entry.objects.filter(engagement=engagement, kind=kind).exclude(state=EntryState.STRUCK))
+
+
+def said_in(engagement: Engagement, days: Days) -> list[int]:
+    return _positions(Reading.objects.filter(said_between(*days, through=""), engagement=engagement))
+
+
+def days_on_record(engagement: Engagement, *, until: date) -> QuerySet[Reading, date]:
+    """The days of the saved files' notes, latest first. A typed note is no meeting."""
+    readings = Reading.objects.filter(engagement=engagement, said_on__lte=until, boilerplate="")
+    filed = readings.filter(version__assertion__source__isnull=False, version__status__state="committed")
+    return filed.order_by("-said_on").values_list("said_on", flat=True)
+
+
+def _positions(rows: QuerySet[Entry] | QuerySet[Reading]) -> list[int]:
+    return list(rows.filter(**{f"{POSITION}__isnull": False}).order_by().values_list(POSITION, flat=True))

@@ -1,0 +1,105 @@
+"""Where something stands, and how it got there."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from loomworks.language.identifiers import find_identifiers
+from loomworks.language.words import content_terms, terms
+from rooms.memory.answers.candidates import Candidate, Shortlist, rerank, shortlist
+from rooms.memory.answers.facts import MOST_EVIDENCE, is_sure, nothing_in, notices
+from rooms.memory.answers.findings import MOST_LISTED, Finding, quote
+from rooms.memory.answers.inquiries import Inquiry
+from rooms.memory.answers.models import Part, Role
+from rooms.memory.answers.questions import Form
+from rooms.memory.search.selectors import MOST_RESULTS
+
+MOST_EARLIER = 3
+# How far behind the best note another may be, in the reranker's score, and still be on the same subject.
+SAME_SUBJECT = 3.0
+
+
+def find_status(inquiry: Inquiry) -> Finding:
+    """The latest outcome, then what has been said since, and the decisions that came before."""
+    listed, ranked, on_it = _on_the_subject(inquiry)
+    if not on_it:
+        return nothing_in(listed, ranked)
+    if (named := _named_in(inquiry, listed, on_it[0])) and (finding := find_status(named)).parts:
+        return finding
+    asks_for_news = inquiry.question.latest and not inquiry.question.deciding and not _only_names_it(inquiry)
+    best = max(on_it, key=lambda each: (0 if asks_for_news else _finality(each), _when(each)))
+    in_order = sorted(on_it, key=_when, reverse=True)
+    day = best.passage.said_on
+    later = [each for each in in_order if day and each.passage.said_on > day][:1]
+    earlier = [each for each in in_order if each.decisions and each.passage.said_on and each.passage.said_on < day]
+    parts = [
+        _quote(listed, best, Role.ANSWER),
+        *(_quote(listed, each, Role.LATER) for each in later),
+        *(_quote(listed, each, Role.EARLIER) for each in earlier[:MOST_EARLIER]),
+    ]
+    undecided = inquiry.question.deciding and day and not _finality(best)
+    lead = "I found no decision on it. This is the latest that the record has." if undecided else ""
+    evidence = dict.fromkeys(each.passage for each in [best, *later, *earlier, *in_order])
+    return Finding(parts, lead=lead, remarks=notices(listed), evidence=list(evidence)[:MOST_EVIDENCE])
+
+
+def find_timeline(inquiry: Inquiry) -> Finding:
+    listed, ranked, on_it = _on_the_subject(inquiry)
+    if not on_it:
+        return nothing_in(listed, ranked)
+    in_order = sorted(on_it, key=lambda each: (not each.passage.said_on, _when(each)))[:MOST_LISTED]
+    is_whole = _only_names_it(inquiry) and len(listed.found.hits) < MOST_RESULTS
+    return Finding(
+        [_quote(listed, each, Role.STEP) for each in in_order],
+        lead=f"{len(on_it)} notes name it." if is_whole and len(on_it) > 1 else "",
+        total=len(on_it) if is_whole else None,
+        remarks=notices(listed),
+        evidence=[each.passage for each in sorted(on_it, key=lambda each: -_finality(each))[:MOST_EVIDENCE]],
+    )
+
+
+def _on_the_subject(inquiry: Inquiry) -> tuple[Shortlist, list[Candidate], list[Candidate]]:
+    """What was searched, the best of it, and those that are about the subject."""
+    subject = inquiry.question.subject
+    if _only_names_it(inquiry):  # Then every note that passed the exact checks is about it, and no model is needed.
+        listed = shortlist(inquiry, words=subject, limit=MOST_RESULTS)
+        return listed, listed.candidates, listed.candidates
+    listed = shortlist(inquiry, words=subject)
+    ranked = rerank(subject, listed.candidates)
+    sure = [each for each in ranked if is_sure(inquiry, each)]
+    if inquiry.question.form == Form.TIMELINE:
+        wanted = set(content_terms(subject))
+        return listed, ranked, [each for each in listed.candidates if each in sure or wanted <= each.passage.terms]
+    return listed, ranked, [each for each in sure if each.relevance >= sure[0].relevance - SAME_SUBJECT]
+
+
+def _only_names_it(inquiry: Inquiry) -> bool:
+    text, identifiers = inquiry.question.text, inquiry.anchors.identifiers
+    named = {term for each in identifiers for term in terms(text[each.start : each.end])}
+    return bool(identifiers) and named.issuperset(content_terms(inquiry.question.subject))
+
+
+def _named_in(inquiry: Inquiry, listed: Shortlist, best: Candidate) -> Inquiry | None:
+    """The same question about PEP 659, where it asked about "the specialising PEP" and the best note names that."""
+    if inquiry.anchors.identifiers:
+        return None
+    sentence = best.passage.sentences[best.best_sentence(listed.found.rarity)]
+    keys = {each.key for each in find_identifiers(sentence) if each.series in inquiry.question.subject.upper().split()}
+    if len(keys) != 1:
+        return None
+    (key,) = keys
+    named = inquiry.asking(replace(inquiry.question, text=key, subject=key))
+    return named if named.anchors.identifiers else None
+
+
+def _finality(candidate: Candidate) -> int:
+    """Accepting or rejecting a thing outranks deciding to write to its author, which outranks discussing it."""
+    return max((1 + bool(candidate.outcomes(at)) for at in candidate.decisions), default=0)
+
+
+def _when(candidate: Candidate) -> tuple[str, float, int]:
+    return candidate.passage.said_on, round(candidate.relevance), candidate.passage.version.display_number
+
+
+def _quote(listed: Shortlist, candidate: Candidate, role: Role) -> Part:
+    settling: Sequence[int] = [at for at in candidate.decisions if candidate.outcomes(at)] or candidate.decisions
+    return quote(candidate.passage, candidate.best_sentence(listed.found.rarity, settling), role=role)

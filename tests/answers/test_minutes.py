@@ -1,0 +1,119 @@
+"""Status, days, lists and periods, from the stored readings."""
+
+from datetime import date
+
+import pytest
+
+from loomworks.inference.local import MULTILINGUAL, fetch
+from rooms.memory.actions import NewNote
+from rooms.memory.answers.models import NOT_READ, NOT_SAID
+from rooms.memory.answers.questions import Form, read_question
+from tests.support import need, run_jobs, save
+
+MINUTES = {
+    "6 March 2023": [
+        "The board accepted RFC 673.",
+        "The board discussed RFC 582 and decided to defer it.",
+        "Pablo will email the landlord by 10 March 2023.",
+    ],
+    "8 May 2023": [
+        "The board rejected RFC 582.",
+        "The board rejected RFC 682.",
+        "Ines will book the auditor.",
+    ],
+    "13 November 2023": [
+        "Coffee was served in the annexe.",
+        "The board discussed the reaction to RFC 582.",
+        "The board rejected RFC 700.",
+        "Pablo will renew the insurance.",
+    ],
+}
+
+
+@pytest.fixture
+def minutes(project, olga, models):
+    for day, notes in reversed(MINUTES.items()):
+        save(project, olga, *(NewNote(each, heading=[day]) for each in notes), source=f"Minutes of {day}")
+    run_jobs("embed_notes", "read_notes")
+
+
+def said(answer):
+    return [each.sentence for each in answer.statements]
+
+
+def test_status_gives_the_latest_outcome_first_and_follow_ups_keep_the_subject(minutes, converse):
+    answer = converse("Was RFC 582 accepted?")
+    assert [(each.role, each.said_on) for each in answer.statements] == [
+        ("answer", "2023-05-08"),
+        ("later", "2023-11-13"),
+        ("earlier", "2023-03-06"),
+    ]
+    assert said(converse("and for 673")) == ["The board accepted RFC 673."]
+    assert converse("when was that?").lead == "Recorded on 6 March 2023."
+    assert converse("What did we decide about RFC 750?").opening == NOT_SAID
+    assert converse("When did we turn down RFC 700?").lead == "Recorded on 13 November 2023."
+    assert [each.said_on[:7] for each in converse("Timeline of RFC 582").statements] == [
+        "2023-03",
+        "2023-05",
+        "2023-11",
+    ]
+
+
+def test_lists_are_whole_and_counted(minutes, ask, monkeypatch):
+    assert [each[-4:-1] for each in said(ask("List all that we rejected"))] == ["582", "682", "700"]
+    assert ask("How many RFCs did we reject in May 2023?").total == 2
+    assert said(ask("What did Pablo take on in 2023?")) == [MINUTES["6 March 2023"][2], MINUTES["13 November 2023"][3]]
+    assert ask("Which actions are open?").total == 3
+    assert "overdue since 10 March 2023" in (overdue := ask("What is overdue?")).text
+    assert overdue.total == 1
+    assert not ask("What did Zainab take on in 2023?").answered
+    monkeypatch.setattr("rooms.memory.answers.lists.MOST_LISTED", 2)
+    cut = ask("Which actions are open?")
+    assert (cut.total, len(cut.statements)) == (3, 2)
+    assert "The latest 2 are shown" in cut.lead
+
+
+@pytest.mark.parametrize("question", ["What happened at the last meeting?", "What did I miss in November?"])
+def test_a_period_puts_decisions_and_actions_first(minutes, ask, question):
+    answer = ask(question)
+    assert [each.role for each in answer.statements] == ["decision", "action", "other", "other"]
+    assert {each.said_on for each in answer.statements} == {"2023-11-13"}
+    assert not ask("What happened in July 2023?").answered
+
+
+def test_a_list_is_not_called_empty_while_notes_wait_to_be_read(project, olga, no_model, ask):
+    save(project, olga, "The board rejected RFC 582.")
+    assert ask("List all that we rejected").opening == NOT_READ
+
+
+def test_claude_is_given_the_days_and_readings_and_the_list_stays_whole(minutes, ask, fake_model):
+    fake_model.reply({"statements": []})
+    assert ask("List all that we rejected").total == 3
+    assert 'said_on="2023-05-08"' in fake_model.prompts[0]
+    assert "decision rejected" in fake_model.prompts[0]
+
+
+@pytest.mark.slow
+def test_a_status_is_asked_for_in_another_language(minutes, ask):
+    need(fetch(MULTILINGUAL), "the model for other languages")
+    for question in ("Wurde RFC 582 angenommen?", "¿Qué se decidió sobre RFC 582?"):
+        assert said(ask(question))[0] == "The board rejected RFC 582."
+
+
+@pytest.mark.parametrize(
+    ("question", "form"),
+    [
+        ("What time do we finish?", Form.FACT),
+        ("Who approved the lease?", Form.FACT),
+        ("Why did we reject the offer?", Form.FACT),
+        ("What happened to the old boiler?", Form.STATUS),
+        ("Has the lease been signed yet?", Form.STATUS),
+        ("Is there parking?", Form.TOPIC),
+        ("What did we agree last month?", Form.REGISTER),
+        ("What are my tasks?", Form.REGISTER),
+        ("Recap of Q3, please", Form.PERIOD),
+        ("Walk me through the roof repair", Form.TIMELINE),
+    ],
+)
+def test_the_form_of_a_question(question, form):
+    assert read_question(question, today=date(2026, 1, 5)).form == form
