@@ -55,7 +55,7 @@ def test_with_no_relevant_note_the_model_is_not_asked(notes, ask, fake_model, qu
 
 @pytest.mark.parametrize(
     ("question", "place"),
-    [("What do we know about Acme?", 2), ("Which venue has Harbour Festival?", 1)],
+    [("What do we know about Acme?", 2), ("What is the venue for Harbour Festival?", 1)],
 )
 def test_other_ways_of_asking(notes, ask, question, place):
     assert ask(question).sources == [notes[place]]

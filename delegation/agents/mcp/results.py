@@ -22,6 +22,7 @@ class Note(BaseModel):
     author: str
     source: str | None
     locator: str
+    said_on: str | None = Field(description="The day on which it was said: 2024-03-05, or 2024-03.")
     internal: bool = Field(description="Not to be passed to readers outside the team.")
     created_at: datetime
 
@@ -38,6 +39,7 @@ class Note(BaseModel):
             author=version.author_name,
             source=note.source.name if note.source else None,
             locator=note.locator,
+            said_on=version.said_on,
             internal=note.is_internal,
             created_at=version.created_at,
             **more,

@@ -17,8 +17,7 @@ from rooms.memory.search.selectors import Found, Hit
 SEARCHED = 40
 SEARCHED_NEARBY = 6
 # The reranker's time goes by the character, so it reads many short notes or a few long ones.
-RERANKED_CHARACTERS, FEWEST_RERANKED, MOST_RERANKED = 4_500, 4, 24
-LONG_NOTE = 500
+RERANKED_CHARACTERS, FEWEST_RERANKED, MOST_RERANKED = 3_600, 4, 24
 # Stands in for the reranker while it is missing: search's evidence, stretched over the same range.
 EVIDENCE_SCALE, EVIDENCE_ZERO = 10, 0.9
 
@@ -84,7 +83,7 @@ def rerank(words: str, candidates: list[Candidate]) -> list[Candidate]:
     kept, characters = [], 0
     for candidate in candidates[:MOST_RERANKED]:
         length = len(candidate.reading)
-        characters += length * (2 if length > LONG_NOTE else 1)
+        characters += length
         if characters > RERANKED_CHARACTERS and len(kept) >= FEWEST_RERANKED:
             break
         kept.append(candidate)

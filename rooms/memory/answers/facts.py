@@ -6,6 +6,7 @@ from loomworks.inference import local
 from loomworks.inference.local import EMBEDDER, READER, RERANKER, model_status
 from loomworks.language.dates import named_dates
 from rooms.memory.answers.candidates import Candidate, Shortlist, rerank, shortlist
+from rooms.memory.answers.expectations import fit_of
 from rooms.memory.answers.findings import Finding, quote, when_recorded
 from rooms.memory.answers.inquiries import Inquiry
 from rooms.memory.answers.models import Part, Role
@@ -13,12 +14,22 @@ from rooms.memory.answers.questions import Form
 
 # The reader reads the best few, and no further than this behind the best.
 MOST_READ, READ_CHARACTERS, FURTHEST_READ = 5, 1_200, 5
+# The reader is very sure that there is no answer whenever the wording differs, so its doubt counts only so far.
+LEAST_MARGIN = -6
 MOST_NEARBY = 3
 MOST_EVIDENCE = 12
 MOST_FURTHER, FURTHEST_BEHIND = 9, 2.5
 
 # Confidence is a weighted sum, and an answer needs it above 0. Without a span to judge, the second table is used.
-WITH_SPAN = {"bias": -3.0, "relevance": 0.4, "margin": 0.25, "weakest": 3.0, "coverage": 2.0, "names_missing": -1.0}
+WITH_SPAN = {
+    "bias": -2.5,
+    "relevance": 0.4,
+    "margin": 0.25,
+    "fit": 0.7,
+    "weakest": 3.0,
+    "coverage": 2.0,
+    "names_missing": -1.0,
+}
 WITHOUT_SPAN = {"bias": -2.5, "relevance": 0.4, "weakest": 3.0, "coverage": 2.0, "names_missing": -1.0}
 # Added to the reranker's score, to choose among notes that are all on the subject.
 FOR_A_DECISION, FOR_THE_OUTCOME, FOR_BEING_NEAR, FOR_BEING_LATEST, FOR_BEING_LATER = 1.5, 2.5, 4.0, 3.0, 0.5
@@ -54,7 +65,8 @@ def signals(inquiry: Inquiry, candidate: Candidate) -> dict[str, float]:
     return {
         "bias": 1,
         "relevance": candidate.relevance,
-        "margin": candidate.span.margin if candidate.span else 0,
+        "margin": max(candidate.span.margin, LEAST_MARGIN) if candidate.span else 0,
+        "fit": fit_of(candidate.span.text, inquiry.question) if candidate.span else 0,
         "weakest": ranked.weakest,
         "coverage": ranked.coverage,
         "names_missing": inquiry.anchors.names_missing(candidate.passage),
@@ -135,6 +147,6 @@ def _bears_on(inquiry: Inquiry, candidate: Candidate, best: Candidate) -> bool:
 
 def _quote(inquiry: Inquiry, listed: Shortlist, candidate: Candidate, role: Role = Role.ANSWER) -> Part:
     if candidate.span and (at := _sentence_read(candidate)) in candidate.about and at is not None:
-        return quote(candidate.passage, at, role=role, words=candidate.span.text)
+        return quote(candidate.passage, at, role=role, words=candidate.span.text.strip(" .,;:"))
     decisions = candidate.decisions if inquiry.question.deciding else []
     return quote(candidate.passage, candidate.best_sentence(listed.found.rarity, decisions), role=role)

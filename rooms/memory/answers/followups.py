@@ -85,7 +85,7 @@ def _meanings(question: str, before: str, today: date) -> list[Meaning]:
 
 
 def _with_piece(before: str, piece: str, today: date) -> list[Meaning]:
-    """A number, a day or a name takes the place of the last one. Anything else is added, or else takes the subject's."""
+    """A number, a day or a name takes the last one's place. Anything else is added, or else takes the subject's."""
     stem = before.rstrip("?. ")
 
     def swapped(start: int, end: int, words: str) -> Meaning:

@@ -1,5 +1,6 @@
 """One question put to one project, and the notes that it may be about."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -37,7 +38,9 @@ class Inquiry:
 
     @cached_property
     def wording(self) -> str:
-        return in_plain_words(self.question.text)[:QUERY_LIMIT]
+        """For the English models. Every note is about the project, so its name tells nothing."""
+        project = rf" (?:for|of|at|in) (?:the )?{re.escape(self.engagement.name)}\b(?=\W*$)"
+        return in_plain_words(re.sub(project, "", self.question.text, flags=re.I))[:QUERY_LIMIT]
 
     def asking(self, question: Question) -> "Inquiry":
         return replace(self, question=question)

@@ -167,7 +167,7 @@ def _about(inquiry: Inquiry, rows: QuerySet[Entry], subject: str) -> list[Entry]
 
     exact = {entry.id for entry in found if has_the_words(entry) and undated.admits(passages[entry.version_id])}
     positions = [entry.version.status.committed_position or 0 for entry in found]
-    is_a_name = subject.rstrip("s").isupper() or inquiry.anchors.identifiers
+    is_a_name = subject.isupper() or inquiry.anchors.identifiers
     near = set() if is_a_name and exact else _near_in_meaning(undated, subject, positions)
     return [entry for entry, at in zip(found, positions, strict=True) if entry.id in exact or at in near]
 

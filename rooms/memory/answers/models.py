@@ -173,7 +173,8 @@ class Answer(ProjectRow):
         """The whole reply, as plain text."""
         blocks = [PERSONAL if self.answered and self.is_personal else "", self.opening]
         for group, run in groupby([*self.statements, *self.nearby], key=lambda each: each.group):
-            blocks += ["\n".join([f"{group}:", *(f"- {each}" for each in run)])] if group else map(str, run)
+            lines = list(map(str, run))
+            blocks += ["\n- ".join([f"{group}:", *lines])] if group else lines
         return "\n\n".join(filter(None, [*blocks, " ".join(self.remarks)]))
 
     def _statements(self, parts: list[Part]) -> list[Statement]:

@@ -85,6 +85,7 @@ _STATES = {
         "(?:are|were|been|got|is) (?:done|closed|completed|finished)|(?:done|closed|completed) (?:actions|tasks)"
     ),
 }
+_ACRONYMS = re.compile(r"^([A-Z]{2,})s$")
 _MINE = _any("my|mine|do i|did i|have i|am i|(?:to|for) me")
 # Words of the frames above, which say nothing of the subject.
 _FRAME = frozenset(
@@ -94,9 +95,10 @@ _FRAME = frozenset(
         resolve resolution final current currently now nowadays day moment yet miss catch fill bring speed date recap
         summary summarise summarize highlight change new come discuss cover say talk meeting call session minutes last
         previous recent time away holiday leave week month list show give tell everything thing item point action task
-        todo to-do follow-up assign assignment take pick promise volunteer suppose mean need get open outstanding pending
-        overdue late remain unfinished complete close finish risk question unanswered unresolved timeline chronology
-        history story walk evolve unfold make far total whats what's please raise record plate enumerate""".split(),  # noqa: SIM905
+        todo to-do follow-up assign assignment take pick promise volunteer suppose mean need get open
+        outstanding pending overdue late remain unfinished complete close finish risk question unanswered unresolved
+        timeline chronology history story walk evolve unfold make far total whats what's please raise
+        record plate enumerate""".split(),  # noqa: SIM905
     )
 )
 
@@ -155,7 +157,7 @@ def subject_of(text: str, *, today: date) -> str:
     for period in reversed(find_periods(text, today=today)):
         text = f"{text[: period.start]} {text[period.end :]}"
     words = (match[0] for match in WORD.finditer(_LAST_MEETING.sub(" ", without_outcomes(text))))
-    return " ".join(word for word in words if _tells(word))
+    return " ".join(_ACRONYMS.sub(r"\1", word) for word in words if _tells(word))
 
 
 def _tells(word: str) -> bool:

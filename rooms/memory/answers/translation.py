@@ -1,4 +1,4 @@
-"""The English for a question that is all frame, such as "Wurde PEP 582 angenommen?", by its nearest match in meaning."""
+"""The English for a question that is all frame, such as "Wurde PEP 582 angenommen?", by meaning."""
 
 from functools import lru_cache
 
