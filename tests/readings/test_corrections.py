@@ -57,7 +57,7 @@ def test_a_closer_day_outranks_a_wider_one_and_moves_due_days(project, olga, min
     assert days(project)[:3] == ["2023-01", "2024-04-02", "2024-03-05"]
     with pytest.raises(Invalid):
         set_note_day(**by, assertion_id=minutes[0].assertion_id, said_on="03/04/2026")
-    assert verify_engagement(project).problems == []
+    assert verify_engagement(project).is_whole
 
 
 def test_corrections_outlast_reading_again_and_rewording(project, olga, dana, minutes):
@@ -76,9 +76,9 @@ def test_corrections_outlast_reading_again_and_rewording(project, olga, dana, mi
     ]
     with pytest.raises(Conflict):
         reopen_entry(**by, entry_id=_ended(project, olga))
-    assert verify_engagement(project).problems == []
+    assert verify_engagement(project).is_whole
     EntryCorrection.objects.filter(state="done").update(state="open")
-    assert "state of corrected entry" in str(verify_engagement(project).problems[0])
+    assert "state of corrected entry" in str(verify_engagement(project).problem)
 
 
 def _ended(project, person):

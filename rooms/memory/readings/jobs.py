@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from datetime import timedelta
+from functools import partial
 from uuid import UUID
 
 from django.db import transaction
@@ -21,6 +22,8 @@ from rooms.memory import events as note_events
 from rooms.memory.models import AssertionVersion, Tally
 from rooms.memory.readings import events
 from rooms.memory.readings.actions import batches, settle_entries, store_readings
+from rooms.memory.readings.keyed import read_with_claude
+from rooms.memory.readings.links import link_notes
 from rooms.memory.readings.models import Entry, ReadingProgress
 from rooms.memory.readings.selectors import LIVE, progress_of
 from rooms.memory.readings.sources import read_versions, versions_to_read
@@ -32,11 +35,10 @@ SECONDS_PER_TURN = 5
 PAUSE_AFTER_FAILURE = timedelta(minutes=5)
 
 CHANGING = [kind.name for kind in (note_events.HELD, note_events.REVISED, note_events.MARKED)]
-MOVING = [
-    kind.name for kind in (note_events.COMMITTED, note_events.DISCARDED, note_events.RETRACTED, note_events.LAPSED)
-]
+ENDING = [kind.name for kind in (note_events.DISCARDED, note_events.RETRACTED, note_events.LAPSED)]
 OF_MEMBERS = [kind.name for kind in (team_events.MEMBER_JOINED, team_events.MEMBER_LEFT)]
-FOLLOWED = [*CHANGING, *MOVING, *OF_MEMBERS, events.DATED.name, events.SOURCE_DATED.name, events.ADDED.name]
+CORRECTING = [kind.name for kind in (events.DATED, events.SOURCE_DATED, events.ADDED)]
+FOLLOWED = [*CHANGING, note_events.COMMITTED.name, *ENDING, *OF_MEMBERS, *CORRECTING]
 
 
 def current_edition() -> int:
@@ -92,10 +94,9 @@ def _follow_events(run: JobRun, edition: int) -> bool:
         or (version.assertion_id in changed and not hasattr(version, "reading"))
     ]  # fmt: skip
     if dated := [subject for _, kind, subject in news if kind == events.SOURCE_DATED.name]:
-        subjects |= set(
-            Entry.objects.filter(version__assertion__source__in=dated).values_list("version__assertion", flat=True)
-        )
-    _read(run, due, edition)
+        redated = Entry.objects.filter(version__assertion__source__in=dated)
+        subjects |= set(redated.values_list("version__assertion", flat=True))
+    link_notes(run, subjects | _read(run, due, edition))
     with run.storing():
         if any(kind in OF_MEMBERS for _, kind, _ in news) and progress.position:
             settle_entries(run.engagement, Entry.objects.filter(engagement=run.engagement).exclude(owner=""))
@@ -112,7 +113,7 @@ def _fill_gaps(run: JobRun, edition: int) -> bool:
         return False
     live = versions_to_read().filter(status__engagement=run.engagement, status__state__in=LIVE)
     due = list(live.exclude(reading__edition__gte=edition).order_by("status__display_number")[:NOTES_PER_STEP])
-    _read(run, due, edition)
+    link_notes(run, _read(run, due, edition))
     if not due:
         with run.storing():
             ReadingProgress.objects.filter(engagement=run.engagement).update(edition=edition)
@@ -121,7 +122,7 @@ def _fill_gaps(run: JobRun, edition: int) -> bool:
 
 def _read(run: JobRun, due: Sequence[AssertionVersion], edition: int) -> set[UUID]:
     """Gives the notes whose readings changed."""
-    made = read_versions(due, edition=edition, improve=lambda pairs: None) if due else []
+    made = read_versions(due, edition=edition, improve=partial(read_with_claude, run)) if due else []
     for batch in batches(made):
         with run.storing():
             mentions = [mention for _, mentions in batch for mention in mentions]

@@ -16,9 +16,10 @@ from rooms.memory.readings.vocabulary import DayBasis, Precision
 HEAD_NOTES = 12  # A file says when it was written before it says much else.
 MONTHS_AHEAD = 2  # "March 8" in a file of January is of that year; "November" is of the year before.
 DATE_LABEL = re.compile(
-    r"(?:(?:meeting|decision|issue|creation|report) )?(?:date[ds]?|datum|fecha|data|dato)"
+    r"(?:(?:meeting|decision|issue|creation|report)[ _-]?)?(?:date[ds]?|datum|fecha|data|dato)"
     r"(?: (?:of (?:the )?(?:meeting|decision|issue)|held|decided|agreed|raised|created|accepted|approved))?"
-    r"(?: ?(?:and|&|/|,) ?(?:time|place|venue))*|when|meeting|(?:held|decided|sent|created|raised|published)(?: on| at)?",
+    r"(?: ?(?:and|&|/|,) ?(?:time|place|venue))*|when|meeting|(?:held|decided|sent|created|raised|published)(?: on"
+    r"| at)?",
     re.I,
 )
 FALLBACK_LABEL = re.compile(r"(?:date )?(?:last[ -])?(?:updated?|modified|revised|edited)(?: on| at)?|status", re.I)
@@ -30,7 +31,8 @@ OCCASION = re.compile(
 )
 ANOTHER_DAY = re.compile(
     r"\b(?:next|previous|prior|last(?![ -](?:updat|modif|revis|edit))|upcoming|future|forthcoming|diary|deadlines?|due"
-    r"|arising|approv\w+|adopt\w+|confirm\w*|will|until|since|nächste\w?|prochaine?|próxim[ao])\b",
+    r"|arising|true|accurate|correct|signed|approv\w+|adopt\w+|confirm\w*|will|until|since|nächste\w?|prochaine?"
+    r"|próxim[ao])\b",
     re.I,
 )
 NOT_A_WORD = re.compile(r"\d\w*|am|pm|[a-z]{1,2}t|utc|at|on|of|the|to|from|week|w|c|commencing|ending|v")
@@ -67,8 +69,14 @@ class _File:
         self.named = [clue for part in name.split("/") if (clue := self._in_name(part))]
         paths = dict.fromkeys(note.heading[: depth + 1] for note in notes for depth in range(len(note.heading)))
         self.headings = {path: clue for path in paths if (clue := self._in_heading(path))}
-        self.datelines = {at: clue for at in range(len(notes)) if (clue := self._dateline(at))}
+        self.datelines: dict[int, Clue] = {}
+        for at in range(len(notes)):
+            self.datelines |= {at: clue} if (clue := self._dateline(at)) else {}
+        posted = {at: self.datelines.pop(at) for at in list(self.datelines) if _is_front_matter(notes[at])}
         self._keep_headings_that_date()
+        self._date_all_by_a_lone_heading()
+        if not any(at < HEAD_NOTES for at in self.datelines):
+            self.datelines = posted | self.datelines
         if not (self.datelines or any(clue.has_day for clue in [*self.named, *self.headings.values()])):
             self.datelines = dict(self._fallbacks())
         self.governing = list(self._governing())
@@ -142,10 +150,10 @@ class _File:
 
     def _in_name(self, part: str) -> Clue | None:
         stem = re.sub(r"\.[A-Za-z]\w{1,4}$", "", part)
-        # A name cannot hold a slash, so people write 5_3_2024 or 05 03 24.
-        stem = re.sub(r"(?<!\d)(\d\d?)[-_ .](\d\d?)[-_ .](\d{4}|\d\d)(?![-_.]?\d)", r" \1/\2/\3 ", stem, count=1) if (
-            not re.search(r"\d{4}[-_ .]\d\d?[-_ .]\d", stem) and not re.search(r"v\d", stem)
-        ) else re.sub(r"(\d{4}) (\d\d) (\d\d)", r"\1-\2-\3", stem)  # fmt: skip
+        # A name cannot hold a slash, so people write 2024 03 05 or 5_3_24.
+        stem, is_year_first = re.subn(r"(?<!\d)(\d{4})[-_ .](\d\d?)[-_ .](\d\d?)(?!\d)", r" \1-\2-\3 ", stem)
+        if not is_year_first:
+            stem = re.sub(r"(?<![\dv])(\d\d?)([-_ .])(\d\d?)\2(\d{4}|\d\d)(?![-_.]?\d)", r" \1/\3/\4 ", stem)
         return self._clue(stem, DayBasis.NAME, years=True)
 
     def _in_heading(self, path: tuple[str, ...]) -> Clue | None:
@@ -173,6 +181,14 @@ class _File:
                 under_a_day = is_dated or any(each and each.has_day for each in above)
                 if under_a_day or not (leads or OCCASION.search(clue.wording)):
                     del self.headings[path]
+
+    def _date_all_by_a_lone_heading(self) -> None:
+        """In Word, the line that dates the minutes is often a heading of the same rank as the items after it."""
+        dated = [(path, clue) for path, clue in self.headings.items() if clue.has_day or not clue.wording]
+        if len(dated) == 1 and not self.datelines:
+            [(path, clue)] = dated
+            if clue.has_day and any(note.heading[: len(path)] == path for note in self.notes[:4]):
+                self.datelines[0] = self.headings.pop(path)
 
     def _dateline(self, at: int) -> Clue | None:
         note = self.notes[at]
@@ -205,7 +221,8 @@ class _File:
     def _already_dated(self, at: int) -> bool:
         heading = self.notes[at].heading
         above = (self.headings.get(heading[: depth + 1]) for depth in range(len(heading)))
-        return any(clue and clue.has_day for clue in [*above, *self.named]) or any(map(self._dateline, range(at)))
+        earlier = (not _is_front_matter(self.notes[each]) for each in self.datelines)
+        return any(clue and clue.has_day for clue in [*above, *self.named]) or any(earlier)
 
     def _opens_a_part(self, at: int) -> bool:
         """A later date line starts another meeting if it repeats the form of the first."""
@@ -278,6 +295,11 @@ _OF_THE_FILE = (DayBasis.HEADING, DayBasis.DATELINE)
 @lru_cache(maxsize=2_000)
 def _dates_in(text: str, day_first: bool | None) -> list[WrittenDate]:
     return find_dates(text, day_first=day_first)
+
+
+def _is_front_matter(note: Note) -> bool:
+    """A website's `date:` is when the minutes were put up, so what they say of the meeting comes first."""
+    return note.text.startswith("date:")
 
 
 def _is_weekday(word: str) -> bool:

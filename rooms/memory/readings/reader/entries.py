@@ -9,17 +9,21 @@ from rooms.memory.readings.reader import structure
 from rooms.memory.readings.reader.boilerplate import boilerplate_of, says_nothing
 from rooms.memory.readings.reader.labels import bare
 from rooms.memory.readings.reader.notes import Found, Note, Span
-from rooms.memory.readings.reader.people import TASKS, owner_in
+from rooms.memory.readings.reader.people import TASKS, is_a_name, owner_in
 from rooms.memory.readings.reader.structure import CHECKBOX, DecisionRecord, Place
 from rooms.memory.readings.reader.subjects import entry_subject, unlinked
-from rooms.memory.readings.reader.wording import MOVED, Cue, cues_in, outcome_of, reason_in
+from rooms.memory.readings.reader.wording import FORMALITY, MOVED, Cue, cues_in, outcome_of, reason_in
 from rooms.memory.readings.vocabulary import Basis, EntryState, Kind, Outcome
 
 LONGEST_SENTENCE = 1_200
 SHORT_VERDICT = 7  # In words. "Carried unanimously." means nothing without the sentence before it.
 COMMITS = re.compile(
-    r"\b(?:we(?: will| shall| are going| have|['’]ll|['’]ve| should| are| use)|decided|chosen|chose|will (?:be|use))\b",
+    r"\b(?:we(?: will| shall| are going| have|['’]ll|['’]ve| should| are| use)|decided|chosen|chose|will use"
+    r"|(?-i:MUST|SHALL|SHOULD|MAY))\b",
     re.I,
+)
+DECIDES_A_LIST = re.compile(
+    r"\b(?:agreed|resolved|decided|approved)(?: \w+ly)?(?: that| to| the following\b.*| as follows)?:$", re.I
 )
 
 
@@ -32,37 +36,47 @@ class Candidate:
     cue: Cue | None = None
 
 
-def candidates_in(notes: Sequence[Note], topics: Sequence[str]) -> Iterator[list[Candidate]]:
-    places = list(structure.places_of(notes))
-    record = structure.decision_record(notes, places)
-    stated_at = _statement_of(notes, places) if record else None
+def candidates_in(
+    notes: Sequence[Note], places: Sequence[Place], record: DecisionRecord | None, topics: Sequence[str]
+) -> Iterator[list[Candidate]]:
+    statements = _statements(notes, places) if record else []
     for at, (note, place, topic) in enumerate(zip(notes, places, topics, strict=True)):
         if note.form == "code" or boilerplate_of(note):
             yield []
-        elif record and at == stated_at:
-            yield [Candidate(_recorded(note, record, topic))]
+        elif record and at in statements:
+            yield [Candidate(_recorded(note, record, topic, is_first=at == statements[0]))]
         else:
             marked = list(_marked(note, Place() if record and Kind.DECISION in place.kinds else place))
             for found in marked:
                 _complete(note, found, place, topic)
-            is_prose = not (record or place.weighing or place.agenda or (note.cells and marked))
-            worded = _worded(note, place, topic, marked) if is_prose else ()
-            yield [*map(Candidate, marked), *worded]
+            worded = () if note.cells and marked else _worded(note, place, topic, marked)
+            yield [*map(Candidate, marked), *(each for each in worded if _counts(each, place, record))]
 
 
-def _statement_of(notes: Sequence[Note], places: Sequence[Place]) -> int | None:
-    """A decision record is one decision. The first note of its section to commit to something states it."""
+def _counts(candidate: Candidate, place: Place, record: DecisionRecord | None) -> bool:
+    """Where options are weighed or business is listed, "we will" settles nothing."""
+    if place.weighing and re.search("consequence|implication", place.labels[0], re.I):
+        return candidate.found.kind != Kind.DECISION or candidate.cue is None
+    if record and candidate.found.kind == Kind.ACTION and not place.kinds:
+        return False
+    return candidate.cue is None or not (place.weighing or place.agenda or (record and not place.kinds))
+
+
+def _statements(notes: Sequence[Note], places: Sequence[Place]) -> list[int]:
+    """The notes of a record's decision that commit to something, or else the first. The rest explain."""
     section = [at for at, place in enumerate(places) if Kind.DECISION in place.kinds and notes[at].form != "code"]
-    section = [at for at in section if not boilerplate_of(notes[at])]
-    return next((at for at in section[:3] if COMMITS.search(notes[at].text)), next(iter(section), None))
+    section = [at for at in section if not boilerplate_of(notes[at]) and not notes[at].cells]
+    committing = [at for at in section if COMMITS.search(notes[at].body)]
+    opening = [at for at in section[:1] if not re.match(r"We (?:discussed|considered|looked)", notes[at].text)]
+    return sorted({*opening, *committing}) if not set(committing) & set(section[:2]) else committing
 
 
-def _recorded(note: Note, record: DecisionRecord, topic: str) -> Found:
+def _recorded(note: Note, record: DecisionRecord, topic: str, *, is_first: bool) -> Found:
     subject = bare(note.heading[0]) if note.heading and not structure.is_label(note.heading[0]) else topic
     found = Found(Kind.DECISION, 0, len(note.text), Basis.STRUCTURE, subject=subject, outcome=record.outcome)
     found.reason = reason_in(note.text, (0, len(note.text)), None)
     found.state = EntryState.SUPERSEDED if record.outcome == Outcome.SUPERSEDED else ""
-    found.replaced_by, found.replaces = record.replaced_by, record.replaces
+    found.replaced_by, found.replaces = record.replaced_by, record.replaces if is_first else ""
     return found
 
 
@@ -81,24 +95,19 @@ def _marked(note: Note, place: Place) -> Iterator[Found]:
     elif place.kinds and _is_an_item_of_its_section(note, place):
         cued = [cue.kind for cue in cues_in(note.text[start : start + LONGEST_SENTENCE]) if cue.kind in place.kinds]
         kind = Kind.ACTION if box and Kind.ACTION in place.kinds else next(iter(cued), place.kinds[0])
+        name, _, task = note.body.partition(": ")
+        if kind == Kind.DECISION and is_a_name(name) and task.lower().partition(" ")[0] in TASKS:
+            kind = Kind.ACTION
         yield Found(kind, start, len(note.text), Basis.STRUCTURE)
-    elif note.lead_in.endswith(":") and re.search(
-        r"\b(?:agreed|resolved|decided|approved)(?: \w+ly)?(?: that| to| the following\b.*| as follows)?:$",
-        note.lead_in,
-        re.I,
-    ):
-        if any(cue.kind == Kind.DECISION for cue in cues_in(note.lead_in)):
-            yield Found(Kind.DECISION, 0, len(note.text), Basis.STRUCTURE)
+    elif DECIDES_A_LIST.search(note.lead_in) and any(cue.kind == Kind.DECISION for cue in cues_in(note.lead_in)):
+        yield Found(Kind.DECISION, 0, len(note.text), Basis.STRUCTURE)
 
 
 def _is_a_task(words: str) -> bool:
-    """On a form, a box stands before an answer: "Yes", "Vegetarian"."""
-    first = plain_words(words[:60].lower())
-    return bool(first) and (
-        first[0] in TASKS
-        or bool(owner_in(words[:LONGEST_SENTENCE]))
-        or (len(first) > 2 and first[0] not in ("i", "yes", "no"))
-    )
+    """On a form, a box stands before an answer: "Yes", "Vegetarian", "I accept the terms"."""
+    first = plain_words(words[:60].lower()) or [""]
+    is_a_phrase = len(first) > 2 and first[0] not in ("i", "yes", "no")
+    return first[0] in TASKS or is_a_phrase or bool(owner_in(words[:LONGEST_SENTENCE]))
 
 
 def _is_an_item_of_its_section(note: Note, place: Place) -> bool:
@@ -127,13 +136,15 @@ def _worded(note: Note, place: Place, topic: str, marked: list[Found]) -> Iterat
             if cue.kind == Kind.DECISION:
                 found.outcome = outcome_of(sentence, cue.at)
                 found.start = _start_of_motion(note, number, sentence, cue)
+                if FORMALITY.search(text, found.start, end):
+                    continue
             verb = text.find(sentence[cue.at :].partition(" ")[0], start + cue.at)
             _complete(note, found, place, topic, verb_at=max(verb, start))
             yield Candidate(found) if cue.sure else Candidate(found, sentence, cue)
 
 
 def _start_of_motion(note: Note, number: int, sentence: str, cue: Cue) -> int:
-    """ "Carried." and "This was agreed." take in the sentences that they speak of."""
+    """A bare "Carried." or "This was agreed." takes in the sentences that it speaks of."""
     if number == 0 or (len(sentence.split()) > SHORT_VERDICT and cue.name != "carried"):
         return note.sentences[number][0]
     earlier = note.sentences[max(number - 3, 0) : number]

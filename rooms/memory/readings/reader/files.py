@@ -3,11 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from loomworks.inference import local
 from rooms.memory.readings.reader.boilerplate import boilerplate_of, fingerprint
+from rooms.memory.readings.reader.classifier import judge
 from rooms.memory.readings.reader.days import date_notes, habit_of
 from rooms.memory.readings.reader.entries import Candidate, candidates_in
+from rooms.memory.readings.reader.likeness import may_report
 from rooms.memory.readings.reader.notes import Dating, Found, Note
+from rooms.memory.readings.reader.structure import decision_record, places_of
 from rooms.memory.readings.reader.subjects import note_subject, subjects_of
+from rooms.memory.readings.vocabulary import Basis
 
 EDGE = 3  # So many notes at each end of a file could be its header or footer.
 
@@ -20,7 +25,8 @@ class NoteReading:
     lender: int | None  # The note of its file that lent it its topic.
     boilerplate: str
     fingerprint: str
-    reports: bool = False
+    reports: bool
+    in_a_record: bool  # Its file is a decision record, whose structure says all.
     found: list[Found] = field(default_factory=list)
     by_claude: bool = False
 
@@ -28,18 +34,34 @@ class NoteReading:
 def read_files(files: Sequence[tuple[str, Sequence[Note]]]) -> list[list[NoteReading]]:
     """Each file is its name and its notes. They come together so that the model is run once."""
     read = [list(_read(name, notes)) for name, notes in files]
-    for reading, candidates in (pair for file in read for pair in file):
-        reading.found = _distinct([each.found for each in candidates if not each.cue or each.cue.likely])
+    pairs = [pair for file in read for pair in file]
+    _judge([each for _, candidates in pairs for each in candidates])
+    for reading, candidates in pairs:
+        reading.found = _distinct([each.found for each in candidates if each.cue is None])
     return [[reading for reading, _ in file] for file in read]
+
+
+def _judge(candidates: list[Candidate]) -> None:
+    """Those that pass lose their cue, and so stand like the certain ones."""
+    doubtful = [(each, each.cue) for each in candidates if each.cue]
+    embedder = local.embedder() if doubtful else None
+    cued = [(each.sentence, cue) for each, cue in doubtful]
+    verdicts = judge(cued, embedder) if embedder else [cue.likely for _, cue in cued]
+    for (candidate, _), passes in zip(doubtful, verdicts, strict=True):
+        if passes:
+            candidate.cue, candidate.found.basis = None, Basis.MODEL if embedder else Basis.WORDING
 
 
 def _read(name: str, notes: Sequence[Note]) -> Iterator[tuple[NoteReading, list[Candidate]]]:
     topics, habit = list(subjects_of(notes)), habit_of(notes)
-    candidates = candidates_in(notes, [topic for topic, _ in topics])
+    places = list(places_of(notes))
+    record = decision_record(notes, places)
+    candidates = candidates_in(notes, places, record, [topic for topic, _ in topics])
     together = zip(notes, date_notes(notes, name=name), topics, candidates, strict=True)
     for at, (note, dating, (topic, lender), offered) in enumerate(together):
         words = "" if offered else fingerprint(note, at_an_edge=not EDGE <= at < len(notes) - EDGE)
-        yield NoteReading(dating, habit, note_subject(note, topic), lender, boilerplate_of(note), words), offered
+        subject, reports = note_subject(note, topic), not record and note.form != "code" and may_report(note.text)
+        yield NoteReading(dating, habit, subject, lender, boilerplate_of(note), words, reports, bool(record)), offered
 
 
 def _distinct(found: list[Found]) -> list[Found]:

@@ -6,17 +6,19 @@ from functools import lru_cache
 from rooms.memory.readings.vocabulary import Kind
 
 NUMBERING = re.compile(
-    r"^(?:(?:item|minute|adr)[- ]?)?\(?(?:[A-Z]{0,4}\d{1,4}(?:[./-]\d{1,4}){0,3}[a-z]?[.):]?|[a-z][.)]|[ivx]{1,5}[.)])"
+    r"^(?:(?:item|minute|adr)[- ]?)?\(?(?:[A-Z]{0,4}\d{1,4}(?:[./:-]\d{1,4}){0,3}[a-z]?[.):]?|[a-z][.)]|[ivx]{1,5}[.)])"
     r"\s+(?:[-–—:]\s+)?(?=[^\W\d])",
     re.I,
 )
 _QUALIFIERS = (
     r"(?:(?:the|key|main|major|top|open|new|old|other|next|meeting|general|outstanding|previous|agreed|final|pending"
-    r"|known|current|completed|closed|ongoing|board|committee|summary of|list of|review(?: of)?|status of|any other) ){0,3}"
+    r"|known|current|completed|closed|ongoing|board|committee|summary of|list of|review(?: of)?|status of"
+    r"|any other) ){0,3}"
 )
 _ENDING = (
     r"(?: (?:items?|points?|log|list|register|tracker|summary|review|made|taken|reached|agreed|arising|raised|passed"
-    r"|required|identified|carried (?:over|forward)|(?:from|for|of) (?:the )?(?:last|this|next|previous|today)[\w'’ ]{0,12})){0,2}"
+    r"|required|identified|carried (?:over|forward)|(?:from|for|of) (?:the )?(?:last|this|next|previous"
+    r"|today)[\w'’ ]{0,12})){0,2}"
 )
 _NAMES = {
     Kind.DECISION: r"decisions?(?: outcome)?|resolutions?|resolved|agreed|decided|agreements|chosen (?:option|solution)"
@@ -24,7 +26,8 @@ _NAMES = {
     Kind.ACTION: r"actions?|to[- ]?dos?|tasks?|follow[- ]?ups?|next steps?|ais"
     r"|aufgaben|ma(?:ß|ss)nahmen|tareas|acciones|actiepunten|à faire",
     Kind.RISK: r"risks?|blockers?|concerns?|risiken|risques?|riesgos?",
-    Kind.QUESTION: r"(?:unresolved |unanswered )?questions?|open issues|unresolved issues|unknowns|parking lot|offene fragen",
+    Kind.QUESTION: r"(?:unresolved |unanswered )?questions?|open issues|unresolved issues|unknowns|parking lot"
+    r"|offene fragen",
 }
 _KINDS = {kind: re.compile(rf"{_QUALIFIERS}(?:{names}){_ENDING}", re.I) for kind, names in _NAMES.items()}
 # Parts that weigh a matter, where "we will" describes an option and settles nothing.

@@ -37,28 +37,36 @@ _UNDERTAKES = re.compile(
 )
 _HAS_A_MODAL = re.compile(r"\b(?:will|shall|would|should|must|to|tasked)\b|['’]ll\b")
 _ASKED = re.compile(
-    rf"\b(?P<how>asked|instructed|tasked|directed|requested|assigned) (?P<who>{NAMES}) to (?P<verb>[a-z-]+)"
+    rf"\b(?P<how>asked|instructed|tasked|directed|requested|assigned|charged?) (?P<who>{NAMES}) (?:to"
+    rf"|with) (?P<verb>[a-z-]+)"
+)
+_GOES_ON = re.compile(
+    rf"(?P<who>{NAMES}) [a-z][^.;]{{3,200}}? (?:and|but) (?:will|would|is going to) {_ADVERBS}(?!be\b"
+    rf"|not\b)(?P<verb>[a-z-]+)"
 )
 _LABELLED = re.compile(
-    rf"(?i:\b(?:owners?|assignees?|assigned(?: to)?|responsible|who|lead|action(?: by| on| for)?)\b)\W{{1,3}}(?P<who>{NAMES})"
+    rf"(?i:\b(?:owners?|assignees?|assigned(?: to)?|responsible|who|lead|action(?: by| on"
+    rf"| for)?)\b)\W{{1,3}}(?P<who>{NAMES})"
     r"(?= ?(?:[.,;:)\]|(–—-]|$| by | due | to ))"
 )
 _LEADING = re.compile(rf"(?:\[(?P<boxed>{NAMES})\]|\((?P<round>{NAMES})\)|(?P<who>{NAMES}){_ASIDE} ?(?::|[–—-] ))")
 _TRAILING = re.compile(rf"(?:[(\[]|\s[–—-] ?|\. )(?P<who>{NAMES})(?:[,;] [^()]{{1,30}})?[)\]]?\.?\s*$")
 _HANDLE = re.compile(r"(?<![\w.])@\w[\w-]{0,38}")
-_NOT_A_NAME = FUNCTION_WORDS - {"will", "may", "all"} | {*WEEKDAYS, *MONTH_NAMES} - {"april", "june", "may"} | {
-    *("action", "actions", "item", "todo", "done", "note", "update", "ongoing", "complete", "completed", "open", "closed"),
-    *("agreed", "resolved", "decision", "asap", "tbc", "tbd", "new", "next", "today", "tomorrow", "finally", "additionally"),
-    *("pending", "urgent", "optional", "status", "due", "please", "meanwhile", "lastly", "ok", "yes", "okay", "going"),
-}  # fmt: skip
+_OPENERS = """action actions item todo done note update ongoing complete completed open closed agreed resolved decision
+    asap tbc tbd new next today tomorrow finally additionally pending urgent optional status due please meanwhile lastly
+    ok yes okay going"""
+_ALSO_NAMES = {"will", "may", "all", "april", "june"}
+_NOT_A_NAME = {*FUNCTION_WORDS, *WEEKDAYS, *MONTH_NAMES, *_OPENERS.split()} - _ALSO_NAMES
 # What people undertake, as opposed to what will merely happen. The model weighs every other verb.
 TASKS = frozenset(
-    """add advertise amend announce arrange ask book bring buy call chase check circulate clarify collect compile
-    confirm consult contact convene coordinate create discuss distribute draft draw email e-mail enquire establish explore
-    file finalise finalize find finish fix follow follow-up forward gather get inform inspect investigate invite liaise
-    look meet notify obtain order organise organize pay phone pick ping post prepare present produce propose publish
-    purchase put raise reach recruit remind renew reply report request research respond review revise ring schedule
-    seek send set share sign sort speak submit talk tell test thank update upload verify visit work write""".split()  # noqa: SIM905
+    """add advertise amend announce approach arrange ask assess book bring buy call chase check circulate
+    clarify collect compile confirm consult contact convene coordinate create determine discuss distribute
+    draft draw e-mail email enquire establish explore file finalise finalize find finish fix follow follow-
+    up forward gather get help identify implement inform inspect introduce investigate invite liaise look
+    meet notify obtain order organise organize pay phone pick ping post prepare present produce propose
+    provide publish purchase put raise reach recruit remind renew reply report request research respond
+    review revise ring schedule seek send set share sign sort speak start submit talk tell test thank update
+    upload verify visit work write""".split()  # noqa: SIM905
 )
 
 
@@ -86,13 +94,20 @@ def undertakings(sentence: str) -> Iterator[Undertaking]:
         return
     for match in _ASKED.finditer(sentence):
         yield Undertaking(match.start("who"), match["who"], "asked to", match["verb"])
+    if (match := _GOES_ON.match(sentence)) and (who := _name(match["who"])):
+        yield Undertaking(match.end("who") - len(who), who, "will", match["verb"])
     for match in _UNDERTAKES.finditer(sentence):
         who, how = _name(match["who"], pronouns=True), "will" if match["short"] else match["how"]
         before = sentence[: match.end("who") - len(who)].rstrip()
         opens_a_clause = not before or re.search(r"(?:[:;,.(–—-]|\b(?:and|that|(?i:agreed|resolved|action)))$", before)
+        if match["verb"] in ("like", "prefer", "love"):
+            continue
         if how in ("to", "was to") and (not opens_a_clause or who.lower() in _PRONOUNS - {"someone", "somebody"}):
             continue
-        if how == "would" and not (match["said"] or re.search(r"\b(?:agreed|resolved|decided)\b", before, re.I)):
+        is_reported = match["said"] or re.search(r"\b(?:agreed|resolved|decided|said|noted|indicated)\b", before, re.I)
+        if how == "would" and not (is_reported or (match["verb"] in TASKS and who.lower() not in ("i", "we"))):
+            continue
+        if match["verb"] == "be" and not sentence.startswith(" responsible", match.end()):
             continue
         is_an_object = re.search(r"\b(?:of|in|for|on|to|with|from|by|at|about|a|an|this|new|the)$", before, re.I)
         if who and not is_an_object and match["verb"] not in ("the", "a", "an", "not", "no", "never", "this", "our"):

@@ -14,7 +14,8 @@ from rooms.memory.readings.vocabulary import Basis, EntryState, Kind, Outcome
 CHECKBOX = re.compile(r"\s*(?:(?P<ticked>[☒☑✓✔✅]|\[[xX✓✔]\])|☐|\[ ?\])\s*")
 MARKER = re.compile(
     r"(?:^|(?<=[.!?;)\]:] )|(?<=\n)|(?<=[(\[])|(?<=[–—-] )|(?<= )(?=[A-Z]{4}))[*#@\[]{0,2}"
-    r"(?P<label>(?:new |open )?(?:action(?: item| point)?s?|to-?do|ai|ap|next steps?|follow[- ]up|task|decisions?|resolved"
+    r"(?P<label>(?:new |open )?(?:action(?: item| point)?s?|to-?do|ai|ap|next steps?|follow[- ]up|task|decisions?"
+    r"|resolved"
     r"|resolution|agreed|decided|risk|blocker|open question)(?: ?#?\d[\d./-]{0,8})?)"
     rf"(?P<who> ?\([^()]{{1,40}}\)| (?:on|for|by) (?-i:{NAMES}))?(?:\]:?|\*{{0,2}}:| [–—-])\s*",
     re.I,
@@ -23,7 +24,8 @@ MARKED_KINDS = {"ai": Kind.ACTION, "ap": Kind.ACTION}
 STATES = {
     EntryState.DONE: r"done|completed?|closed|finished|resolved|actioned|answered|discharged|[☒☑✓✔✅]",
     EntryState.DROPPED: r"cancell?ed|dropped|abandoned|withdrawn|no longer (?:needed|required)|won['’]t do|obsolete",
-    EntryState.OPEN: r"open|ongoing|in progress|pending|outstanding|not (?:yet )?(?:started|done)|carried (?:over|forward)|c/f",
+    EntryState.OPEN: r"open|ongoing|in progress|pending|outstanding|not (?:yet )?(?:started|done)|carried (?:over"
+    r"|forward)|c/f",
 }
 _STATE_TAG = {
     state: re.compile(
@@ -36,11 +38,13 @@ STATUSES = {
     Outcome.SUPERSEDED: r"super[sc]eded|deprecated|replaced by|obsolete",
     Outcome.REJECTED: r"reject|declin|withdrawn|refused|not (?:approved|accepted|carried)|lost|failed",
     Outcome.DEFERRED: r"defer|postpon|on hold|tabled",
-    Outcome.ACCEPTED: r"accept|approv|adopt|implemented|active|final|decided|agreed|carried|passed|done|amended|partl|partial",
+    Outcome.ACCEPTED: r"accept|approv|adopt|implemented|active|final|decided|agreed|carried|passed|done|amended"
+    r"|partl|partial",
 }
 COLUMNS = {
     "owner": re.compile(
-        r"(?:action |risk |task )?(?:owners?|by whom|who|assignee|assigned(?: to)?|responsib\w+(?: \w+)?|lead|person|action (?:by|for|on)|by)"
+        r"(?:action |risk |task )?(?:owners?|by whom|who|assignee|assigned(?: to)?|responsib\w+(?: \w+)?|lead"
+        r"|person|action (?:by|for|on)|by)"
     ),
     "due": re.compile(
         r"due(?: date| by| on)?|deadline|(?:by )?when|target(?: date)?|timescale|date due|complete by|eta"
@@ -89,9 +93,9 @@ def places_of(notes: Sequence[Note]) -> Iterator[Place]:
 def _place(labels: tuple[str, ...]) -> Place:
     for at in reversed(range(len(labels))):
         if weighs(labels[at]):
-            return Place(weighing=True)
+            return Place(weighing=True, labels=labels[at:])
         if AGENDA.fullmatch(bare(labels[at])):
-            return Place(agenda=True)
+            return Place(agenda=at == len(labels) - 1)
         if kinds := kinds_named(labels[at]):
             return Place(kinds, labels=labels[at:])
         if is_label(labels[at]):

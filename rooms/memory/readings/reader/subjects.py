@@ -95,7 +95,7 @@ def _heading_topic(heading: str) -> str:
     is_dated = heading.lower() in MONTHS or any(each.readings[0].month for each in find_dates(heading))
     if is_dated and (OCCASION.search(heading) or len(plain_words(without_dates(heading))) < 4):
         return ""
-    is_an_occasion = re.search(r"\b(?:minutes|meeting notes|meeting)$|^minutes of\b", heading, re.I)
+    is_an_occasion = re.search(r"\b(?:meeting notes|meeting)$|\bminutes\b", heading, re.I)
     return "" if is_an_occasion or is_label(heading) else bare(without_links(heading, ""))[:SUBJECT_LIMIT]
 
 

@@ -1,0 +1,113 @@
+from io import BytesIO
+
+from loomworks.record.models import Text
+from loomworks.record.verification import verify_engagement
+from loomworks.record.visibility import viewing_as
+from rooms.archive.exporting import export_project
+from rooms.memory.actions import NewNote
+from rooms.memory.readings.decisions.entries import accept_suggestion, correct_entry, decline_suggestion
+from rooms.memory.readings.decisions.notes import set_boilerplate
+from rooms.memory.readings.jobs import queue_unread
+from rooms.memory.readings.models import Entry, Reading
+from rooms.memory.readings.selectors import LIVE, entries, mentions_of, suggestions, unread
+from tests.archive.erasing import erase_note, erase_project
+from tests.support import acting, hold, run_jobs, save
+
+
+def meeting(project, person, day, *texts, add=save):
+    notes = add(project, person, *(NewNote(text, heading=[day]) for text in texts), source=f"{day}.md")
+    run_jobs("read_notes")
+    return notes
+
+
+def test_a_carried_action_is_one_until_it_is_done(project, olga):
+    meeting(project, olga, "2024-04-02", "Jo to renew the hall insurance by 30 April.")
+    meeting(project, olga, "2024-03-05", "Jo to renew the hall insurance.", "Jo to renew the van insurance.")
+    meeting(project, olga, "2024-05-07", "☒ Jo to renew the hall insurance", add=hold)
+    hall, van = entries(project, "action")
+    assert (hall.day.iso, str(hall.due_on), hall.state, len(mentions_of(hall))) == (
+        "2024-03-05",
+        "2024-04-30",
+        "open",
+        2,
+    )
+    meeting(project, olga, "2024-05-08", "☒ Jo to renew the hall insurance")
+    meeting(project, olga, "2024-06-04", "Jo to renew the hall insurance.")
+    assert [each.state for each in entries(project, "action")] == ["done", "open", "open"]
+    assert van.carried_from is None
+
+
+def test_a_later_note_only_suggests(project, olga):
+    meeting(project, olga, "2024-04-02", "Ben has sent the contract to the caterer.", "The board rejected RFC 12.")
+    meeting(project, olga, "2024-03-05", "Ben to send the contract to the caterer.", "The board accepted RFC 12.")
+    meeting(project, olga, "2024-03-12", "Ben has not sent the contract to the caterer.")
+    offered = {each.effect: each for each in suggestions(project)}
+    assert (len(suggestions(project)), offered["finishes"].later.said_on) == (2, "2024-04-02")
+    assert {each.state for each in entries(project)} == {"open", "standing"}
+    by = {"engagement": project, "actor": acting(olga)}
+    done = accept_suggestion(**by, suggestion_id=offered["finishes"].id)
+    assert (done.state, done.ended_by) == ("done", offered["finishes"].later.assertion)
+    assert decline_suggestion(**by, suggestion_id=offered["reverses"].id).state == "standing"
+    assert not suggestions(project)
+    assert verify_engagement(project).is_whole
+
+
+def test_a_record_that_names_its_predecessor_supersedes_it(project, olga):
+    for name, status, words in (("0001-a.md", "Accepted", "Redis"), ("0002-b.md", "Accepted. Supersedes ADR 1", "SQS")):
+        notes = [
+            NewNote(status, heading=[words, "Status"]),
+            NewNote(f"We will use {words}.", heading=[words, "Decision"]),
+        ]
+        later = save(project, olga, *notes, source=name)[1]
+    run_jobs("read_notes")
+    assert [(each.state, each.ended_by) for each in entries(project)] == [
+        ("superseded", later.assertion),
+        ("standing", None),
+    ]
+
+
+def test_a_footer_in_many_files_is_boilerplate_until_a_person_says_not(project, olga):
+    footers = [meeting(project, olga, f"2024-03-0{n}", "Recordings are on the shared drive.")[0] for n in range(1, 5)]
+    set_boilerplate(
+        engagement=project, actor=acting(olga), assertion_ids=[footers[0].assertion_id], is_boilerplate=False
+    )
+    assert list(Reading.objects.order_by("said_on").values_list("boilerplate", flat=True)) == ["", *["repeated"] * 3]
+    assert verify_engagement(project).is_whole
+
+
+def test_a_private_notes_reading_is_its_speakers(project, olga, carl):
+    hold(project, olga, NewNote("Olga to ring the clinic.", private=True))
+    run_jobs("read_notes")
+    for person, count in ((olga, 1), (carl, 0)):
+        with viewing_as(acting(person)):
+            assert (entries(project, note_states=LIVE).count(), Reading.objects.count()) == (count, count)
+
+
+def test_corrections_travel_in_an_archive_and_go_with_their_note(project, olga):
+    meeting(project, olga, "2024-03-05", "Ben to send the contract.")
+    given = {"owner": "Zebedee", "state": "done"}
+    correct_entry(engagement=project, actor=acting(olga), entry_id=entries(project).get().id, **given)
+    export_project(engagement=project, to=(archive := BytesIO()))
+    erase_note(entries(project).get().version, olga)
+    assert not (Entry.objects.exists() or Text.objects.filter(body="Zebedee").exists())
+    assert verify_engagement(project).is_whole
+    erase_project(project, olga)
+    assert archive.getvalue()
+
+
+def test_claude_must_quote(project, olga, fake_model):
+    entry = {"kind": "decision", "subject": "", "outcome": "agreed", "reason": "", "owner": "", "due": ""}
+    quoted = entry | {"note_number": 1, "quotation": "Blue it is, then.", "subject": "invented"}
+    fake_model.reply({"entries": [quoted, entry | {"note_number": 2, "quotation": "We shall sell the hall."}]})
+    meeting(project, olga, "2024-03-05", "Nobody liked the red. Blue it is, then.", "The hall has a new door.")
+    assert [(each.text, each.subject, each.basis) for each in entries(project)] == [("Blue it is, then.", "", "claude")]
+    assert len(fake_model.requests) == 1
+
+
+def test_the_sweep_reads_what_no_job_was_queued_for(project, olga, settings):
+    settings.JOBS_AFTER_HOLDING = settings.JOBS_AFTER_SAVING = []
+    meeting(project, olga, "2024-03-05", "Ben to send the contract.")
+    assert unread(project) == 1
+    queue_unread()
+    run_jobs("read_notes")
+    assert (unread(project), entries(project).count()) == (0, 1)
