@@ -3,6 +3,7 @@ from io import BytesIO
 from loomworks.record.models import Text
 from loomworks.record.verification import verify_engagement
 from loomworks.record.visibility import viewing_as
+from rooms.archive.decisions.importing import import_project
 from rooms.archive.exporting import export_project
 from rooms.memory.actions import NewNote
 from rooms.memory.readings.decisions.entries import accept_suggestion, correct_entry, decline_suggestion
@@ -92,7 +93,11 @@ def test_corrections_travel_in_an_archive_and_go_with_their_note(project, olga):
     assert not (Entry.objects.exists() or Text.objects.filter(body="Zebedee").exists())
     assert verify_engagement(project).is_whole
     erase_project(project, olga)
-    assert archive.getvalue()
+    archive.seek(0)
+    imported = import_project(archive=archive, actor=acting(olga))
+    queue_unread()
+    run_jobs("read_notes")
+    assert [(each.owner, each.state, each.day.iso) for each in entries(imported)] == [("Zebedee", "done", "2024-03-05")]
 
 
 def test_claude_must_quote(project, olga, fake_model):

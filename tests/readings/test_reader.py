@@ -73,6 +73,8 @@ def test_a_typed_note_is_of_today_unless_it_gives_a_day(text, day):
         ("We're going with Postgres", [("decision", "agreed", "")]),
         ("The council discussed and accepted PEP 695", [("decision", "accepted", "")]),
         ("Ben to send the contract by Friday", [("action", "", "Ben")]),
+        ("The TC accepted RFC 594 (Removing unused modules).", [("decision", "accepted", "")]),
+        ("We talked over the next steps for Hall A: paint and carpets.", []),
         ("The card was rejected at the till", []),
         ("Nothing has been decided about the roof.", []),
         ("If the plan is approved, work starts in May.", []),
@@ -106,9 +108,7 @@ def test_a_table_gives_owner_day_and_state():
 
 
 def test_a_decision_record_takes_its_outcome_from_its_status():
-    text = (
-        "# 4. Queues\n\n## Status\n\nProposed\n\n## Context\n\nWe will use more.\n\n## Decision\n\nWe will use Redis."
-    )
+    text = "# 4. Queues\n\n## Status\n\nProposed\n\n## Context\n\nWe use more.\n\n## Decision\n\nWe will use Redis."
     assert found(text, "text", "subject", "outcome") == [("We will use Redis.", "Queues", "proposed")]
 
 

@@ -40,7 +40,7 @@ def boilerplate_of(note: Note) -> str:
 def fingerprint(note: Note, *, at_an_edge: bool) -> str:
     """A footer or a standing notice opens or ends its file. In the middle, the same words are the same news again."""
     words = plain_words(note.text.lower())
-    if not at_an_edge or note.author or note.form in ("row", "item") or len(words) < FEWEST_WORDS:
+    if not at_an_edge or note.form in ("row", "item") or len(words) < FEWEST_WORDS:
         return ""
     if "field" in note.layout or re.match(r"(?:present|attendees|apologies|absent|in attendance)\b", note.text, re.I):
         return ""

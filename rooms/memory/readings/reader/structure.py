@@ -13,7 +13,7 @@ from rooms.memory.readings.vocabulary import Basis, EntryState, Kind, Outcome
 
 CHECKBOX = re.compile(r"\s*(?:(?P<ticked>[☒☑✓✔✅]|\[[xX✓✔]\])|☐|\[ ?\])\s*")
 MARKER = re.compile(
-    r"(?:^|(?<=[.!?;)\]:] )|(?<=\n)|(?<=[(\[])|(?<=[–—-] )|(?<= )(?=[A-Z]{4}))[*#@\[]{0,2}"
+    r"(?:^|(?<=[.!?;)\]:] )|(?<=\n)|(?<=[(\[])|(?<=[–—-] )|(?<= )(?=(?-i:[A-Z]{4})))[*#@\[]{0,2}"
     r"(?P<label>(?:new |open )?(?:action(?: item| point)?s?|to-?do|ai|ap|next steps?|follow[- ]up|task|decisions?"
     r"|resolved"
     r"|resolution|agreed|decided|risk|blocker|open question)(?: ?#?\d[\d./-]{0,8})?)"

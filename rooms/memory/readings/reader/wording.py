@@ -34,7 +34,7 @@ _DECIDES = re.compile(
         |postponed|tabled|shelved|elected|appointed|co-opted|authori[sz]ed|granted)|approves|accepts|rejects
         |(?:gave|given)\ (?:\w+\ )?(?:approval|consent|permission)|discounted
         |signed\ off|turned\ (?:it\ )?down|ruled\ out|green-?lit|green\ light|go-ahead|voted)
-    |(?P<chose>chose|chosen|selected|picked|concluded|determined|consensus|no\ objections?|(?:is|are|was
+    |(?P<chose>agreement\ to|chose|chosen|selected|picked|concluded|determined|consensus|no\ objections?|(?:is|are|was
         |were)\ (?:fine|ok|okay|happy)\ with
         |go(?:ing)?\ (?:ahead|with)|went\ with|(?:we|we['’]re)\ (?:will\ |are\ )?(?:not|no\ longer|us(?:e|ing)|adopt
         |keep|drop|switch|stay|stick|mov)\w*
@@ -93,6 +93,9 @@ FORMALITY = re.compile(r"\b(?:apolog(?:y|ies)|to adjourn|to close the meeting|ag
 # A body as the subject of the verb: "The board approved", "The TC discussed it and rejected".
 _RULES = re.compile(
     rf"^(?:the )?(?:[\w-]+ )?(?:{BODY}|(?-i:[A-Z]{{2,5}})) (?:\w+ed\b.* and |has |have )?(?:\w+ly )?$", re.I
+)
+_A_PAPER = re.compile(
+    r" (?:[A-Z]{2,}s?[ -]?\d|(?:the|an?|their|this) (?:\w+ )?(?:proposal|motion|budget|plan|draft)\b)"
 )
 _A_BODY = re.compile(rf"\b(?:{BODY}|we|it was|it is|all)\b|^(?:The )?(?-i:[A-Z]{{2,5}})\b", re.I)
 
@@ -159,15 +162,19 @@ def _decisions(sentence: str, promised: list[Undertaking]) -> Iterator[Cue]:
             continue
         by_a_body = bool(_A_BODY.search(before)) or not before.strip()
         is_shouted = match[0].isupper() and not sentence.isupper()
-        is_minuted = match["ruled"] and match[0].endswith("ed") and _is_ruled_by_a_body(sentence[: match.start()])
+        is_minuted = match["ruled"] and match[0].endswith("ed") and _is_a_ruling_on_business(match)
         sure = bool(match["plainly"] or is_minuted or (match["agreed"] and by_a_body) or is_shouted)
         name = match.lastgroup or ""
         yield Cue(Kind.DECISION, match.start(), name, sure=sure, likely=by_a_body and name != "chose")
 
 
-def _is_ruled_by_a_body(before: str) -> bool:
-    """Initials may as well be a program's, as in "The API rejected", unless they discuss things."""
-    return bool(_RULES.search(before)) and bool(re.search(rf"{BODY}|discussed|reviewed|considered", before, re.I))
+def _is_a_ruling_on_business(verb: re.Match[str]) -> bool:
+    """Initials may as well be a program's, as in "The API rejected", unless they discuss things or rule on a paper."""
+    before, after = verb.string[: verb.start()], verb.string[verb.end() : verb.end() + 40]
+    is_on_a_paper = bool(_A_PAPER.match(after))
+    if _RULES.search(before):
+        return is_on_a_paper or bool(re.search(rf"{BODY}|discussed|reviewed|considered", before, re.I))
+    return is_on_a_paper and bool(re.search(r"(?:^|: )(?:\w+ed and )?$", before))
 
 
 def _has_not_happened(verb: re.Match[str], before: str) -> bool:
