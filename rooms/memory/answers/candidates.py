@@ -78,13 +78,13 @@ def shortlist(inquiry: Inquiry, *, words: str, limit: int = SEARCHED) -> Shortli
     return Shortlist(found, candidates, others)
 
 
-def rerank(words: str, candidates: list[Candidate]) -> list[Candidate]:
-    """As many as the time allows, best first."""
+def rerank(words: str, candidates: list[Candidate], *, widely: bool = False) -> list[Candidate]:
+    """As many as the time allows, best first. A list is given twice the time."""
     kept, characters = [], 0
-    for candidate in candidates[:MOST_RERANKED]:
+    for candidate in candidates[: MOST_RERANKED * (1 + widely)]:
         length = len(candidate.reading)
         characters += length
-        if characters > RERANKED_CHARACTERS and len(kept) >= FEWEST_RERANKED:
+        if characters > RERANKED_CHARACTERS * (1 + widely) and len(kept) >= FEWEST_RERANKED:
             break
         kept.append(candidate)
     if reranker := local.reranker():

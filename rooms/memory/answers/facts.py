@@ -18,7 +18,7 @@ MOST_READ, READ_CHARACTERS, FURTHEST_READ = 5, 1_200, 5
 LEAST_MARGIN = -6
 MOST_NEARBY = 3
 MOST_EVIDENCE = 12
-MOST_FURTHER, FURTHEST_BEHIND = 9, 2.5
+MOST_FURTHER, CLOSE_BEHIND, FAR_BEHIND = 12, 2.0, 7.0
 
 # Confidence is a weighted sum, and an answer needs it above 0. Without a span to judge, the second table is used.
 WITH_SPAN = {
@@ -26,11 +26,21 @@ WITH_SPAN = {
     "relevance": 0.4,
     "margin": 0.25,
     "fit": 0.7,
+    "outcome": 0.8,
+    "near": 1.5,
     "weakest": 3.0,
     "coverage": 2.0,
     "names_missing": -1.0,
 }
-WITHOUT_SPAN = {"bias": -2.5, "relevance": 0.4, "weakest": 3.0, "coverage": 2.0, "names_missing": -1.0}
+WITHOUT_SPAN = {
+    "outcome": 1.0,
+    "near": 1.0,
+    "bias": -2.5,
+    "relevance": 0.4,
+    "weakest": 3.0,
+    "coverage": 2.0,
+    "names_missing": -1.0,
+}
 # Added to the reranker's score, to choose among notes that are all on the subject.
 FOR_A_DECISION, FOR_THE_OUTCOME, FOR_BEING_NEAR, FOR_BEING_LATEST, FOR_BEING_LATER = 1.5, 2.5, 4.0, 3.0, 0.5
 
@@ -38,20 +48,23 @@ FOR_A_DECISION, FOR_THE_OUTCOME, FOR_BEING_NEAR, FOR_BEING_LATEST, FOR_BEING_LAT
 def find_fact(inquiry: Inquiry) -> Finding:
     question = inquiry.question
     listed = shortlist(inquiry, words=inquiry.wording)
-    ranked = rerank(inquiry.wording, listed.candidates)
+    ranked = rerank(inquiry.wording, listed.candidates, widely=question.enumerates)
     gain = {each: preference(inquiry, each, ranked) for each in ranked}
     ranked.sort(key=lambda each: -each.relevance - gain[each])
     by_day = question.form == Form.WHEN and bool(ranked) and _is_dated(ranked[0])
     ranked = list(filter(_is_dated, ranked)) if by_day else ranked
-    judged = ranked if question.form == Form.TOPIC or by_day else _read(inquiry, ranked)
+    judged = ranked if question.form == Form.TOPIC or question.enumerates or by_day else _read(inquiry, ranked)
     sure = [each for each in judged if is_sure(inquiry, each)]
     if not sure:
         return nothing_in(listed, ranked)
     best = max(sure, key=lambda each: confidence(inquiry, each) + WITH_SPAN["relevance"] * gain[each])
     parts = [_quote(inquiry, listed, best)]
-    if question.many or question.form == Form.TOPIC:
-        further = [each for each in ranked if each is not best and _bears_on(inquiry, each, best)]
-        parts += [_quote(inquiry, listed, each, Role.ALSO) for each in further[: MOST_FURTHER if question.many else 2]]
+    if question.enumerates:
+        further = [each for each in as_good_as_the_best(inquiry, ranked) if each is not best]
+    else:
+        close = (each for each in ranked if each is not best and each.relevance >= best.relevance - CLOSE_BEHIND)
+        further = [each for each in close if (question.many or question.form == Form.TOPIC) and is_sure(inquiry, each)]
+    parts += [_quote(inquiry, listed, each, Role.ALSO) for each in further[:MOST_FURTHER]]
     start, end = parts[0]["mark"] or (0, 0)
     names_its_day = named_dates(parts[0]["quotation"][start:end])
     lead = when_recorded(best.passage) if by_day and not names_its_day else ""
@@ -69,6 +82,8 @@ def signals(inquiry: Inquiry, candidate: Candidate) -> dict[str, float]:
         "fit": fit_of(candidate.span.text, inquiry.question) if candidate.span else 0,
         "weakest": ranked.weakest,
         "coverage": ranked.coverage,
+        "outcome": _agreement(inquiry, candidate),
+        "near": _is_near(inquiry, candidate),
         "names_missing": inquiry.anchors.names_missing(candidate.passage),
     }
 
@@ -84,18 +99,39 @@ def is_sure(inquiry: Inquiry, candidate: Candidate) -> bool:
     return confidence(inquiry, candidate) > 0
 
 
+def as_good_as_the_best(inquiry: Inquiry, ranked: Sequence[Candidate]) -> list[Candidate]:
+    """The members of a list, which say the same kind of thing in other words than the question's."""
+    if not any(is_sure(inquiry, each) for each in ranked):
+        return []
+    least = max(each.relevance for each in ranked) - FAR_BEHIND
+    return [each for each in ranked if each.relevance >= least and each.hit.relevant]
+
+
 def preference(inquiry: Inquiry, candidate: Candidate, among: Sequence[Candidate]) -> float:
-    question, near, said_on = inquiry.question, inquiry.near, candidate.passage.said_on
-    days = sorted({each.passage.said_on for each in among})
-    lateness = days.index(said_on) / max(len(days) - 1, 1) * (question.form != Form.WHEN)
-    note = candidate.passage.version.assertion
-    is_near = near and (note.id == near.assertion_id or (note.source_id and note.source_id == near.assertion.source_id))
+    question, days = inquiry.question, sorted({each.passage.said_on for each in among})
+    lateness = days.index(candidate.passage.said_on) / max(len(days) - 1, 1) * (question.form != Form.WHEN)
     return (
         FOR_A_DECISION * (question.deciding and bool(candidate.decisions))
-        + FOR_THE_OUTCOME * any(question.outcome in candidate.outcomes(at) for at in candidate.about)
-        + FOR_BEING_NEAR * bool(is_near)
+        + FOR_THE_OUTCOME * _agreement(inquiry, candidate)
+        + FOR_BEING_NEAR * _is_near(inquiry, candidate)
         + (FOR_BEING_LATEST if question.latest else FOR_BEING_LATER) * lateness
     )
+
+
+def _agreement(inquiry: Inquiry, candidate: Candidate) -> int:
+    """Whether the note went the way that "why did we reject it?" takes for granted."""
+    if not inquiry.question.outcome or inquiry.question.form == Form.STATUS:
+        return 0
+    stated = {outcome for at in candidate.about for outcome in candidate.outcomes(at)}
+    return 1 if inquiry.question.outcome in stated else 0 if candidate.decisions and not stated else -1
+
+
+def _is_near(inquiry: Inquiry, candidate: Candidate) -> bool:
+    """The note that was last quoted, or one of the same file and day."""
+    near, version = inquiry.near, candidate.passage.version
+    if near is None or near.assertion.source_id is None:
+        return near == version
+    return (near.assertion.source_id, near.said_on) == (version.assertion.source_id, version.said_on)
 
 
 def nothing_in(listed: Shortlist, ranked: Sequence[Candidate]) -> Finding:
@@ -137,12 +173,6 @@ def _is_dated(candidate: Candidate) -> bool:
 
 def _sentence_read(candidate: Candidate) -> int | None:
     return candidate.passage.sentence_at(candidate.span.start, candidate.stretch) if candidate.span else None
-
-
-def _bears_on(inquiry: Inquiry, candidate: Candidate, best: Candidate) -> bool:
-    found = signals(inquiry, candidate)
-    on_subject = sum(weight * found[name] for name, weight in WITHOUT_SPAN.items()) > 0
-    return on_subject and candidate.hit.relevant and candidate.relevance >= best.relevance - FURTHEST_BEHIND
 
 
 def _quote(inquiry: Inquiry, listed: Shortlist, candidate: Candidate, role: Role = Role.ANSWER) -> Part:

@@ -81,7 +81,7 @@ def _meanings(question: str, before: str, today: date) -> list[Meaning]:
     if _LEANS.search(text) or len(text.split()) <= 2:
         whole = f"{text.rstrip('?. ')} {last_subject}?"
         return [Meaning(whole, continues=True, points_back=not own), *([Meaning(text)] if own else [])]
-    return [Meaning(text, continues=bool(own))]
+    return [Meaning(text, continues=len(own) == 1)]
 
 
 def _with_piece(before: str, piece: str, today: date) -> list[Meaning]:

@@ -13,7 +13,7 @@ from loomworks.language.words import content_terms, plain_words, terms
 from loomworks.text import counted
 from rooms.memory.answers import registers
 from rooms.memory.answers.candidates import Candidate, rerank
-from rooms.memory.answers.facts import MOST_EVIDENCE, is_sure
+from rooms.memory.answers.facts import MOST_EVIDENCE, as_good_as_the_best
 from rooms.memory.answers.findings import MOST_LISTED, Finding, quote, quote_entry
 from rooms.memory.answers.inquiries import Inquiry
 from rooms.memory.answers.models import Role
@@ -29,7 +29,6 @@ from rooms.memory.selectors import standing_versions
 
 # A period's other notes are shown only while there is room beside its decisions and actions.
 ROOM_FOR_OTHERS = 40
-SAME_SUBJECT = 4.0
 EVER_SAVED = (State.COMMITTED, State.SUPERSEDED, State.RETRACTED)
 NOUNS = {Kind.DECISION: "decision", Kind.ACTION: "action", Kind.RISK: "risk", Kind.QUESTION: "open question"}
 
@@ -72,7 +71,8 @@ def find_in_period(inquiry: Inquiry) -> Finding:
     """Decisions and actions first."""
     if (days := _days(inquiry)) is None:
         return Finding()
-    subject = inquiry.question.subject
+    # In "catch me up on the architecture decisions", the word before "decisions" describes the whole record.
+    subject = "" if inquiry.question.kind else inquiry.question.subject
     notes = standing_versions(inquiry.engagement, as_of=inquiry.position).filter(said_between(*days))
     notes = by_day(notes.filter(reading__engagement=inquiry.engagement, reading__boilerplate=""))
     if content_terms(subject) and (positions := _positions_about(inquiry, subject, days)):
@@ -187,8 +187,7 @@ def _near_in_meaning(inquiry: Inquiry, subject: str, positions: Sequence[int]) -
         for passage, hit in inquiry.passages(found.hits).items()
         if inquiry.admits(passage)
     ]
-    sure = [each for each in rerank(subject, candidates) if is_sure(inquiry, each)]
-    near = [each for each in sure if each.relevance >= sure[0].relevance - SAME_SUBJECT]
+    near = as_good_as_the_best(inquiry, rerank(subject, candidates, widely=True))
     return {each.passage.version.status.committed_position or 0 for each in near}
 
 

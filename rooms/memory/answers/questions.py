@@ -67,6 +67,13 @@ _MANY = _any("all|every|everything|list|how many|any|anything|show|enumerate")
 _PLURAL = re.compile(
     r"^(?:which|what)(?: are| were)?(?: the| our)? (?:[\w-]+ ){0,2}?(?!\w+(?:ss|us)\b)\w{2,}[^\Wia]s\b", re.I
 )
+# A plural alone does not say that the answer is spread over several notes. These do.
+_ENUMERATES = _any(
+    "^(?:please )?(?:list|enumerate)|^(?:give|show) me (?:all|every\\w*|a list)|^what (?:are|were) all|^(?:all|every)"
+    "|^(?:what|which) (?:[\\w-]+ ){0,4}?\\w+s (?:.{1,40} )?"
+    "(?:have (?:we|been|come)|has been|did we|do we|were (?:raised|proposed"
+    "|suggested|mentioned|discussed|considered|reported)|came up)|^what have we"
+)
 _KINDS = {
     "action": _any(
         "actions|action (?:items?|points?)|tasks|to-?dos?|follow-?ups|overdue|assignments"
@@ -116,6 +123,7 @@ class Question:
     last_meeting: bool = False
     latest: bool = False
     many: bool = False
+    enumerates: bool = False
     mine: bool = False
     deciding: bool = False
     outcome: str = ""
@@ -141,6 +149,7 @@ def read_question(asked: str, *, today: date) -> Question:
         last_meeting=bool(_LAST_MEETING.search(bare)),
         latest=bool(_LATEST.search(bare)),
         many=bool(_MANY.search(bare) or _PLURAL.match(bare)),
+        enumerates=bool(_ENUMERATES.search(bare)),
         mine=bool(_MINE.search(bare)),
         deciding=bool(outcome or _DECIDING.search(bare)),
         outcome=outcome,
@@ -177,6 +186,8 @@ def _form(question: Question, bare: str) -> Form:
         return Form.WHEN
     if re.match(r"(?i)why|how (?!many)|when|who(?! has)", bare):
         return Form.FACT
+    if dated and question.kind == "decision" and _PERIOD.search(bare):
+        return Form.PERIOD
     if question.kind:
         return Form.REGISTER
     if _STATUS.search(bare) and question.subject and not _MANY.search(bare):

@@ -43,7 +43,7 @@ def _in_english(inquiry: Inquiry) -> Finding:
     with turn_at_the_models():
         finding = FINDERS[question.form](inquiry)
         # "What risks does smoking bring?" reads like a request for a register, and may be answered by one note.
-        if not finding.parts and question.form in (Form.REGISTER, Form.PERIOD) and question.subject:
+        if not finding.parts and question.form in (Form.REGISTER, Form.PERIOD, Form.TIMELINE) and question.subject:
             finding = find_fact(inquiry.asking(question.as_fact))
     if finding.parts or not IndexState.objects.filter(engagement=inquiry.engagement, has_other_languages=True).exists():
         return finding

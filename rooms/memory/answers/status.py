@@ -5,13 +5,16 @@ from dataclasses import replace
 
 from loomworks.language.identifiers import find_identifiers
 from loomworks.language.words import content_terms, terms
+from loomworks.text import counted
+from rooms.memory.answers import registers
 from rooms.memory.answers.candidates import Candidate, Shortlist, rerank, shortlist
 from rooms.memory.answers.facts import MOST_EVIDENCE, is_sure, nothing_in, notices
 from rooms.memory.answers.findings import MOST_LISTED, Finding, quote
 from rooms.memory.answers.inquiries import Inquiry
 from rooms.memory.answers.models import Part, Role
-from rooms.memory.answers.questions import Form
+from rooms.memory.readings.reader.notes import SUBJECT_LIMIT
 from rooms.memory.search.selectors import MOST_RESULTS
+from rooms.memory.timeline.selectors import timeline_of
 
 MOST_EARLIER = 3
 # How far behind the best note another may be, in the reranker's score, and still be on the same subject.
@@ -43,18 +46,20 @@ def find_status(inquiry: Inquiry) -> Finding:
 
 
 def find_timeline(inquiry: Inquiry) -> Finding:
-    listed, ranked, on_it = _on_the_subject(inquiry)
-    if not on_it:
-        return nothing_in(listed, ranked)
-    in_order = sorted(on_it, key=lambda each: (not each.passage.said_on, _when(each)))[:MOST_LISTED]
-    is_whole = _only_names_it(inquiry) and len(listed.found.hits) < MOST_RESULTS
-    return Finding(
-        [_quote(listed, each, Role.STEP) for each in in_order],
-        lead=f"{len(on_it)} notes name it." if is_whole and len(on_it) > 1 else "",
-        total=len(on_it) if is_whole else None,
-        remarks=notices(listed),
-        evidence=[each.passage for each in sorted(on_it, key=lambda each: -_finality(each))[:MOST_EVIDENCE]],
-    )
+    timeline = timeline_of(engagement=inquiry.engagement, subject=inquiry.question.subject[:SUBJECT_LIMIT])
+    moments = [each for each in timeline.moments if (each.version.status.committed_position or 0) <= inquiry.position]
+    shown = moments[-MOST_LISTED:]
+    passages = registers.passages_of([each.version for each in shown])
+    parts = [
+        quote(passage, next(at for at, (_, end) in enumerate(passage.spans) if end > moment.start), role=Role.STEP)
+        for passage, moment in zip(passages, shown, strict=True)
+    ]
+    if not parts:
+        return Finding()
+    count = f"{'' if timeline.complete else 'at least '}{counted(len(moments), 'mention')}"
+    cut = f" The latest {len(shown)} are shown." if len(shown) < len(moments) else ""
+    evidence = sorted(passages, key=lambda each: not each.entries)[: MOST_EVIDENCE * 3]
+    return Finding(parts, lead=f"The record has {count} of it.{cut}", total=len(moments), evidence=evidence)
 
 
 def _on_the_subject(inquiry: Inquiry) -> tuple[Shortlist, list[Candidate], list[Candidate]]:
@@ -66,9 +71,6 @@ def _on_the_subject(inquiry: Inquiry) -> tuple[Shortlist, list[Candidate], list[
     listed = shortlist(inquiry, words=subject)
     ranked = rerank(subject, listed.candidates)
     sure = [each for each in ranked if is_sure(inquiry, each)]
-    if inquiry.question.form == Form.TIMELINE:
-        wanted = set(content_terms(subject))
-        return listed, ranked, [each for each in listed.candidates if each in sure or wanted <= each.passage.terms]
     return listed, ranked, [each for each in sure if each.relevance >= sure[0].relevance - SAME_SUBJECT]
 
 
