@@ -16,7 +16,7 @@ from rooms.memory.decisions import commit_notes
 from rooms.memory.readings.jobs import KIND
 from rooms.memory.readings.selectors import entries
 from rooms.memory.selectors import held_versions
-from rooms.memory.uploads.actions import receive_uploads
+from rooms.memory.uploads.actions import upload_files
 
 MOST_ADDED = 0.5
 MOST_GROWTH = 1.5  # For each note, in ten times as many.
@@ -58,7 +58,7 @@ def _measure(notes: int, *, index: bool) -> tuple[int, float, float]:
     start = time.process_time()
     for first in range(0, notes, 20 * NOTES_PER_FILE):
         files = [_minutes(at) for at in range(first, min(first + 20 * NOTES_PER_FILE, notes), NOTES_PER_FILE)]
-        receive_uploads(engagement=engagement, actor=actor, files=files)
+        upload_files(engagement=engagement, actor=actor, files=files)
         work("read_upload", KIND)
         held = [(version.assertion_id, version.number) for version in held_versions(engagement)]
         for at in range(0, len(held), 500):

@@ -1,5 +1,6 @@
 from io import BytesIO
 
+from loomworks.inference.gateway.calls import has_key
 from loomworks.record.models import Text
 from loomworks.record.verification import verify_engagement
 from loomworks.record.visibility import viewing_as
@@ -100,7 +101,8 @@ def test_corrections_travel_in_an_archive_and_go_with_their_note(project, olga):
     assert [(each.owner, each.state, each.day.iso) for each in entries(imported)] == [("Zebedee", "done", "2024-03-05")]
 
 
-def test_claude_must_quote(project, olga, fake_model):
+def test_claude_must_quote(project, olga, fake_model, monkeypatch):
+    monkeypatch.setattr("rooms.memory.readings.keyed.has_key", has_key)
     entry = {"kind": "decision", "subject": "", "outcome": "agreed", "reason": "", "owner": "", "due": ""}
     quoted = entry | {"note_number": 1, "quotation": "Blue it is, then.", "subject": "invented"}
     fake_model.reply({"entries": [quoted, entry | {"note_number": 2, "quotation": "We shall sell the hall."}]})

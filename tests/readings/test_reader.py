@@ -46,6 +46,7 @@ def model():
         ("a.md", "Date: 03/04/2026\n\nThe bill came on 25/03/2026.", "2026-04-03"),
         ("a.md", "Date: Wednesday 03/04/2026", "2026-03-04"),
         ("a.md", "# Entries close on 14 May 2024", None),
+        ("a.md", "# Queues\n\n**Status:** Accepted\n**Date:** 2024-05-14\n**Deciders:** Jo", "2024-05-14"),
         ("a.md", "# Roof", None),
     ],
 )
@@ -85,6 +86,7 @@ def test_a_typed_note_is_of_today_unless_it_gives_a_day(text, day):
         ("Cllr Amin agreed to contact the police.", [("action", "", "Cllr Amin")]),
         ("Dee reported a leak. She will call the plumber.", [("action", "", "Dee")]),
         ("## Actions\n\n- Book the hall (Jo)\n- None", [("action", "", "Jo")]),
+        ("## Action item review\n\n- The draft was long debated.\n- Kim: order keys", [("action", "", "Kim")]),
         ("- [ ] @sam renew the certificate", [("action", "", "@sam")]),
         ("There is a risk that the grant ends early.", [("risk", "", "")]),
         ("## Open questions\n\n- Who owns the hedge?", [("question", "", "")]),

@@ -11,6 +11,7 @@ from django.db.models import Exists, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from loomworks.inference.gateway.calls import has_key
 from loomworks.inference.local import EMBEDDER, model_status
 from loomworks.jobs.actions import enqueue_upkeep
 from loomworks.jobs.models import ACTIVE_STATES, Job
@@ -31,6 +32,7 @@ from rooms.memory.readings.sources import read_versions, versions_to_read
 KIND = "read_notes"
 READER = 1  # Raise it when notes would be read differently, and every project is read again.
 NOTES_PER_STEP = 1_000
+NOTES_PER_KEYED_STEP = 120  # Claude is slow, and nothing of a step is stored until its end.
 SECONDS_PER_TURN = 5
 PAUSE_AFTER_FAILURE = timedelta(minutes=5)
 
@@ -78,7 +80,9 @@ def queue_unread() -> None:
 def _follow_events(run: JobRun, edition: int) -> bool:
     progress = progress_of(run.engagement)
     log = Event.objects.filter(engagement=run.engagement, position__gt=progress.position).order_by("position")
-    news = list(log.values_list("position", "kind", "subject_id")[:NOTES_PER_STEP])
+    news = list(
+        log.values_list("position", "kind", "subject_id")[: NOTES_PER_KEYED_STEP if has_key() else NOTES_PER_STEP]
+    )
     if not news:
         return False
     changed = {subject for _, kind, subject in news if kind in CHANGING}

@@ -93,7 +93,7 @@ def _checked(entry: QuotedEntry, version: AssertionVersion, read: NoteReading) -
     if not (span := find_quotation(entry.quotation, text)):
         return None
     local = next(
-        (each for each in read.found if each.kind == entry.kind and each.start < span[1] > span[0] < each.end), None
+        (each for each in read.found if each.kind == entry.kind and each.start < span[1] and span[0] < each.end), None
     )
     around = " ".join([*version.heading, text]).lower()
     subject, owner = (

@@ -60,7 +60,8 @@ def entries(
     if about:
         key = subject_key(about)
         named = Mention.objects.filter(engagement=engagement, identifier=key)
-        inside = named.filter(version=OuterRef("version"), start__gte=OuterRef("start"), start__lt=OuterRef("end"))
+        in_or_above = Q(start__gte=OuterRef("start"), start__lt=OuterRef("end")) | Q(start=None)
+        inside = named.filter(in_or_above, version=OuterRef("version"))
         found = found.filter(Q(subject_key=key or None) | Q(Exists(inside), version__in=named.values("version")))
     return found.filter(said_between(since, until, through=""))
 

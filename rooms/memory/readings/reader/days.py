@@ -24,6 +24,8 @@ DATE_LABEL = re.compile(
 )
 FALLBACK_LABEL = re.compile(r"(?:date )?(?:last[ -])?(?:updated?|modified|revised|edited)(?: on| at)?|status", re.I)
 FIELD = re.compile(r"(?:^|[;|\n] ?)([^\W\d][^:;|\n]{1,30}): ?([^;|\n]{4,120})")
+# Lines of "Status: ..." and "Date: ..." are one paragraph in Markdown.
+RUN_TOGETHER = re.compile(r": [^:]{1,80}?(?<![Dd]ue)(?<![Rr]eview)(?<![Ss]tart)(?<![Ee]nd) (Date): (.{4,60})")
 OCCASION = re.compile(
     r"\b(?:minutes|meetings?|met|held|agenda|notes|report|update|session|call|stand-?up|sync|retro\w*|agm|convened"
     r"|called to order|protokoll|\w*sitzung|réunion|procès-verbal|reunión|acta|notulen|vergadering|verbale)\b",
@@ -199,7 +201,7 @@ class _File:
             return None
         if ANOTHER_DAY.search(f"{note.lead_in} {last if len(note.heading) > 1 or at else ''}"):
             return None
-        for label, value in FIELD.findall(note.body):
+        for label, value in [*FIELD.findall(note.body), *RUN_TOGETHER.findall(note.body)]:
             if DATE_LABEL.fullmatch(label.strip()) and (at < HEAD_NOTES or self._opens_a_part(at)):
                 return self._clue(value, DayBasis.DATELINE)
         if at >= HEAD_NOTES and not self._opens_a_part(at):

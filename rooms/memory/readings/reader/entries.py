@@ -114,6 +114,10 @@ def _is_an_item_of_its_section(note: Note, place: Place) -> bool:
     """What is indented under an entry is a detail of it. What is indented under a name or a topic is not."""
     if Kind.QUESTION in place.kinds and len(place.kinds) == 1:
         return note.text.rstrip().endswith("?") or bool(re.search(r"open|unresolved|parking", place.labels[0], re.I))
+    if re.search("review|status|update", place.labels[0], re.I) and not CHECKBOX.match(note.body):
+        first = note.body.lower().partition(" ")[0]  # A review of actions is mostly talk about them.
+        if not (first in TASKS or structure.state_in(note.body) or is_a_name(note.body.partition(":")[0])):
+            return False
     parent = note.lead_in.rstrip(": ").rpartition(": ")[2]
     return not note.layout.get("depth") or (len(parent.split()) <= 4 and not CHECKBOX.match(parent))
 
@@ -136,7 +140,7 @@ def _worded(note: Note, place: Place, topic: str, marked: list[Found]) -> Iterat
             if cue.kind == Kind.DECISION:
                 found.outcome = outcome_of(sentence, cue.at)
                 found.start = _start_of_motion(note, number, sentence, cue)
-                if FORMALITY.search(text, found.start, end):
+                if FORMALITY.search(text, found.start, end) or text.endswith("therefore:"):
                     continue
             verb = text.find(sentence[cue.at :].partition(" ")[0], start + cue.at)
             _complete(note, found, place, topic, verb_at=max(verb, start))

@@ -54,7 +54,7 @@ COLUMNS = {
     "subject": re.compile(r"subject|topic|item|agenda item|area|title|matter"),
     "text": re.compile(r"description|details?|what|summary|item|title|text"),
 }
-_STATUS_LINE = re.compile(r"(?:^|[;\n] ?)status: ?([^;\n]+)", re.I)
+_STATUS_LINE = re.compile(r"(?:(?:^|[;\n] ?)status|(?-i: Status)): ?([^;\n]+)", re.I)
 _REPLACED_BY = re.compile(r"\b(?<!partly )(?<!partially )(?:super[sc]eded|replaced|obsoleted) by:? (.{1,200})", re.I)
 _REPLACES = re.compile(r"(?:^|[.,;] )(?:this \w+ )?(?:super[sc]edes|replaces|obsoletes):? (.{1,200})", re.I)
 
@@ -91,6 +91,8 @@ def places_of(notes: Sequence[Note]) -> Iterator[Place]:
 
 
 def _place(labels: tuple[str, ...]) -> Place:
+    if any(weighs(label) and re.search("option|alternative", label, re.I) for label in labels[:-1]):
+        return Place(weighing=True, labels=("options",))  # An option's risks are nobody's until it is chosen.
     for at in reversed(range(len(labels))):
         if weighs(labels[at]):
             return Place(weighing=True, labels=labels[at:])
