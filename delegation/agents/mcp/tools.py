@@ -10,6 +10,7 @@ from pydantic import Field
 
 from delegation.agents import proposals
 from delegation.agents.mcp import results
+from delegation.agents.mcp.registers import Limit, Offset, list_register, read_timeline
 from loomworks.errors import NotFound
 from loomworks.record.access import Access
 from rooms.manifestation.selectors import all_placements, is_current, latest_manifestation
@@ -22,8 +23,6 @@ from rooms.memory.selectors import NO_SUCH_NOTE, current_version, history
 from rooms.rendering.selectors import live_renders
 
 Number = Annotated[int, Field(ge=1, le=10**9)]
-Offset = Annotated[int, Field(ge=0, le=10**9, description="The last reply's next_offset.")]
-Limit = Annotated[int, Field(ge=1, le=200)]
 
 HELD = "Held as note #{number}, not saved. It is in no search, answer or document until a person confirms it."
 REPEATS = {
@@ -89,7 +88,13 @@ def read_latest_snapshot(access: Access, offset: Offset = 0, limit: Limit = 100)
     snapshot = latest_manifestation(access.engagement)
     if snapshot is None:
         raise NotFound("There is no snapshot yet. Use search to find saved notes.")
-    related = ("group", "version__assertion__source", "version__author_person", "version__author_agent")
+    related = (
+        "group",
+        "version__reading",
+        "version__assertion__source",
+        "version__author_person",
+        "version__author_agent",
+    )
     placed = all_placements().filter(manifestation=snapshot).select_related(*related).order_by("group__place", "place")
     rows, next_offset = _page(placed, offset, limit)
     return results.Snapshot(
@@ -189,6 +194,8 @@ READING_TOOLS = (
     check_text,
     read_check,
     read_note,
+    list_register,
+    read_timeline,
     read_latest_snapshot,
     list_artifacts,
     list_my_proposals,
