@@ -269,3 +269,25 @@ def test_a_bare_parent_is_carried_by_its_children():
         "mow the paths",
         "mow the paths: twice",
     ]
+
+
+def test_word_counts_its_clauses_and_keeps_comments():
+    document = docx.Document()
+    levels = "".join(
+        f'<w:lvl w:ilvl="{depth}"><w:start w:val="{start}"/><w:numFmt w:val="{style}"/>'
+        f'<w:lvlText w:val="{text}"/></w:lvl>'
+        for depth, (start, style, text) in enumerate(
+            [(4, "decimal", "%1."), (1, "decimal", "%1.%2"), (1, "lowerLetter", "(%3)")]
+        )
+    )
+    numbering = document.part.numbering_part.element
+    numbering.insert(0, parse_xml(f'<w:abstractNum {nsdecls("w")} w:abstractNumId="70">{levels}</w:abstractNum>'))
+    list_id = numbering.add_num(70).numId
+    for depth in (0, 1, 0, 1, 1, 2):
+        paragraph = document.add_paragraph("We pay.")
+        setting = paragraph._p.get_or_add_pPr().get_or_add_numPr()
+        setting.get_or_add_ilvl().val, setting.get_or_add_numId().val = depth, list_id
+    document.add_comment(paragraph.runs, "By May?", author="Ana")
+    passages = read("a.docx", saved(document)).passages
+    assert [passage.locator[5:] for passage in passages] == ["4", "4.1", "5", "5.1", "5.2", "(a)"]
+    assert passages[-1].text == "We pay. 5.2 We pay. We pay. [comment by Ana: By May?]"

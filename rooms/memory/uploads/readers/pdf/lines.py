@@ -81,9 +81,7 @@ def page_lines(page: Any, number: int, source: Source) -> list[Line]:
     text_page = page.get_textpage()
     try:
         handle = text_page.raw
-        # By character, because the text as a whole is not indexed in the same way as the boxes.
-        codes = (pdfium.FPDFText_GetUnicode(handle, index) for index in range(text_page.count_chars()))
-        text = "".join(chr(code) if 0 < code <= 0x10FFFF else "\ufffd" for code in codes)
+        text = _characters(text_page)
         spans = ([word.span() for word in WORD.finditer(text, *line.span())] for line in LINE.finditer(text))
         lines = [_line(handle, text, words, number) for words in spans if words]
         source.plain += [(f"page {number}", line.plain) for line in lines]
@@ -102,6 +100,16 @@ def page_lines(page: Any, number: int, source: Source) -> list[Line]:
     finally:
         text_page.close()
     return lines
+
+
+def _characters(text_page: Any) -> str:
+    """One for each box. The text as a whole is far quicker to fetch, but can leave some out."""
+    count = text_page.count_chars()
+    whole: str = text_page.get_text_range()
+    if len(whole) == count and "\x00" not in whole:
+        return whole.replace("\ufffe", LINE_END_HYPHEN)
+    codes = (pdfium.FPDFText_GetUnicode(text_page.raw, index) for index in range(count))
+    return "".join(chr(code) if 0 < code <= 0x10FFFF else "\ufffd" for code in codes)
 
 
 def written(words: list[Word], source: Source) -> str:
