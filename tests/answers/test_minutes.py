@@ -59,6 +59,11 @@ def test_status_gives_the_latest_outcome_first_and_follow_ups_keep_the_subject(m
     ]
 
 
+def test_a_question_that_stands_alone_takes_nothing_from_the_last(minutes, converse):
+    converse("Where was coffee served?")
+    assert converse("List all that we rejected").total == 3
+
+
 def test_lists_are_whole_and_counted(minutes, ask, monkeypatch):
     assert [each[-4:-1] for each in said(ask("List all that we rejected"))] == ["582", "682", "700"]
     assert ask("How many RFCs did we reject in May 2023?").total == 2

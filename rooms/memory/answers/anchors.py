@@ -14,14 +14,14 @@ from loomworks.language.dates import NamedDate, named_dates, without_dates
 from loomworks.language.identifiers import Identifier, find_identifiers, mentions
 from loomworks.language.periods import WEEKDAYS, Days, Period, find_periods
 from loomworks.language.sentences import sentences
-from loomworks.language.words import FUNCTION_WORDS, content_terms, terms
+from loomworks.language.words import FUNCTION_WORDS, content_terms, plain_words, terms
 from rooms.memory.answers.passages import Passage
 from rooms.memory.answers.questions import Question
 
 Name = tuple[str, ...]
 
 _CAPITALISED = re.compile(r"(?<![\w-])[^\W\d_a-z][^\W\d_A-Z]\w*(?:[ ][^\W\d_a-z][^\W\d_A-Z]\w*)*")
-_TYPED_CODE = re.compile(r"\b([a-z]{2,5})([ -]?\d{3,6})\b")
+_TYPED_CODE = re.compile(r"\b([a-z]{3})([ -]?\d{3,6})\b(?![,.]\d| [a-z]+s\b)")
 _BARE_NUMBER = re.compile(r"(?<![\w.,$€£-])\d{3,6}(?![\w%]|[.,]\d)")
 _OPEN_ENDED = ("by", "before", "until", "till", "since", "after", "from", "between", "through", "no later than")
 SHORTEST_PREFIX = 5
@@ -50,7 +50,7 @@ class Anchors:
         )
 
     def names_missing(self, passage: Passage) -> float:
-        missing = sum(not any(_holds(passage.terms, part) for part in name) for name in self.names)
+        missing = sum(not _is_named(passage, name) for name in self.names)
         return missing / max(len(self.names), 1)
 
     def sentences_about(self, passage: Passage) -> list[int]:
@@ -95,8 +95,7 @@ class Anchors:
 
 def anchors_of(question: Question, *, project_name: str) -> Anchors:
     text = question.text
-    # People type "pep 582" as readily as "PEP 582".
-    found = find_identifiers(_TYPED_CODE.sub(_as_code, text) if text.islower() else text)
+    found = identifiers_as_typed(text)
     plain = text
     for each in found:
         plain = plain[: each.start] + ";" * (each.end - each.start) + plain[each.end :]
@@ -112,6 +111,11 @@ def anchors_of(question: Question, *, project_name: str) -> Anchors:
     )
 
 
+def identifiers_as_typed(text: str) -> list[Identifier]:
+    """People type "pep 582" as readily as "PEP 582"."""
+    return find_identifiers(_TYPED_CODE.sub(_as_code, text))
+
+
 def bare_numbers(text: str) -> list[str]:
     """As in "and for 682"."""
     return _BARE_NUMBER.findall(without_dates(text))
@@ -123,7 +127,7 @@ def named_day(said_on: str) -> NamedDate | None:
 
 def _as_code(match: re.Match[str]) -> str:
     is_a_word = match[1] in FUNCTION_WORDS or named_dates(match[2])
-    return match[0] if is_a_word or len(match[1]) > 3 else match[0].upper()
+    return match[0] if is_a_word else match[0].upper()
 
 
 def written_names(text: str) -> list[str]:
@@ -148,6 +152,14 @@ def _holds(held: Collection[str], part: str) -> bool:
         term.startswith(part[: max(SHORTEST_PREFIX, len(part) - 2)])
         or (len(term) >= SHORTEST_PREFIX and part.startswith(term))
         for term in held
+    )
+
+
+def _is_named(passage: Passage, name: Name) -> bool:
+    """In part, or by its initials."""
+    initials = "".join(part[0] for part in name).upper()
+    return any(_holds(passage.terms, part) for part in name) or (
+        len(name) > 1 and initials in plain_words(passage.whole)
     )
 
 

@@ -33,7 +33,7 @@ WITH_SPAN = {
     "names_missing": -1.0,
 }
 WITHOUT_SPAN = {
-    "outcome": 1.0,
+    "outcome": 2.0,
     "near": 1.0,
     "bias": -2.5,
     "relevance": 0.4,

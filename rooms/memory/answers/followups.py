@@ -8,11 +8,10 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from loomworks.language.identifiers import find_identifiers
 from loomworks.language.periods import find_periods
 from loomworks.language.words import content_terms
-from rooms.memory.answers.anchors import bare_numbers, written_names
-from rooms.memory.answers.questions import subject_of
+from rooms.memory.answers.anchors import bare_numbers, identifiers_as_typed, written_names
+from rooms.memory.answers.questions import Form, read_question, subject_of
 from rooms.memory.search.selectors import QUERY_LIMIT
 
 _GOES_ON = re.compile(
@@ -25,8 +24,13 @@ _POINTS_BACK = re.compile(
     r"\b(?:(?:that|this) one|it|its|they|them|their|those)\b|\b(?:that|this|there)\b(?=\W*$| (?:[a-z]+ed|due|for)\b)",
     re.I,
 )
-_LEANS = re.compile(r"\b(?:he|him|his|she|her|that|this|other one|then|instead)\b", re.I)
+_LEANS = re.compile(
+    r"\b(?:he|him|his|she|her|other one|instead"
+    r"|(?:that|this)(?! (?:we|i|you|are|were|was|is|ha[sv]e?|week|month|year)\b))\b",
+    re.I,
+)
 MOST_OWN_WORDS = 3
+LISTS = (Form.REGISTER, Form.PERIOD)
 EXCHANGES_HEEDED = 6
 
 
@@ -73,15 +77,20 @@ def _meanings(question: str, before: str, today: date) -> list[Meaning]:
         return _with_piece(before, piece, today)
     text, last_subject = _AND.sub("", question) or question, subject_of(before, today=today)
     own = subject_of(text, today=today).split()
-    if find_identifiers(text) or written_names(text) or len(own) > MOST_OWN_WORDS or not last_subject:
+    if identifiers_as_typed(text) or written_names(text) or len(own) > MOST_OWN_WORDS or not last_subject:
         return [Meaning(text)]
-    if pointer := _POINTS_BACK.search(text):
+    pointer, is_a_list = _POINTS_BACK.search(text), read_question(text, today=today).form in LISTS
+    if pointer:
         whole = f"{text[: pointer.start()]}the {last_subject}{text[pointer.end() :]}"
-        return [Meaning(whole, continues=True, points_back=not own), *([Meaning(text)] if len(own) > 1 else [])]
-    if _LEANS.search(text) or len(text.split()) <= 2:
+    elif not is_a_list and (_LEANS.search(text) or not content_terms(text)):
         whole = f"{text.rstrip('?. ')} {last_subject}?"
-        return [Meaning(whole, continues=True, points_back=not own), *([Meaning(text)] if own else [])]
-    return [Meaning(text, continues=len(own) == 1)]
+    else:
+        return [Meaning(text, continues=len(own) == 1 and not is_a_list)]
+    leaning = Meaning(whole, continues=True, points_back=not own)
+    # In "how much is it to hire the hall?", "it" points at nothing.
+    if pointer and own and " the " in text[pointer.end() :]:
+        return [Meaning(text), leaning]
+    return [leaning, Meaning(text)] if len(own) > bool(pointer) else [leaning]
 
 
 def _with_piece(before: str, piece: str, today: date) -> list[Meaning]:
@@ -91,9 +100,9 @@ def _with_piece(before: str, piece: str, today: date) -> list[Meaning]:
     def swapped(start: int, end: int, words: str) -> Meaning:
         return Meaning(f"{stem[:start]}{words}{stem[end:]}?")
 
-    if (identifiers := find_identifiers(stem)) or (identifiers := find_identifiers(stem.upper())):
+    if identifiers := identifiers_as_typed(stem):
         old = identifiers[0]
-        if new := find_identifiers(piece) or find_identifiers(piece.upper()):
+        if new := identifiers_as_typed(piece):
             return [swapped(old.start, old.end, piece[new[0].start : new[0].end].upper())]
         if numbers := bare_numbers(piece) or re.findall(r"^\d{1,3}(?:\.\d{1,3}){0,3}$", piece):
             return [swapped(old.start, old.end, re.sub(r"\d[\w.]*$", numbers[0], stem[old.start : old.end].upper()))]

@@ -19,6 +19,7 @@ from rooms.memory.timeline.selectors import timeline_of
 MOST_EARLIER = 3
 # How far behind the best note another may be, in the reranker's score, and still be on the same subject.
 SAME_SUBJECT = 3.0
+_ONLY_TALK = frozenset(terms("discussed discussion reviewed considered talked"))
 
 
 def find_status(inquiry: Inquiry) -> Finding:
@@ -40,6 +41,8 @@ def find_status(inquiry: Inquiry) -> Finding:
         *(_quote(listed, each, Role.EARLIER) for each in earlier[:MOST_EARLIER]),
     ]
     undecided = inquiry.question.deciding and day and not _finality(best)
+    if undecided and not _ONLY_TALK.isdisjoint(terms(best.passage.sentences[best.best_sentence(listed.found.rarity)])):
+        return nothing_in(listed, in_order)
     lead = "I found no decision on it. This is the latest that the record has." if undecided else ""
     evidence = dict.fromkeys(each.passage for each in [best, *later, *earlier, *in_order])
     return Finding(parts, lead=lead, remarks=notices(listed), evidence=list(evidence)[:MOST_EVIDENCE])
@@ -95,7 +98,8 @@ def _named_in(inquiry: Inquiry, listed: Shortlist, best: Candidate) -> Inquiry |
 
 def _finality(candidate: Candidate) -> int:
     """Accepting or rejecting a thing outranks deciding to write to its author, which outranks discussing it."""
-    return max((1 + bool(candidate.outcomes(at)) for at in candidate.decisions), default=0)
+    decisions = candidate.decisions
+    return max((2 * (at in decisions) + bool(candidate.outcomes(at)) for at in candidate.about), default=0)
 
 
 def _when(candidate: Candidate) -> tuple[str, float, int]:
