@@ -125,8 +125,8 @@ def _moments(engagement: Engagement, about: Subject) -> tuple[list[Moment], bool
 
 def _candidates(engagement: Engagement, about: Subject) -> tuple[list[Hashable], dict[Hashable, Hashable], bool]:
     """The notes that have its words, the note under each, and whether that is all of them."""
-    with current_index(engagement.id, local.embedder()) as (index, position):
-        view = index.view(position)
+    with current_index(engagement.id, local.embedder()) as (index, head):
+        view = index.view(head.position)
         holding = [{slot for term in any_of for slot in index.occurrences(term, view)[0]} for any_of in about.spellings]
         slots = sorted((set.union if about.identifiers else set.intersection)(*holding)) if holding else []
         above = kept = np.array(slots[-MOST_NOTES:], int)
