@@ -1,9 +1,12 @@
 from io import BytesIO
 
+from django.db import transaction
+
 from loomworks.inference.gateway.calls import has_key
 from loomworks.record.models import Text
 from loomworks.record.verification import verify_engagement
 from loomworks.record.visibility import viewing_as
+from loomworks.teams.creation import create_engagement
 from rooms.archive.decisions.importing import import_project
 from rooms.archive.exporting import export_project
 from rooms.memory.actions import NewNote
@@ -12,7 +15,7 @@ from rooms.memory.readings.decisions.notes import set_boilerplate
 from rooms.memory.readings.jobs import queue_unread
 from rooms.memory.readings.models import Entry, Reading
 from rooms.memory.readings.selectors import LIVE, entries, mentions_of, suggestions, unread
-from tests.archive.erasing import erase_note, erase_project
+from tests.archive.erasing import erase_note
 from tests.support import acting, hold, run_jobs, save
 
 
@@ -85,20 +88,29 @@ def test_a_private_notes_reading_is_its_speakers(project, olga, carl):
             assert (entries(project, note_states=LIVE).count(), Reading.objects.count()) == (count, count)
 
 
-def test_corrections_travel_in_an_archive_and_go_with_their_note(project, olga):
-    meeting(project, olga, "2024-03-05", "Ben to send the contract.")
+def reassigned_and_done(project, person):
+    meeting(project, person, "2024-03-05", "Ben to send the contract.")
     given = {"owner": "Zebedee", "state": "done"}
-    correct_entry(engagement=project, actor=acting(olga), entry_id=entries(project).get().id, **given)
-    export_project(engagement=project, to=(archive := BytesIO()))
-    erase_note(entries(project).get().version, olga)
-    assert not (Entry.objects.exists() or Text.objects.filter(body="Zebedee").exists())
-    assert verify_engagement(project).is_whole
-    erase_project(project, olga)
+    return correct_entry(engagement=project, actor=acting(person), entry_id=entries(project).get().id, **given)
+
+
+def test_corrections_travel_in_an_archive(olga):
+    with transaction.atomic():
+        elsewhere = create_engagement(name="Elsewhere", actor=acting(olga))
+        reassigned_and_done(elsewhere, olga)
+        export_project(engagement=elsewhere, to=(archive := BytesIO()))
+        transaction.set_rollback(True)
     archive.seek(0)
     imported = import_project(archive=archive, actor=acting(olga))
     queue_unread()
     run_jobs("read_notes")
     assert [(each.owner, each.state, each.day.iso) for each in entries(imported)] == [("Zebedee", "done", "2024-03-05")]
+
+
+def test_corrections_are_erased_with_their_note(project, olga):
+    erase_note(reassigned_and_done(project, olga).version, olga)
+    assert not (Entry.objects.exists() or Text.objects.filter(body="Zebedee").exists())
+    assert verify_engagement(project).is_whole
 
 
 def test_claude_must_quote(project, olga, fake_model, monkeypatch):

@@ -22,6 +22,7 @@ COMMITS = re.compile(
     r"|(?-i:MUST|SHALL|SHOULD|MAY))\b",
     re.I,
 )
+POINTER = re.compile(r"(?:see (?!if|whether|about|to\b)|as (?:above|below)|none\W(?!of))", re.I)
 DECIDES_A_LIST = re.compile(
     r"\b(?:agreed|resolved|decided|approved)(?: \w+ly)?(?: that| to| the following\b.*| as follows)?:$", re.I
 )
@@ -90,6 +91,8 @@ def _marked(note: Note, place: Place) -> Iterator[Found]:
     start = note.start + (box.end() if box else 0)
     if markers or note.cells or says_nothing(note.body) or len(words) < 2 or note.text.endswith(":"):
         return
+    if POINTER.match(note.body):
+        return
     if box and not place.kinds and not place.agenda and _is_a_task(note.text[start:]):
         yield Found(Kind.ACTION, start, len(note.text), Basis.STRUCTURE)
     elif place.kinds and _is_an_item_of_its_section(note, place):
@@ -140,7 +143,7 @@ def _worded(note: Note, place: Place, topic: str, marked: list[Found]) -> Iterat
             if cue.kind == Kind.DECISION:
                 found.outcome = outcome_of(sentence, cue.at)
                 found.start = _start_of_motion(note, number, sentence, cue)
-                if FORMALITY.search(text, found.start, end) or text.endswith("therefore:"):
+                if FORMALITY.search(text, found.start, end) or (end == len(text) and text.endswith(":")):
                     continue
             verb = text.find(sentence[cue.at :].partition(" ")[0], start + cue.at)
             _complete(note, found, place, topic, verb_at=max(verb, start))

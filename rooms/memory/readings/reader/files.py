@@ -10,7 +10,7 @@ from rooms.memory.readings.reader.days import date_notes, habit_of
 from rooms.memory.readings.reader.entries import Candidate, candidates_in
 from rooms.memory.readings.reader.likeness import may_report
 from rooms.memory.readings.reader.notes import Dating, Found, Note
-from rooms.memory.readings.reader.structure import decision_record, places_of
+from rooms.memory.readings.reader.structure import decision_record, places_of, with_proposal_as_decision
 from rooms.memory.readings.reader.subjects import note_subject, subjects_of
 from rooms.memory.readings.vocabulary import Basis
 
@@ -54,7 +54,7 @@ def _judge(candidates: list[Candidate]) -> None:
 
 def _read(name: str, notes: Sequence[Note]) -> Iterator[tuple[NoteReading, list[Candidate]]]:
     topics, habit = list(subjects_of(notes)), habit_of(notes)
-    places = list(places_of(notes))
+    places = with_proposal_as_decision(notes, list(places_of(notes)))
     record = decision_record(notes, places)
     candidates = candidates_in(notes, places, record, [topic for topic, _ in topics])
     together = zip(notes, date_notes(notes, name=name), topics, candidates, strict=True)

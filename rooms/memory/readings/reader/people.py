@@ -54,7 +54,7 @@ _TRAILING = re.compile(rf"(?:[(\[]|\s[–—-] ?|\. )(?P<who>{NAMES})(?:[,;] [^(
 _HANDLE = re.compile(r"(?<![\w.])@\w[\w-]{0,38}")
 _OPENERS = """action actions item todo done note update ongoing complete completed open closed agreed resolved decision
     asap tbc tbd new next today tomorrow finally additionally pending urgent optional status due please meanwhile lastly
-    ok yes okay going"""
+    ok yes okay going decided discussion proposal question summary outcome background context"""
 _ALSO_NAMES = {"will", "may", "all", "april", "june"}
 _NOT_A_NAME = {*FUNCTION_WORDS, *WEEKDAYS, *MONTH_NAMES, *_OPENERS.split()} - _ALSO_NAMES
 # What people undertake, as opposed to what will merely happen. The model weighs every other verb.

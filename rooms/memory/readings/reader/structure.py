@@ -17,7 +17,7 @@ MARKER = re.compile(
     r"(?P<label>(?:new |open )?(?:action(?: item| point)?s?|to-?do|ai|ap|next steps?|follow[- ]up|task|decisions?"
     r"|resolved"
     r"|resolution|agreed|decided|risk|blocker|open question)(?: ?#?\d[\d./-]{0,8})?)"
-    rf"(?P<who> ?\([^()]{{1,40}}\)| (?:on|for|by) (?-i:{NAMES}))?(?:\]:?|\*{{0,2}}:| [–—-])\s*",
+    rf"(?P<who> ?\([^()]{{1,40}}\)| (?:on|for|by) (?-i:{NAMES})|(?<=(?-i:AI)) @?\w+)?(?:\]:?|\*{{0,2}}:| [–—-])\s*",
     re.I,
 )
 MARKED_KINDS = {"ai": Kind.ACTION, "ap": Kind.ACTION}
@@ -88,6 +88,15 @@ def places_of(notes: Sequence[Note]) -> Iterator[Place]:
             label = note
         lead_ins = [part for part in note.lead_in.split(": ") if part]
         yield _place((*note.heading, *([label.text] if label else []), *lead_ins))
+
+
+def with_proposal_as_decision(notes: Sequence[Note], places: list[Place]) -> list[Place]:
+    """Some records call their decision a proposal, and leave it to the status to say how it fared."""
+    parts = [bare(note.heading[-1]).lower() if note.heading else "" for note in notes]
+    if "status" not in parts or any(Kind.DECISION in place.kinds for place in places):
+        return places
+    proposal = Place((Kind.DECISION,), labels=("proposal",))
+    return [proposal if part == "proposal" else place for part, place in zip(parts, places, strict=True)]
 
 
 def _place(labels: tuple[str, ...]) -> Place:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from loomworks.language.dates import MONTHS, find_dates, without_dates
 from loomworks.language.identifiers import Identifier, find_identifiers
 from loomworks.language.words import content_terms, plain_words, without_links
-from rooms.memory.readings.reader.days import OCCASION
+from rooms.memory.readings.reader.days import NOT_A_WORD, OCCASION
 from rooms.memory.readings.reader.labels import AGENDA, bare, is_label
 from rooms.memory.readings.reader.notes import SUBJECT_LIMIT, Note, Span
 
@@ -93,10 +93,16 @@ def _titles_what_follows(note: Note, following: Note | None) -> bool:
 @lru_cache(maxsize=4_000)
 def _heading_topic(heading: str) -> str:
     is_dated = heading.lower() in MONTHS or any(each.readings[0].month for each in find_dates(heading))
-    if is_dated and (OCCASION.search(heading) or len(plain_words(without_dates(heading))) < 4):
+    if is_dated and (OCCASION.search(heading) or len(_words_beside_dates(heading)) < 3):
+        return ""
+    if not any(map(str.isalpha, "".join(content_terms(heading)))):
         return ""
     is_an_occasion = re.search(r"\b(?:meeting notes|meeting)$|\bminutes\b", heading, re.I)
     return "" if is_an_occasion or is_label(heading) else bare(without_links(heading, ""))[:SUBJECT_LIMIT]
+
+
+def _words_beside_dates(heading: str) -> list[str]:
+    return [word for word in plain_words(without_dates(heading).lower()) if not NOT_A_WORD.fullmatch(word)]
 
 
 def _topic(text: str) -> str:

@@ -138,7 +138,7 @@ def outcome_of(words: str, at: int = 0) -> str:
         return Outcome.ACCEPTED if _CARRIED.match(near) else Outcome.AGREED
     start, outcome = min(found)
     between = near[:start].lower()
-    if re.search(r"\b(?:the|an?|that|on)\b", between) and not _CARRIED.match(near):
+    if re.search(r"\b(?:the|an?|that(?! (?:it|we|they) w)|on(?! and))\b", between) and not _CARRIED.match(near):
         return Outcome.AGREED  # "Agreed that the grant ..."
     if re.search(r"\bnot\b|n['’]t", between):
         return Outcome.REJECTED if outcome == Outcome.ACCEPTED else Outcome.AGREED
