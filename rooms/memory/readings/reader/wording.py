@@ -130,10 +130,9 @@ def outcome_of(words: str, at: int = 0) -> str:
         return Outcome.REJECTED
     if re.match(r"(?:\w+ ){0,3}?(?:fail|defeated|lost)", near, re.I) and _CARRIED.match(near):
         return Outcome.REJECTED
-    lead = re.match(r"(?:\S+ ){0,4}\S*", near)
-    found = [
-        (match.start(), outcome) for outcome, verbs in _OUTCOMES.items() if lead and (match := verbs.search(lead[0]))
-    ]
+    opening = " ".join(near.split(" ")[:5])
+    opening = re.sub(r"(?<=[ (])[A-Z][a-z]+", lambda word: "x" * len(word[0]), opening)  # A title's words rule nothing.
+    found = [(match.start(), outcome) for outcome, verbs in _OUTCOMES.items() if (match := verbs.search(opening))]
     if not found:
         return Outcome.ACCEPTED if _CARRIED.match(near) else Outcome.AGREED
     start, outcome = min(found)
