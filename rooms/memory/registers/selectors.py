@@ -66,7 +66,7 @@ def listed(
     found = _saved().filter(lists[show or next(iter(lists))], engagement=engagement, kind=kind, carried_from=None)
     found = found.filter(said_between(since, until, through=""))
     if show == "overdue":
-        found = found.filter(due_on__lt=timezone.localdate()).order_by("-due_on")
+        found = found.filter(due_on__lt=timezone.localdate()).order_by("-due_on", *NEWEST_FIRST)
     if owner == ME:
         found = found.filter(id__in=Assignment.objects.filter(person=person).values("entry"))
     elif owner:
