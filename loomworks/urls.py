@@ -16,6 +16,7 @@ APPS = (
     "rooms.memory.conflicts",
     "rooms.memory.checks",
     "rooms.memory.room",
+    "rooms.memory.review",
     "rooms.memory.registers",
     "rooms.considerations",
     "rooms.manifestation",

@@ -1,6 +1,7 @@
 """Answering an inbox item. Each verb is the decision of the room that owns the item."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
@@ -21,6 +22,8 @@ from rooms.considerations.models import Consideration
 from rooms.memory.decisions import commit_note, discard_note, retract_note, send_note
 from rooms.memory.decisions.marking import keep_note
 from rooms.memory.models import Assertion
+from rooms.memory.review.decisions import confirm_drop, dismiss_drop
+from rooms.memory.uploads.models import Drop
 from rooms.rendering.confirmation import confirm_and_render
 from rooms.rendering.decisions import accept_composition, mark_seen, retire_render, revise_composition
 from rooms.rendering.models import Composition, Render
@@ -38,9 +41,9 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Answer:
-    decide: Callable[..., object]
+    decide: Callable[..., Any]
     takes: tuple[str, ...]  # Besides the actor and the item's id.
-    message: str
+    message: str = ""  # If empty, the decision's result has one.
 
 
 @dataclass(frozen=True)
@@ -49,10 +52,12 @@ class Kind:
     id_argument: str
     answers: dict[str, Answer]
     right: Right = Right.DECIDE
+    is_long: bool = False  # Its decisions take the project's lock step by step, so that others can write meanwhile.
 
 
 SEEN = ("engagement", "version")
 REASONED = (*SEEN, "rationale")
+AT_POSITION = ("engagement", "position")
 KINDS = {
     "approval": Kind(
         ApprovalCard,
@@ -92,6 +97,12 @@ KINDS = {
         "render_id",
         {"seen": Answer(mark_seen, SEEN, "Marked as seen."), "retire": Answer(retire_render, REASONED, "Retired.")},
     ),
+    "drop": Kind(
+        Drop,
+        "drop_id",
+        {"confirm": Answer(confirm_drop, AT_POSITION), "dismiss": Answer(dismiss_drop, AT_POSITION)},
+        is_long=True,
+    ),
     "note": Kind(
         Assertion,
         "assertion_id",
@@ -118,21 +129,26 @@ def respond(*, actor: ActorRef, item_id: UUID, item_kind: str, verb: str, versio
     if verb not in kind.answers:
         raise Invalid(f"That item can be answered only with {' or '.join(VERBS[item_kind])}.", code="verb_not_allowed")
     answer = kind.answers[verb]
-    with delegating(person=person, engagement=engagement):
+    with nullcontext() if kind.is_long else delegating(person=person, engagement=engagement):
         access_engagement(actor=actor, engagement_id=engagement.id, right=kind.right)
         item = _waiting_item(person, engagement, item_kind, item_id)
         if verb == SEND and verb not in item.verbs:
             raise Conflict("That note is not private, so there is nothing to send.", code="already_answered")
         if item.version != version:
             raise Conflict("That item has changed since you saw it. Look at it again.", code="stale_version")
-        known: dict[str, Any] = {"engagement": engagement, "version": version, "rationale": rationale}
-        answer.decide(actor=actor, **{kind.id_argument: item_id}, **{name: known[name] for name in answer.takes})
-    return Outcome(item_id, item_kind, verb, answer.message)
+        known: dict[str, Any] = {
+            "engagement": engagement,
+            "version": version,
+            "position": version,
+            "rationale": rationale,
+        }
+        done = answer.decide(actor=actor, **{kind.id_argument: item_id}, **{name: known[name] for name in answer.takes})
+    return Outcome(item_id, item_kind, verb, answer.message or done.message)
 
 
 def _waiting_item(person: Person, engagement: Engagement, item_kind: str, item_id: UUID) -> Item:
     here = Engagement.objects.filter(id=engagement.id)
-    for section in (section for section in SECTIONS if section.kind == item_kind):
+    for section in (section.unfolded() for section in SECTIONS if section.kind == item_kind):
         if row := section.waiting(person, here).filter(**{section.id_column: item_id}).first():
             return section.item(row)
     raise Conflict("That item is not waiting for you. It may have been answered already.", code="already_answered")

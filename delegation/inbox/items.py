@@ -1,11 +1,11 @@
 """The kinds of thing that wait for a person, in the order in which the inbox shows them."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, QuerySet, Sum
+from django.db.models import Count, Exists, OuterRef, QuerySet, Sum
 from django.urls import reverse
 from django.utils.text import Truncator
 
@@ -16,6 +16,7 @@ from loomworks.record.access import Right, engagements_of, projects_of
 from rooms.considerations.selectors import open_considerations
 from rooms.memory.models import State, Tally
 from rooms.memory.selectors import all_versions, due_for_review
+from rooms.memory.uploads.waiting import drop_title, held_from_files, waiting_drops
 from rooms.rendering.selectors import artifact_url, needing_attention, waiting_compositions
 from rooms.shaping.actions import draft_url
 from rooms.shaping.selectors import pending_shapes
@@ -28,6 +29,7 @@ VERBS = {
     "consideration": ("close",),
     "review": ("keep", "withdraw"),
     "artifact": ("seen", "retire"),
+    "drop": ("confirm", "dismiss"),
     "note": ("confirm", "dismiss"),
 }
 SEND = "send"  # The further verb of a note that is still private.
@@ -46,6 +48,7 @@ WORDING = {
     "consideration": Wording("Considerations", "Open question", "question"),
     "review": Wording("Due for review", "Note due for review", "clock"),
     "artifact": Wording("Artifacts", "Artifact to see", "rendering"),
+    "drop": Wording("Files", "Files to review", "folder"),
     "note": Wording("Held notes", "Held note", "memory"),
 }
 Places = QuerySet[Engagement]
@@ -88,21 +91,31 @@ class Section:
     places: Callable[[Person], Places] = _deciding_in
     # Held notes may be very many, so they are counted from each project's running total.
     tallied: bool = False
+    # A file's notes are answered together, as their drop, and so are not listed one by one.
+    folded: bool = False
     id_column: str = "id"
     version_column: str = "version"
 
     def waiting(self, person: Person, places: Places) -> QuerySet[Any]:
-        return self.rows(person, places).select_related("engagement")
+        rows = self.rows(person, places).select_related("engagement")
+        return rows.exclude(id__in=held_from_files(places).values("id")) if self.folded else rows
+
+    def unfolded(self) -> "Section":
+        return replace(self, folded=False)
 
     def count(self, person: Person, places: Places) -> int:
         if self.tallied:
-            return Tally.objects.filter(engagement__in=places).aggregate(held=Sum("held", default=0))["held"]
+            held = Tally.objects.filter(engagement__in=places).aggregate(held=Sum("held", default=0))["held"]
+            return int(held) - (held_from_files(places).count() if held and self.folded else 0)
         return self.rows(person, places).count()
 
     def needing(self, person: Person) -> Iterable[UUID]:
         places = self.places(person)
-        rows = Tally.objects.filter(engagement__in=places, held__gt=0) if self.tallied else self.rows(person, places)
-        return rows.order_by().values_list("engagement_id", flat=True).distinct()
+        if not self.tallied:
+            return self.rows(person, places).order_by().values_list("engagement_id", flat=True).distinct()
+        folded = dict(held_from_files(places).values_list("status__engagement").annotate(Count("id")))
+        tallies = Tally.objects.filter(engagement__in=places).values_list("engagement_id", "held")
+        return [place for place, held in tallies if held > folded.get(place, 0)]
 
     def item(self, row: Any) -> Item:
         title = Truncator(str(self.title(row))).chars(TITLE_LENGTH)
@@ -167,7 +180,14 @@ SECTIONS = (
         title=lambda render: render.title,
         url=artifact_url,
     ),
-    _notes("note", _held, places=lambda person: Engagement.objects.filter(owner=person), tallied=True),
+    Section(
+        "drop",
+        lambda person, places: waiting_drops(places),
+        title=drop_title,
+        url=lambda drop: drop.get_absolute_url(),
+        places=lambda person: engagements_of(person, right=Right.DECIDE),
+    ),
+    _notes("note", _held, places=lambda person: Engagement.objects.filter(owner=person), tallied=True, folded=True),
     _notes("note", _private, places=lambda person: projects_of(person, right=Right.ADD)),
-    _notes("note", _held, tallied=True),
+    _notes("note", _held, tallied=True, folded=True),
 )

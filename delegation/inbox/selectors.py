@@ -29,13 +29,14 @@ RECENT_LINES = 12
 class Inbox(Sequence[Item]):
     """Everything that waits for one person, section after section. Only the slice asked for is loaded."""
 
-    def __init__(self, *, person: Person, kind: str = "", project: UUID | None = None) -> None:
+    def __init__(self, *, person: Person, kind: str = "", project: UUID | None = None, unfolded: bool = False) -> None:
         self.person, self.kind, self.project = person, kind, project
+        self.unfolded = unfolded
 
     @cached_property
     def _sections(self) -> list[tuple[Section, QuerySet[Any], int]]:
         sections = []
-        for section in SECTIONS:
+        for section in map(Section.unfolded, SECTIONS) if self.unfolded else SECTIONS:
             places = section.places(self.person)
             places = places.filter(id=self.project) if self.project else places
             rows = section.waiting(self.person, places)

@@ -103,6 +103,12 @@ def make_review(project, person):
 
 
 # Inbox kind -> what makes one.
+def make_drop(project, person):
+    minutes = SimpleUploadedFile("stalls.txt", b"The fair has 40 stalls.")
+    ok(api_as(person).post(api_path(project, "/uploads"), {"file": minutes}, MULTIPART_CONTENT))
+    run_jobs("read_upload", "read_notes")
+
+
 MAKERS = {
     "approval": make_approval,
     "draft": lambda project, person: draft(project, person, "faq"),
@@ -112,6 +118,7 @@ MAKERS = {
     ),
     "review": make_review,
     "artifact": artifact,
+    "drop": make_drop,
     "note": lambda project, person: hold(project, person, "Parking is free."),
 }
 

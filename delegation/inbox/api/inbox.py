@@ -73,8 +73,12 @@ class NotificationSerializer(serializers.Serializer):
 
 @operation("GET", query=InboxFilterSerializer, gives=InboxItemSerializer, paged=True)
 def list_inbox(call: Call) -> Inbox:
-    """List what waits for your decision, across your projects."""
-    return Inbox(person=call.person, kind=call.query.get("item_kind", ""), project=call.query.get("engagement_id"))
+    """List what waits for your decision, across your projects.
+
+    The notes of files that came together are one item, of kind `drop`. Asking for `note` lists them one by one.
+    """
+    kind = call.query.get("item_kind", "")
+    return Inbox(person=call.person, kind=kind, project=call.query.get("engagement_id"), unfolded=kind == "note")
 
 
 @operation("POST", body=InboxAnswerSerializer, gives=InboxOutcomeSerializer)

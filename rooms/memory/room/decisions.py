@@ -18,6 +18,7 @@ from rooms.memory.decisions import commit_notes, discard_note, discard_notes
 from rooms.memory.models import Assertion, AssertionVersion, How, Source, State
 from rooms.memory.readings.decisions.notes import set_note_day
 from rooms.memory.selectors import current_version, get_assertion, history
+from rooms.memory.uploads.waiting import set_aside
 
 VERBS = {"commit": commit_notes, "discard": discard_notes}
 
@@ -30,6 +31,7 @@ def decide_source(
     verb: str,
     position: int,
     heading: Sequence[str] | None = None,
+    leave_boilerplate: bool = False,
 ) -> int:
     """Decide on what was held at `position`, when the person looked. Anything added or edited since stays held.
 
@@ -42,6 +44,8 @@ def decide_source(
     waiting = AssertionVersion.objects.filter(
         status__engagement=engagement, status__state=State.HELD, assertion__source=source, position__lte=position
     )
+    if leave_boilerplate:
+        waiting = waiting.exclude(id__in=set_aside([engagement]).values("id"))
     if heading is not None:
         waiting = waiting.filter(
             Q(status__heading=list(heading)) | Q(status__heading__isnull=True, assertion__heading=list(heading))

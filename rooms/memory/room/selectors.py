@@ -10,8 +10,9 @@ from django.db.models import Count, QuerySet
 from loomworks.engagements.models import Engagement
 from rooms.memory.models import CORRECTIONS, Assertion, AssertionVersion, Source, State, Tally, VersionStatus
 from rooms.memory.readings.selectors import by_day, said_between
-from rooms.memory.selectors import versions_in
+from rooms.memory.selectors import versions_in, visible_tally
 from rooms.memory.uploads.models import ZIP
+from rooms.memory.uploads.waiting import set_aside
 
 # What a list can be asked for -> (the states in it, the tally's columns that count them).
 LISTS: dict[str, tuple[Sequence[str], Sequence[str]]] = {
@@ -60,9 +61,18 @@ def tallied(tally: Tally, name: str) -> int | None:
     return sum(getattr(tally, column) for column in columns) if columns else None
 
 
+def waiting_tally(engagement: Engagement) -> tuple[Tally, int]:
+    """With boilerplate taken out of the held notes, and how much of it there is. Never to be saved."""
+    tally = visible_tally(engagement)
+    aside = set_aside([engagement]).count() if tally.held else 0
+    tally.held -= aside
+    return tally, aside
+
+
 def held_by_source(engagement: Engagement) -> list[dict[str, Any]]:
     """How many notes wait in each source. Those added one by one come under no source."""
     held = VersionStatus.objects.filter(engagement=engagement, state=State.HELD)
+    held = held.exclude(version__in=set_aside([engagement]).values("id"))
     rows = held.values_list("assertion__source_id", "assertion__source__name").annotate(Count("id"))
     found = [{"id": source_id, "name": name, "held": count} for source_id, name, count in rows]
     return sorted(found, key=lambda row: (row["id"] is not None, -row["held"], row["name"]))

@@ -65,7 +65,7 @@ def finish_drop(drop: Drop, *, ending: Job | None = None) -> None:
         engagement=drop.engagement,
         kind=Notification.Kind.READY if any(file.counts for file in files) else Notification.Kind.FAILED,
         message=DropProgress(drop, files).summary,
-        url=files[0].get_absolute_url() if alone else drop.get_absolute_url(),
+        url=files[0].get_absolute_url() if alone and not files[0].held else drop.get_absolute_url(),
     )
 
 

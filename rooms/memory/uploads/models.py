@@ -25,7 +25,7 @@ class Drop(ProjectRow):
         return f"Files added at {self.created_at:%Y-%m-%d %H:%M}"
 
     def get_absolute_url(self) -> str:
-        return reverse("uploads:drop", args=[self.engagement_id, self.id])
+        return reverse("review:page", args=[self.engagement_id, self.id])
 
 
 class Filing(models.TextChoices):

@@ -118,11 +118,9 @@ def _rows(uploads: list[Upload]) -> dict[str, Any]:
 
 
 @project_page(Right.READ)
-def drop(request: HttpRequest, access: Access, drop_id: UUID) -> HttpResponse:
+def drop_row(request: HttpRequest, access: Access, drop_id: UUID) -> HttpResponse:
     found = get_drop(engagement=access.engagement, drop_id=drop_id)
     progress = DropProgress(found, list(uploads_of(found)))
-    if "row" not in request.GET:
-        return render(request, "uploads/drop.html", {"access": access, "progress": progress})
     response = render(request, "uploads/drop_row.html", {"progress": progress})
     return response if progress.is_reading else _announced(response)
 

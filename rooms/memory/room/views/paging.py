@@ -13,7 +13,13 @@ def page_of_rows(request: HttpRequest, rows: Sized) -> Page[Any]:
 
 
 def queue_page(
-    request: HttpRequest, held: QuerySet[AssertionVersion], *, count: int, by_place: bool = False, size: int = PAGE_SIZE
+    request: HttpRequest,
+    held: QuerySet[AssertionVersion],
+    *,
+    count: int,
+    by_place: bool = False,
+    size: int = PAGE_SIZE,
+    show: str = "held",
 ) -> Page[AssertionVersion]:
     """A page that starts after a note. Decided notes leave the queue, so numbered pages would skip as many others."""
     place, _, number = request.GET.get("after", "").partition("-")
@@ -25,7 +31,7 @@ def queue_page(
 
     def url(after: str) -> str:
         query = request.GET.copy()
-        query["show"], query["after"] = "held", after
+        query["show"], query["after"] = show, after
         return f"{request.path}?{query.urlencode()}"
 
     onward = url(f"{rows[size - 1].assertion.place}-{rows[size - 1].display_number}") if len(rows) > size else None

@@ -24,12 +24,23 @@ from rooms.memory.room import forms
 from rooms.memory.room.cards import Card, cards_for
 from rooms.memory.room.decisions import VERBS, add_dated
 from rooms.memory.room.diff import word_diff
-from rooms.memory.room.selectors import Rows, held_by_source, listed, notes_by_source, sources_of, tallied, within_days
+from rooms.memory.room.selectors import (
+    Rows,
+    held_by_source,
+    listed,
+    notes_by_source,
+    sources_of,
+    tallied,
+    waiting_tally,
+    within_days,
+)
 from rooms.memory.room.views.cards import card_reply
 from rooms.memory.room.views.paging import page_of_rows, queue_page
+from rooms.memory.uploads.waiting import drop_title, set_aside, waiting_drops
 
 Context = dict[str, Any]
 SOURCES_OFFERED = 8
+DROPS_OFFERED = 3
 DONE_WORDS = {"commit": "Saved", "discard": "Dismissed"}
 
 
@@ -50,7 +61,8 @@ def report_decided(request: HttpRequest, access: Access, verb: str, count: int) 
 
 
 def _held(request: HttpRequest, access: Access, tally: Tally) -> Context:
-    held, only = listed(access.engagement, "held"), request.GET.get("only")
+    aside, only = set_aside([access.engagement]).values("id"), request.GET.get("only")
+    held = listed(access.engagement, "held").exclude(id__in=aside)
     flagged = held.filter(id__in=live_flags().filter(engagement=access.engagement).values("held_id"))
     narrowed = {"flagged": flagged, "loose": held.filter(assertion__source=None)}.get(only or "")
     queue, count = (held, tally.held) if narrowed is None else (narrowed, narrowed.count())
@@ -61,6 +73,7 @@ def _held(request: HttpRequest, access: Access, tally: Tally) -> Context:
     return {
         "page": page,
         "groups": groups,
+        "drops": [(drop, drop_title(drop)) for drop in waiting_drops([access.engagement])[:DROPS_OFFERED]],
         "only": None if narrowed is None else only,
         "flagged": flagged.count(),
         "sources": sources[:SOURCES_OFFERED],
@@ -134,7 +147,7 @@ TABS = {
 
 
 def _tabs(request: HttpRequest, access: Access) -> Context:
-    tally = selectors.visible_tally(access.engagement)
+    tally, aside = waiting_tally(access.engagement)
     usual = "held" if tally.held and not request.GET.get("as_of") else "saved"
     show = request.GET.get("show") or usual
     if show not in TABS:
@@ -142,6 +155,7 @@ def _tabs(request: HttpRequest, access: Access) -> Context:
     return {
         "access": access,
         "tally": tally,
+        "set_aside": aside,
         "show": show,
         "due": selectors.due_for_review([access.engagement]).count(),
         "contradictions": contradicting_versions(access.engagement).count(),

@@ -1,5 +1,6 @@
 """Review at volume: a source's notes by section, beside the passages that they came from."""
 
+from dataclasses import replace
 from uuid import UUID
 
 from django.contrib import messages
@@ -12,30 +13,37 @@ from loomworks.web.pages import paginate, person_of, project_page, valid_data
 from rooms.memory import selectors
 from rooms.memory.conflicts.selectors import live_flags
 from rooms.memory.decisions import marking
-from rooms.memory.models import State
+from rooms.memory.models import Source, State
 from rooms.memory.room import forms
 from rooms.memory.room.cards import cards_for
 from rooms.memory.room.decisions import VERBS, decide_source
 from rooms.memory.room.sections import sections_of, sections_to_review
-from rooms.memory.room.selectors import with_counts
+from rooms.memory.room.selectors import CountedSource, with_counts
 from rooms.memory.room.views.paging import queue_page
 from rooms.memory.room.views.room import check_context, report_decided
+from rooms.memory.uploads.waiting import set_aside
 
 NOTES_PER_PAGE = 80  # Their ids must fit in the address that asks after their checks.
+
+
+def _counted(access: Access, source: Source) -> tuple[CountedSource, int]:
+    """Without its boilerplate, which is counted apart."""
+    (counted,) = with_counts(access.engagement, [source])
+    aside = set_aside([access.engagement]).filter(assertion__source=source).count()
+    return replace(counted, held=counted.held - aside), aside
 
 
 @project_page(Right.READ)
 def source(request: HttpRequest, access: Access, source_id: UUID) -> HttpResponse:
     found = selectors.get_source(engagement=access.engagement, source_id=source_id)
-    (counted,) = with_counts(access.engagement, [found])
+    counted, aside = _counted(access, found)
     reviewing = request.GET.get("show", "held" if counted.held else "saved") == "held"
     versions = (
         selectors.all_versions().filter(assertion__source=found).order_by("assertion__place", "status__display_number")
     )
     if reviewing:
-        page = queue_page(
-            request, versions.filter(status__state=State.HELD), count=counted.held, by_place=True, size=NOTES_PER_PAGE
-        )
+        held = versions.filter(status__state=State.HELD).exclude(id__in=set_aside([access.engagement]).values("id"))
+        page = queue_page(request, held, count=counted.held, by_place=True, size=NOTES_PER_PAGE)
     else:
         page = paginate(
             request, versions.filter(status__state=State.COMMITTED), count=counted.saved, size=NOTES_PER_PAGE
@@ -45,6 +53,7 @@ def source(request: HttpRequest, access: Access, source_id: UUID) -> HttpRespons
         "access": access,
         "source": found,
         "counted": counted,
+        "set_aside": aside,
         "reviewing": reviewing,
         "page": page,
         "sections": sections_to_review(found, cards) if reviewing else sections_of(cards),
@@ -58,9 +67,7 @@ def source(request: HttpRequest, access: Access, source_id: UUID) -> HttpRespons
 
 @project_page(Right.READ)
 def tabs(request: HttpRequest, access: Access, source_id: UUID) -> HttpResponse:
-    (counted,) = with_counts(
-        access.engagement, [selectors.get_source(engagement=access.engagement, source_id=source_id)]
-    )
+    counted, _ = _counted(access, selectors.get_source(engagement=access.engagement, source_id=source_id))
     return render(
         request, "memory/source_tabs.html", {"counted": counted, "reviewing": request.GET.get("show") == "held"}
     )
@@ -69,7 +76,7 @@ def tabs(request: HttpRequest, access: Access, source_id: UUID) -> HttpResponse:
 @project_page(Right.DECIDE, "POST")
 def decide_all(request: HttpRequest, access: Access, source_id: UUID, verb: str) -> HttpResponse:
     found = selectors.get_source(engagement=access.engagement, source_id=source_id)
-    data = valid_data(forms.SourceDecisionForm(request.POST))
+    data = valid_data(forms.SourceDecisionForm(request.POST)) | {"leave_boilerplate": verb == "commit"}
     count = decide_source(engagement=access.engagement, actor=access.actor, source=found, verb=verb, **data)
     return report_decided(request, access, verb, count)
 
