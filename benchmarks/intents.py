@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.measure import print_table
-from companion.classifier.classify import Classification
+from companion.classifier.classify import Classification, in_view_of_form
 from companion.classifier.local import examples
 from companion.classifier.model import IntentModel, fit
 from companion.classifier.patterns import exact_intent, with_project_blanked
@@ -54,7 +54,8 @@ def _judge(model: IntentModel, cases: Labelled, embedder: Embedder | None) -> li
         blanked = with_project_blanked(message, PROJECTS)
         odds = model.probabilities(blanked, embedder.embed([blanked])[0] if embedder else None)
         exact, likeliest = exact_intent(message, PROJECTS), max(odds, key=odds.__getitem__)
-        guess = Classification(exact, 1.0, "pattern") if exact else Classification(likeliest, odds[likeliest], "local")
+        guess = in_view_of_form(Classification(likeliest, odds[likeliest], "local"), blanked)
+        guess = Classification(exact, 1.0, "pattern") if exact else guess
         acceptable = {Classification(each, 1.0, "hint").intent for each in label.split("|")}
         verdicts.append((guess.intent in acceptable, not guess.unsure))
     return verdicts

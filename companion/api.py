@@ -40,6 +40,7 @@ class TurnSourceSerializer(serializers.Serializer):
     item_id = serializers.UUIDField()
     display_number = serializers.IntegerField(allow_null=True)
     url = serializers.CharField()
+    said_on = serializers.CharField(allow_null=True, default=None, help_text="A note's day, or its month.")
 
 
 class TurnButtonSerializer(serializers.Serializer):
@@ -63,6 +64,9 @@ class TurnSerializer(serializers.Serializer):
     confidence = serializers.FloatField()
     outcome = serializers.ChoiceField([status.value for status in Status])
     changed = serializers.BooleanField()
+    answered = serializers.BooleanField(
+        allow_null=True, help_text="False if it looked in vain; null if it did not look."
+    )
     receipt = serializers.CharField()
     is_models_words = serializers.BooleanField()
     model = serializers.CharField(allow_blank=True)

@@ -11,6 +11,7 @@ class Intent(StrEnum):
     DISCARD_HELD = "discard_held"
     CHANGE_ASSERTION = "change_assertion"
     SHOW_HELD = "show_held"
+    UPDATE_ACTION = "update_action"
     ASK_ABOUT_PAST_INPUT = "ask_about_past_input"
     EXPLAIN_ANSWER = "explain_answer"
     FIND_FILES = "find_files"
@@ -49,7 +50,11 @@ MEANINGS: dict[str, str] = {
     Intent.DISCARD_HELD: "tells you to dismiss held notes",
     Intent.CHANGE_ASSERTION: "tells you to reword or correct an existing note",
     Intent.SHOW_HELD: "asks which notes are held or waiting to be confirmed",
-    Intent.ASK_ABOUT_PAST_INPUT: "asks a factual question, on any subject, that the project's notes might answer",
+    Intent.UPDATE_ACTION: "tells you to close, reopen, reassign or re-date an action that somebody owes",
+    Intent.ASK_ABOUT_PAST_INPUT: (
+        "asks, in any language, for anything that the project's notes might hold: a fact, where a matter stands, "
+        "a list of decisions or actions, what happened in a period, or a short follow-up to such a question"
+    ),
     Intent.EXPLAIN_ANSWER: "asks where your last answer came from, or whether you made it up",
     Intent.FIND_FILES: "looks for an uploaded file",
     Intent.REMEMBER_ABOUT_ME: "states something about the speaker's own life, habits or belongings",
@@ -59,9 +64,9 @@ MEANINGS: dict[str, str] = {
     Intent.SHOW_MANIFESTATION: "asks what is in a snapshot",
     Intent.SHOW_SHAPES: "asks about drafts or specifications",
     Intent.REQUEST_DOWNLOAD: "wants finished artifacts or their files",
-    Intent.ASK_ABOUT_PROGRESS: "asks what is running, waiting, failed or out of date",
+    Intent.ASK_ABOUT_PROGRESS: "asks which of Loomworks' own jobs and drafts are running, waiting, failed or stale",
     Intent.DERIVE_MANIFESTATION: "asks for a new snapshot, or for the notes to be organised",
-    Intent.REQUEST_DRAFT: "asks for a document to be drafted",
+    Intent.REQUEST_DRAFT: "asks for a document to be drafted: a briefing, report, log, agenda, timeline or the like",
     Intent.REQUEST_REVISION: "asks for changes to a draft",
     Intent.REQUEST_RENDER: "asks for a specification to be made into files",
     Intent.APPROVE_DRAFT: "approves a waiting request, or asks you to confirm a draft",
@@ -75,5 +80,5 @@ MEANINGS: dict[str, str] = {
     Intent.SAVE_FILTER: "wants a named filter on the project list",
     Intent.TUNE_SETTING: "sets your name, reply length, their time zone or the dictation pause",
     Intent.GENERAL_CONVERSATION: "small talk, opinions, speculation, advice, or anything vague",
-    OUT_OF_REACH: "asks you to act outside Loomworks: email, call, book, pay, publish, browse",
+    OUT_OF_REACH: "asks for a service that Loomworks lacks: to email, call, book, pay, browse or work a device",
 }

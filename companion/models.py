@@ -76,6 +76,12 @@ class Turn(models.Model):
         return "\n\n".join(filter(None, [self.reply, self.aside]))
 
     @property
+    def answered(self) -> bool | None:
+        if self.wording == Say.SEARCH_FAILED.name:
+            return False
+        return None if self.sources is None or self.is_models_words else self.outcome != Status.NOT_FOUND
+
+    @property
     def is_models_words(self) -> bool:
         return self.wording == Say.TALK.name
 

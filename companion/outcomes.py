@@ -11,6 +11,7 @@ from companion.intents import Intent
 from companion.wording import HELD_FOR_TEAM, HELD_IN_SPACE, HELD_PRIVATELY, Say
 from loomworks.engagements.models import Engagement
 from rooms.memory.models import AssertionVersion
+from rooms.memory.readings.reader.notes import Day
 
 SourceKind = Literal["note", "personal_note", "file", "snapshot", "draft", "artifact"]
 LONGEST_EXCERPT = 240
@@ -23,6 +24,7 @@ class Source(TypedDict):
     display_number: int | None
     label: str
     url: str
+    said_on: NotRequired[str | None]
 
 
 class Button(TypedDict):
@@ -66,11 +68,13 @@ class Outcome:
 
 
 def note_source(version: AssertionVersion, *, personal: bool) -> Source:
+    day = f" · {Day.parse(version.said_on)}" if version.said_on else ""
     return Source(
         kind="personal_note" if personal else "note",
         item_id=str(version.assertion_id),
         display_number=version.display_number,
-        label=f"{'Your space ' if personal else ''}#{version.display_number}",
+        label=f"{'Your space ' if personal else ''}#{version.display_number}{day}",
+        said_on=version.said_on,
         url=reverse("memory:note", args=[version.engagement_id, version.assertion_id]),
     )
 

@@ -40,7 +40,7 @@ class Talk(BaseModel):
 
 def respond(context: Context, classification: Classification) -> Outcome:
     if classification.label == OUT_OF_REACH and not classification.unsure:
-        return Outcome(Say.OUT_OF_REACH, buttons=_ways_on(context)[:1])
+        return Outcome(Say.OUT_OF_REACH, buttons=_ways_on(context))
     if guards.touches_a_decision(context.message):
         approvals = pending_cards(person=context.person).filter(engagement=context.project)
         return Outcome(
@@ -52,7 +52,7 @@ def respond(context: Context, classification: Classification) -> Outcome:
     if classification.unsure:
         return Outcome(Say.UNSURE, buttons=_ways_on(context))
     if asks_for_outside_act(context.message):
-        return Outcome(Say.OUT_OF_REACH, buttons=_ways_on(context)[:1])
+        return Outcome(Say.OUT_OF_REACH, buttons=_ways_on(context))
     # A model that has just failed to classify is not waited for twice.
     return _talk(context) if has_key() and not classification.failure else _servers_words(context)
 

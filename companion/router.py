@@ -9,7 +9,19 @@ from typing import Literal
 from django.db import transaction
 
 from companion.context import Context
-from companion.handlers import answers, changes, delegated, getting_around, notes, personal, progress, projects, rooms
+from companion.handlers import (
+    answers,
+    changes,
+    delegated,
+    getting_around,
+    notes,
+    personal,
+    progress,
+    projects,
+    questions,
+    registers,
+    rooms,
+)
 from companion.handlers import preferences as own
 from companion.intents import Intent
 from companion.outcomes import Outcome, project_buttons
@@ -34,11 +46,12 @@ ROUTES: dict[Intent, Route] = {
     Intent.DISCARD_HELD: Route(notes.discard_held, atomic=True),
     Intent.CHANGE_ASSERTION: Route(changes.change_assertion, "memory"),
     Intent.SHOW_HELD: Route(notes.show_held, agents=True),
-    Intent.ASK_ABOUT_PAST_INPUT: Route(answers.ask_about_past_input, "memory", agents=True),
+    Intent.UPDATE_ACTION: Route(registers.update_action, "project", atomic=True),
+    Intent.ASK_ABOUT_PAST_INPUT: Route(questions.ask, agents=True),
     Intent.EXPLAIN_ANSWER: Route(answers.explain_answer, agents=True),
     Intent.FIND_FILES: Route(answers.find_files, "memory", agents=True),
     Intent.REMEMBER_ABOUT_ME: Route(personal.remember_about_me, atomic=True),
-    Intent.RECALL_PERSONAL: Route(personal.recall_personal),
+    Intent.RECALL_PERSONAL: Route(questions.recall),
     Intent.FORGET_ABOUT_ME: Route(personal.forget_about_me),
     Intent.GRANT_DELEGATION: Route(delegated.grant_delegation, atomic=True),
     Intent.SHOW_MANIFESTATION: Route(rooms.show_manifestation, "project", agents=True),

@@ -9,10 +9,11 @@ from django.utils import timezone
 
 from companion.classifier.classify import Classification, classify
 from companion.context import Context
-from companion.handlers import projects
+from companion.handlers import delegated, projects
 from companion.handlers.proposals import settle
-from companion.intents import Intent
+from companion.intents import THRESHOLD, Intent
 from companion.language import guards
+from companion.language.questions import wants_facts
 from companion.models import PROPOSAL_LIFE, Conversation, Proposal, Turn
 from companion.outcomes import Outcome
 from companion.responder import aside_for, respond
@@ -30,6 +31,8 @@ from loomworks.record.visibility import viewing_as
 from loomworks.text import clean_text
 
 MESSAGE_LIMIT = 20_000
+ASK = Intent.ASK_ABOUT_PAST_INPUT
+TURNED_AWAY = {Say.UNSURE, Say.NO_OPINION, Say.OUT_OF_REACH, Say.VAGUE}
 
 
 def take_turn(
@@ -50,18 +53,42 @@ def _take(context: Context, intent_hint: Intent | None) -> Turn:
     if last and last.outcome == Status.PROPOSED and (accepted or guards.is_plain_no(context.message)):
         return _settle(context, last, accepted)
 
-    if intent_hint:
-        classification = Classification(intent_hint, 1.0, "hint")
-    else:
-        classification = classify(message=context.message, person=context.person, project_names=context.project_names)
+    if intent_hint in (None, Intent.CREATE_PROJECT) and projects.is_a_correction(context):
+        corrected = attempt(projects.correct_answer, context, atomic=True)
+        return _store(context, Classification(Intent.CREATE_PROJECT, 1.0, "context"), corrected)
+
+    classification = _classification(context, intent_hint)
     if context.open_question and projects.is_an_answer(context, classification):
         classification = replace(classification, label=Intent.CREATE_PROJECT, confidence=1.0, by="context")
         outcome = attempt(projects.take_answer, context, atomic=True)
     elif classification.intent == Intent.GENERAL_CONVERSATION:
         outcome = attempt(partial(respond, classification=classification), context)
+        if answer := _answer_instead(context, classification, outcome):
+            classification, outcome = replace(classification, label=ASK, confidence=THRESHOLD, by="form"), answer
     else:
         outcome = route(context, classification.intent)
     return _store(context, classification, outcome)
+
+
+def _classification(context: Context, intent_hint: Intent | None) -> Classification:
+    if intent_hint:
+        return Classification(intent_hint, 1.0, "hint")
+    if delegated.permission_just_offered(context):
+        return Classification(Intent.GRANT_DELEGATION, 1.0, "context")
+    return classify(
+        message=context.message,
+        person=context.person,
+        project_names=context.project_names,
+        after_answer=context.previous is not None and context.previous.intent == ASK,
+    )
+
+
+def _answer_instead(context: Context, classification: Classification, outcome: Outcome) -> Outcome | None:
+    """A question that was taken for talk or for an errand is still answered, if the record can answer it."""
+    if outcome.say not in TURNED_AWAY or classification.by == "hint" or not wants_facts(context.message):
+        return None
+    found = route(context, ASK)
+    return found if found.say == Say.ANSWER else None
 
 
 def answer_proposal(*, actor: ActorRef, turn_id: UUID, accept: bool) -> Turn:

@@ -11,8 +11,8 @@ from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
 from companion import turns
 from companion.intents import Intent
 from companion.models import Turn
+from companion.panel import shown
 from companion.selectors import focus_of, get_turn, readable_turns
-from companion.showing import shown
 from loomworks.errors import NotFound
 from loomworks.record.access import access_engagement
 from loomworks.teams.preferences.selectors import settings_of

@@ -80,6 +80,14 @@ class Say(Enum):
     PROPOSAL_DECLINED = READ, "All right, I have left it as it is."
     PROPOSAL_LAPSED = NOT_FOUND, "That offer is no longer open, so I did nothing. Ask me again if you still want it."
 
+    # Actions
+    ACTION_CHANGED = WROTE, "Changed the action “{action}”\nIt was: {old}.\nIt is now: {new}."
+    ACTION_UNCHANGED = READ, "I did nothing: the action “{action}” is already {now}."
+    WHICH_ACTION = AMBIGUOUS, "I did nothing yet. If you mean one of these, use its button.\n{lines}"
+    NO_SUCH_ACTION = NOT_FOUND, "I found no such action in the saved notes, so I did nothing."
+    WHICH_OWNER = AMBIGUOUS, "I did nothing. End with the new owner’s name, as in “reassign action #12 to Ana”."
+    WHICH_DAY = AMBIGUOUS, "I did nothing. End with one clear day, as in “move action #12 to 14 June”."
+
     # Answers and files
     ANSWER = READ, "{answer}"
     NO_ANSWER = NOT_FOUND, "{answer}"
@@ -113,6 +121,7 @@ class Say(Enum):
         "I did nothing: that permission is for all your projects, and cannot be taken back in {project} alone.",
     )
     NOTHING_TO_FORGET = NOT_FOUND, "Your space has no saved note or permission like that, so I did nothing."
+    NEVER_ALLOWED = NOT_FOUND, "I have no such permission, and will not do that unless you give it. I did nothing."
     FORGOTTEN = WROTE, "Withdrew {count} from Your space. I will not use what was there again."
 
     # The other rooms
@@ -143,6 +152,8 @@ class Say(Enum):
     ASK_NAME = AMBIGUOUS, "What shall the project be called?"
     PROJECT_STARTED = WROTE, "Started {name} ({address}). I have a few questions for its brief; you can skip any."
     BRIEF_ANSWERED = WROTE, "Added that to the brief of {name}, under {part}.{end}"
+    BRIEF_CORRECTED = WROTE, "Changed the brief of {name}. Under {part} it now says: {text}"
+    HOW_TO_CORRECT = AMBIGUOUS, "I did nothing, because I cannot tell what that replaces. You can edit it in the brief."
     BRIEF_SKIPPED = READ, "All right, we can leave that one.{end}"
     INTERVIEW_STOPPED = READ, "All right, no more questions."
     BRIEF = READ, "The brief of {name}:\n{lines}"
@@ -169,8 +180,9 @@ class Say(Enum):
             "• Manifestation organises the saved notes into a snapshot.\n"
             "• Shaping arranges a snapshot into a draft for one reader.\n"
             "• Rendering makes a confirmed draft into files.\n\n"
-            "I can hold what you tell me, answer from saved notes with sources, find files, read each room and start a "
-            "project. If you allow it, I can also derive, draft, revise and render. The deciding is always yours."
+            "I can hold what you tell me, answer from saved notes with sources, close or reassign an action, "
+            "find files, read each room and start a project. If you allow it, I can also derive, draft, revise and "
+            "render. The deciding is always yours."
         ),
     )
     FILTER_SAVED = WROTE, "Saved the filter “{name}”: {terms}."
@@ -196,6 +208,7 @@ class Say(Enum):
 ALLOWANCE_SPENT = "Your model allowance for this month is spent, so I am carrying on without the model."
 MODEL_UNAVAILABLE = "The model could not be used just now, so I carried on without it."
 WORDS_REMOVED = "Some of the model’s words were left out, because they claimed an action."
+DRAFT_IS_ABOUT = "Its subject: {about}."
 STILL_FOR_ALL = "Your permission for all your projects would still cover {project}."
 HELD_IN_SPACE = "It is in Your space, which nobody else sees."
 HELD_PRIVATELY = "It is in {project}, where only you see it until you confirm it or send it for review."

@@ -1,11 +1,12 @@
 """Two classifiers, one contract: a label and a confidence, and never any text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from pydantic import BaseModel, Field, field_validator
 
+from companion.classifier.form import label_by_form
 from companion.classifier.local import local_label
 from companion.classifier.patterns import exact_intent, with_project_blanked
 from companion.intents import MEANINGS, OUT_OF_REACH, THRESHOLD, Intent
@@ -37,7 +38,7 @@ class Label(BaseModel):
 class Classification:
     label: str
     confidence: float
-    by: str  # "pattern", "local", "hint", "context", or a model's name
+    by: str  # "pattern", "local", "hint", "context", "form", or a model's name
     failure: FailureKind | None = None  # why Claude did not classify, when there is a key
 
     @property
@@ -49,16 +50,33 @@ class Classification:
         return Intent.GENERAL_CONVERSATION if self.unsure or self.label == OUT_OF_REACH else Intent(self.label)
 
 
-def classify(*, message: str, person: AbstractBaseUser, project_names: Sequence[str]) -> Classification:
+def classify(
+    *, message: str, person: AbstractBaseUser, project_names: Sequence[str], after_answer: bool = False
+) -> Classification:
+    """`after_answer` says that the last turn was a question, which this one may carry on."""
     if intent := exact_intent(message, project_names):
         return Classification(intent, 1.0, "pattern")
+    blanked = with_project_blanked(message, project_names)
+    return in_view_of_form(_guess(message, blanked, person), blanked, after_answer=after_answer)
+
+
+def in_view_of_form(guess: Classification, message: str, *, after_answer: bool = False) -> Classification:
+    local = guess.by == "local"
+    label = label_by_form(message, guess.label, guess.confidence, local=local, after_answer=after_answer)
+    if label is None or (label == guess.label and not guess.unsure):
+        return guess
+    # A rule has no probability of its own, so it claims the least that is acted on.
+    return replace(guess, label=label, confidence=THRESHOLD, by="form")
+
+
+def _guess(message: str, blanked: str, person: AbstractBaseUser) -> Classification:
     failure = None
     if has_key():
         try:
             return _ask_claude(message, person)
         except ModelFailure as error:
             failure = error.kind
-    return Classification(*local_label(with_project_blanked(message, project_names)), by="local", failure=failure)
+    return Classification(*local_label(blanked), by="local", failure=failure)
 
 
 def _ask_claude(message: str, person: AbstractBaseUser) -> Classification:

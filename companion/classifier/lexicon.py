@@ -1,5 +1,7 @@
 """Families of words that do the same work in a request, so that one example teaches the whole family."""
 
+import re
+
 ACTS = {
     "show": "show list display view see read preview recap summarise summarize describe review check",
     "make": "make create generate produce build prepare write compose compile start begin initiate",
@@ -23,10 +25,11 @@ ACTS = {
 }
 THINGS = {
     "note": "note",
+    "action": "action task todo",
     "held": "held pending waiting unsaved unconfirmed uncommitted awaiting",
     "snapshot": "snapshot manifestation",
     "draft": "draft specification spec shape",
-    "document": "handbook faq pager report document overview guide requirements",
+    "document": "handbook faq pager report document overview guide requirements briefing agenda timeline",
     "artifact": "pdf docx html markdown artifact artefact render output",
     "file": "file upload spreadsheet attachment csv xlsx transcript",
     "place": "room inbox library settings page tab dashboard memory shaping preferences",
@@ -40,6 +43,14 @@ THINGS = {
     "own life": "car bike keys mum mom dad wife husband partner son daughter kids sister brother birthday "
     "dentist doctor gym passport allergic favourite favorite prefer",
 }
+# What only Loomworks has. A question that names none of these, and has a subject, is about the record.
+OWN_THINGS = re.compile(
+    r"\b(?:snapshots?|manifestations?|draft(?:s|ed|ing)?|spec(?:ification)?s?|shap(?:es?|ing)|render\w*|art[ie]facts?"
+    r"|upload\w*|download\w*|pdfs?|docx|handbook|faq|one[- ]pager|(?:status report|decision log)|jobs|held notes?|inbox"
+    r"|(?:the|this|my) brief|memory room|loomworks|companion|your (?:answer|source)s?"
+    r"|(?-i:PROJECT|Memory|Library|Word|[MDA]\d+))\b",
+    re.I,
+)
 GRAMMAR = """
 a an the this that these those it its there here i me my mine myself we us our you your yours yourself he she they them
 his her their is are was were be been am do does did has have had will would can could may might shall should must need

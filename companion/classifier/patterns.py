@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from companion.classifier.features import PROJECT_NAME
 from companion.intents import Intent
 from companion.language import guards
+from companion.language.action_requests import action_instruction
 from companion.language.check_requests import text_to_check
 from companion.language.note_text import read_change
 from companion.language.phrasing import LONGEST_COMMAND, pattern, request_in
@@ -14,6 +15,10 @@ from delegation.grants.phrases import is_grant, recognise_revocation
 
 _GO = r"(?:open(?: up)?|(?:go|switch|jump|head|move|navigate|take me|bring me)(?: back| over)? to|work on|focus on)"
 _DOCUMENT = r"(?:handbook|one[-\s]?pager|status report|decision log|faq|requirements(?: spec\w*| document)?|spec\w*)"
+_WRITE = r"(?:draft|write(?: up)?|prepare|produce|draw up|put together|generate|compile|create|make)"
+_TO_WRITE = rf"(?:{_DOCUMENT}|agenda|timeline|briefing(?: note| paper)?|brief(?= on| about))"
+# What follows may name a subject, a reader or a period. "Draft the agenda a week ahead" is a rule for people.
+_COVERING = r"(?:on|about|of|for|covering|since|from) (?!each\b|every\b)(?:(?! (?:is|are|was|were|has|must|will) ).)+"
 _A = r"(?:(?:an?|the|another|new|fresh|latest|confirmed|me) ){0,3}"
 
 COMMANDS = [
@@ -30,7 +35,9 @@ COMMANDS = [
         (Intent.ADD_KNOWLEDGE, r"(?:project note:|for the record[,:]) (?!(?:what|who|when|where|why|how)\b).*"),
         (Intent.EXPLAIN_ANSWER, r"did you make (?:that|this|it) up|where(?:'s| is) (?:that|this) from"),
         (Intent.DERIVE_MANIFESTATION, rf"(?:derive|take|make|create) {_A}(?:snapshot|manifestation)"),
-        (Intent.REQUEST_DRAFT, rf"draft {_A}{_DOCUMENT}"),
+        (Intent.REQUEST_DRAFT, rf"draft {_A}{_DOCUMENT}|{_WRITE} {_A}{_TO_WRITE}(?: {_COVERING})?"),
+        (Intent.SHOW_SHAPES, rf"(?:show|read)(?: me)? (?:the (?:latest )?{_DOCUMENT}|(?:draft )?D\d+)"),
+        (Intent.APPROVE_DRAFT, r"(?:confirm|sign off|finali[sz]e|accept) (?:draft )?D\d+"),
         (Intent.REQUEST_REVISION, rf"revise the (?:{_DOCUMENT}|(?:{_DOCUMENT} )?draft)(?:(?::|,| to| so) .+)?"),
         (Intent.REQUEST_RENDER, rf"render {_A}{_DOCUMENT}"),
         (Intent.APPROVE_DRAFT, rf"approve(?: it| that| the (?:request|card))?|confirm the (?:{_DOCUMENT} )?draft\b.*"),
@@ -54,6 +61,7 @@ READERS: list[tuple[Intent, Callable[[str], object]]] = [
     (Intent.DISCARD_HELD, guards.discard_target),
     (Intent.CHANGE_ASSERTION, _changes_a_numbered_note),
     (Intent.COMMIT_PROJECT_DRAFT, guards.says_finalise),
+    (Intent.UPDATE_ACTION, action_instruction),
 ]
 
 

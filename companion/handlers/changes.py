@@ -76,5 +76,7 @@ def _named(context: Context, target: Target) -> list[AssertionVersion]:
 def _explain(context: Context, notes: list[AssertionVersion]) -> Outcome:
     if notes and guards.asks_to_withdraw(context.message):
         link = note_source(notes[0], personal=False)
-        return Outcome(Say.WITHDRAW_ON_PAGE, buttons=[Button(label=f"Open {link['label']}", url=link["url"])])
+        return Outcome(
+            Say.WITHDRAW_ON_PAGE, buttons=[Button(label=f"Open #{notes[0].display_number}", url=link["url"])]
+        )
     return Outcome(Say.HOW_TO_CHANGE, {"number": notes[0].display_number if notes else 12}, notes=notes)

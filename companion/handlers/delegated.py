@@ -1,15 +1,20 @@
 """Work that the Companion does only with a person's permission. `delegation.grants` decides whether it has one."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from django.urls import reverse
+from django.utils import timezone
 
 from companion.context import Context
 from companion.handlers.rooms import named_shapes, named_type
 from companion.language import guards
+from companion.language.document_requests import scope_of
+from companion.language.places import document_mention
 from companion.language.requests import shared_words
+from companion.language.talk import gives_permission
 from companion.outcomes import Button, Outcome
-from companion.wording import Say
+from companion.wording import DRAFT_IS_ABOUT, Say
 from delegation.grants.actions import Denied, NeedsApproval, request_capability
 from delegation.grants.decisions import approve_card
 from delegation.grants.holding import hold_grants_from_message
@@ -22,7 +27,20 @@ from rooms.shaping.selectors import shape_types_of, shapes_of
 CARDS_SHOWN = 5
 
 
+def permission_just_offered(context: Context) -> str:
+    """The sentence that the last turn's denial offered, if this message agrees to it."""
+    last = context.previous
+    if last is None or last.wording != Say.NOT_GRANTED.name or last.engagement != context.engagement:
+        return ""
+    return (
+        next((each["say"] for each in last.buttons if "say" in each), "") if gives_permission(context.message) else ""
+    )
+
+
 def grant_delegation(context: Context) -> Outcome:
+    if context.previous and (sentence := permission_just_offered(context)):
+        again = Button(label="Then ask again", say=context.previous.message)
+        return replace(grant_delegation(replace(context, message=sentence)), buttons=[again])
     held = hold_grants_from_message(
         actor=context.actor, message=context.message, engagement=context.project, how=context.how
     )
@@ -45,12 +63,18 @@ def derive_manifestation(context: Context) -> Outcome:
 
 
 def request_draft(context: Context) -> Outcome:
-    kind = named_type(context)
-    if kind is None and _is_allowed(context, Capability.PRODUCE_SPECIFICATION):
-        kinds = shape_types_of(context.here)
-        choices = [Button(label=each.name, say=f"Draft “{each.name}”", intent="request_draft") for each in kinds]
+    names = {kind.key: kind.name for kind in shape_types_of(context.here)}
+    key, named_at = document_mention(context.message, names)
+    scope = scope_of(context.message, kind=key, named_at=named_at, today=timezone.localdate())
+    if key not in names and _is_allowed(context, Capability.PRODUCE_SPECIFICATION):
+        choices = [Button(label=name, say=f"Draft “{name}”{scope}", intent="request_draft") for name in names.values()]
         return Outcome(Say.WHICH_DOCUMENT, buttons=choices)
-    return _request(context, Capability.PRODUCE_SPECIFICATION, {"shape_type": kind.key if kind else ""})
+    about = "" if scope.about.casefold() == context.here.name.casefold() else scope.about
+    arguments = {"shape_type": key, "about": about, "since": scope.since, "until": scope.until}
+    outcome = _request(context, Capability.PRODUCE_SPECIFICATION, arguments)
+    if about and outcome.approval_ids:
+        return replace(outcome, aside=f"{DRAFT_IS_ABOUT.format(about=about)} {outcome.aside}".strip())
+    return outcome
 
 
 def request_revision(context: Context) -> Outcome:
@@ -67,6 +91,9 @@ def approve_draft(context: Context) -> Outcome:
     cards = list((waiting.filter(engagement=context.project) if context.project else waiting)[: CARDS_SHOWN * 10])
     named = guards.approval_target(context.message)
     drafts = list(shapes_of(context.project).filter(state=Shape.State.PENDING)[:CARDS_SHOWN]) if context.project else []
+    numbered = named_shapes(context) if context.project and guards.asks_to_confirm_a_shape(context.message) else None
+    if numbered is not None and not (drafts := list(numbered)):
+        return Outcome(Say.NO_DRAFTS, sources=[])
     previews = [
         Button(label=f"Review {draft}", url=reverse("shaping:shape", args=[draft.engagement_id, draft.id]))
         for draft in drafts

@@ -70,7 +70,9 @@ def show_held(context: Context) -> Outcome:
         return Outcome(Say.NONE_HELD, sources=[])
     shown = [(note, place) for place in counts for note in held_versions(place).reverse()[: context.rows_shown]]
     sources = [note_source(note, personal=place.is_personal) for note, place in shown]
-    lines = [f"{source['label']}: {excerpt(note.content)}" for source, (note, _) in zip(sources, shown, strict=True)]
+    lines = [
+        f"{'Your space ' * place.is_personal}#{note.display_number}: {excerpt(note.content)}" for note, place in shown
+    ]
     return Outcome(
         Say.HELD_LIST,
         {

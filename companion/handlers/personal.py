@@ -104,6 +104,8 @@ def forget_about_me(context: Context) -> Outcome:
 def _revoke(context: Context, capabilities: Sequence[Capability]) -> Outcome:
     grants = standing_grants(person=context.person).filter(capability__in=capabilities or list(Capability))
     project = project_meant(context.message, context.projects, open_project=context.project, default=None)
+    if not grants.exists():
+        return Outcome(Say.NEVER_ALLOWED, sources=[])
     if project is None:
         return _propose([grant.version for grant in grants[:MOST_FORGOTTEN]])
     proposal = _propose([grant.version for grant in grants.filter(scope_id=project.id)[:MOST_FORGOTTEN]])

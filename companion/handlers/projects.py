@@ -1,14 +1,18 @@
 """Starting a project by conversation: one plain question at a time, ending at the same brief as the form."""
 
+from itertools import pairwise
+
 from django.urls import reverse
+from django.utils import timezone
 
 from companion.classifier.classify import Classification
-from companion.context import Context
+from companion.context import QUESTION_LIFE, Context
 from companion.handlers.getting_around import set_focus
 from companion.intents import Intent
 from companion.language import guards, talk
-from companion.language.note_text import LEAD_IN
-from companion.language.phrasing import unquoted
+from companion.language.note_text import LEAD_IN, Change, changed_text
+from companion.language.phrasing import pattern, unquoted
+from companion.language.questions import is_question
 from companion.language.requests import project_name
 from companion.outcomes import PROJECTS_OFFERED, Button, Outcome, bulleted, project_buttons
 from companion.wording import Say
@@ -24,6 +28,17 @@ NAME = "name"
 STATEMENTS = {Intent.ADD_KNOWLEDGE, Intent.REMEMBER_ABOUT_ME, Intent.GENERAL_CONVERSATION}
 # "Short and formal" answers the question about voice, though out of context it would tune a setting.
 LOOKALIKES = {"voice": {Intent.TUNE_SETTING, Intent.REQUEST_REVISION}, "purpose": {Intent.REQUEST_DRAFT}}
+# "Keep it short" and "Drop nothing" sound like these, and an instruction that was meant would have matched a pattern.
+DECISIONS = {
+    Intent.COMMIT_ASSERTION,
+    Intent.DISCARD_HELD,
+    Intent.CHANGE_ASSERTION,
+    Intent.FORGET_ABOUT_ME,
+    Intent.UPDATE_ACTION,
+}
+ANSWERED = {Say.BRIEF_ANSWERED.name, Say.BRIEF_CORRECTED.name, Say.PROJECT_STARTED.name}
+TURNS_READ = 10
+SHORT_ANSWER = 4
 LAST_QUESTION = " That was the last question. Say “finalise the brief” when you are happy with it."
 
 
@@ -53,7 +68,47 @@ def is_an_answer(context: Context, classification: Classification) -> bool:
     if talk.pleasantry_for(message) or guards.is_plain_yes(message):
         return False
     is_a_name = asks == NAME and (len(message.split()) <= 3 or classification.intent == Intent.CREATE_PROJECT)
-    return is_a_name or classification.intent in STATEMENTS | LOOKALIKES.get(asks, set())
+    if classification.intent in DECISIONS:
+        return not guards.touches_a_decision(message)
+    if classification.intent == Intent.TUNE_SETTING and not pattern(
+        r"\b(?:you|your\w*|repl\w+|answers|zone|dictation)\b"
+    ).search(message):
+        return True
+    # "List of members only" opens like a look-up, and here it is more likely an answer.
+    is_in_doubt = classification.by == "form" and not is_question(message)
+    return is_a_name or is_in_doubt or classification.intent in STATEMENTS | LOOKALIKES.get(asks, set())
+
+
+def is_a_correction(context: Context) -> bool:
+    """Of the answer that was just given."""
+    last = context.previous
+    just_answered = last is not None and last.wording in ANSWERED and timezone.now() - last.created_at <= QUESTION_LIFE
+    return just_answered and talk.correction_in(context.message) is not None
+
+
+def correct_answer(context: Context) -> Outcome:
+    turns = list(context.conversation.turns.order_by("-created_at")[:TURNS_READ])
+    project = next((each for each in context.projects if each.id == turns[0].subject_id), None)
+    if project is None:
+        return Outcome(Say.NO_SUCH_PROJECT)
+    # The part is the one that was asked for just before the answer.
+    answers = (
+        asked.asks
+        for turn, asked in pairwise(turns)
+        if turn.wording == Say.BRIEF_ANSWERED.name and asked.subject_id == project.id
+    )
+    part = "" if turns[0].wording == Say.PROJECT_STARTED.name else next(answers, "")
+    brief, (new, old) = read_brief(engagement=project), talk.correction_in(context.message) or ("", "")
+    said = brief.parts.get(part, "")
+    text = changed_text(Change(guards.Target("that"), new, old), said) or (
+        new if len(said.split()) <= SHORT_ANSWER else ""
+    )
+    if not said or not text or text == said:
+        return Outcome(Say.HOW_TO_CORRECT, subject=project, buttons=[_brief_link(project)])
+    amend_brief(engagement=project, actor=context.actor, parts={part: text}, version=brief.version)
+    return Outcome(
+        Say.BRIEF_CORRECTED, {"name": project.name, "part": PARTS[part].label, "text": text}, subject=project
+    )
 
 
 def take_answer(context: Context) -> Outcome:

@@ -4,6 +4,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from companion.context import Context
+from companion.intents import Intent
 from companion.language.places import address_in, document_named, format_in, wants_one_draft
 from companion.outcomes import Button, Outcome, Source, bulleted, excerpt
 from companion.wording import Say
@@ -55,7 +56,13 @@ def show_shapes(context: Context) -> Outcome:
     shown = list(drafts[: context.rows_shown])
     if not shown:
         room = Button(label="Open Shaping", url=reverse("shaping:room", args=[context.here.id]))
-        return Outcome(Say.NO_DRAFTS, sources=[], buttons=[room])
+        search = Button(label="Search the notes", intent=Intent.ASK_ABOUT_PAST_INPUT)
+        ways = (
+            [Button(label=f"Draft “{kind.name}”", say=f"Draft “{kind.name}”", intent=Intent.REQUEST_DRAFT), search]
+            if kind
+            else []
+        )
+        return Outcome(Say.NO_DRAFTS, sources=[], buttons=[*ways, room])
     newest = shown[0]
     if newest.is_drafted and (kind or len(shown) == 1 or wants_one_draft(context.message)):
         parts = read_parts(newest, limit=context.rows_shown)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from companion.context import Context
 from companion.language import guards
-from companion.language.talk import is_question, pleasantry_for
+from companion.language.questions import is_question
+from companion.language.talk import pleasantry_for
 from companion.models import Turn
 from companion.outcomes import Outcome
 from companion.selectors import last_turn, notes_numbered

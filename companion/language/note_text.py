@@ -85,6 +85,7 @@ LOOSE_ENDING = pattern(r"\b(?:when|once|later|maybe|perhaps|you|your)\b|^(?:be|m
 KINDS_OF_WORD = [
     pattern(rf"\b(?:{'|'.join(WEEKDAYS)})\b"),
     re.compile(rf"\b(?:{'|'.join(map(str.title, MONTH_NAMES))})\b"),
+    pattern(r"[£$€¥]\s?\d+(?:[.,]\d+)*[km]?\b"),
     pattern(r"(?<![\w#])\d+(?:[.,:]\d+)*(?!\w)"),
 ]
 SHORTEST_SENTENCE = 4

@@ -22,12 +22,14 @@ PLACES = {
     "home": r"home|dashboard|projects? list",
 }
 DOCUMENTS = {
-    "one_pager": pattern(r"\bone[-\s]?page"),
-    "status_report": pattern(r"\b(?:status|progress|weekly) (?:report|update)"),
-    "decision_log": pattern(r"\bdecisions? log"),
+    "one_pager": pattern(r"\bone[-\s]?page|\bbriefing(?: note| paper)?|\bbrief(?= on| about)"),
+    "status_report": pattern(r"\b(?:status|progress|weekly|monthly|quarterly) (?:report|update)"),
+    "decision_log": pattern(r"\bdecisions? (?:log|register)|\blog(?= of (?:\w+ ){0,2}decisions)"),
     "faq": pattern(r"\bfaqs?\b|\bfrequently asked"),
     "requirements": pattern(r"\brequirements\b"),
     "handbook": pattern(r"\bhandbooks?\b"),
+    "agenda": pattern(r"\bagendas?\b"),
+    "timeline": pattern(r"\btimelines?\b|\bchronology"),
 }
 FORMATS = {
     "pdf": pattern(r"\bpdfs?\b"),
@@ -69,9 +71,14 @@ def address_in(message: str, letter: str) -> int | None:
 
 def document_named(message: str, names: Mapping[str, str]) -> str:
     """The key of the kind of document that is meant, given each kind's name by its key."""
-    name = project_in(message, list(names.values()))
-    by_name = (key for key in names if names[key] == name)
-    return next(by_name, "") or next((key for key, words in DOCUMENTS.items() if words.search(message)), "")
+    return document_mention(message, names)[0]
+
+
+def document_mention(message: str, names: Mapping[str, str]) -> tuple[str, tuple[int, int]]:
+    """The first that is named, and where: "a timeline of the requirements" is a timeline."""
+    forms = [*((key, mention_of(name)) for key, name in names.items() if name.strip()), *DOCUMENTS.items()]
+    found = [(key, match.span()) for key, form in forms if (match := form.search(message))]
+    return min(found, key=lambda each: (each[1][0], -each[1][1]), default=("", (0, 0)))
 
 
 def format_in(message: str) -> str:

@@ -11,6 +11,11 @@ PROJECT_NAMES = [
     pattern(r"\b(?:project|engagement|workspace)(?:\s*[:—–]| -| for| about| on) (?!me$|it$|them$|us$)(.+)"),
     pattern(r"\bproject ([\"“].+[\"”]|(?-i:[A-Z]).*)"),
 ]
+# Another clause, and not the rest of "Smith, Jones and Co" or "St. Mary's".
+AFTER_A_NAME = pattern(
+    r"(?:[,;.]| [-–—]| and)(?: and| but| as)? (?:we|i|it|they|which|that|this|starting|beginning|due|because|so)\b|; "
+    r"| (?:which|because|starting|that (?:starts|begins|will|we))\b"
+)
 SETTING_WORDS = [
     (key, pattern(source))
     for key, source in [
@@ -72,8 +77,14 @@ class FilterWords:
 def project_name(message: str) -> str:
     request = request_in(message)
     found = next(filter(None, (form.search(request) for form in PROJECT_NAMES)), None)
-    name = unquoted(found[1]) if found else ""
-    return name[:1].upper() + name[1:] if found and "call" not in found[0] else name
+    if found is None:
+        return ""
+    quoted = re.match(r"[\"“]([^\"“”]+)[\"”]", found[1])
+    name = quoted[1].strip() if quoted else unquoted(AFTER_A_NAME.split(found[1])[0])
+    if quoted or found.re is PROJECT_NAMES[0]:
+        return name
+    name = re.sub(r"^(?:the|our|my|an?) ", "", name)
+    return name[:1].upper() + name[1:]
 
 
 def setting_change(message: str) -> tuple[str, str] | None:

@@ -23,8 +23,9 @@ from loomworks.record.log import append_event, lock_engagement, new_text
 from loomworks.record.vocabulary import EventKind
 from loomworks.teams.notifications.actions import notify
 from loomworks.teams.notifications.models import Notification
-from loomworks.text import clean_text
+from loomworks.text import clean_line, clean_text
 from rooms.shaping.actions import FEEDBACK_LIMIT
+from rooms.shaping.models import ABOUT_LIMIT
 
 
 @dataclass(frozen=True)
@@ -58,12 +59,15 @@ def request_capability(
 ) -> Denied | NeedsApproval | Dispatched:
     """`actor` is whoever is talking to the Companion. Raises a `Refusal` if the work is allowed but cannot be done.
 
-    `arguments` are `shape_type` (its key) to draft, and `shape_id` to revise or render.
+    `arguments` are `shape_type` (its key), `about`, `since` and `until` to draft, and `shape_id` to revise or render.
     """
     entry = CAPABILITIES[capability]
     # Only a revision follows an instruction, and a card shows nothing that will not be acted on.
     instruction = instruction if capability == Capability.REVISE_SPECIFICATION else ""
     instruction = clean_text(instruction, name="The instruction", limit=FEEDBACK_LIMIT, required=False)
+    if capability == Capability.PRODUCE_SPECIFICATION:
+        # A subject is a person's words, so it is kept where erasure reaches it, and not among the arguments.
+        instruction = clean_line(arguments.get("about", ""), name="The subject", limit=ABOUT_LIMIT, required=False)
     try:
         person = grantor(actor)
         with delegating(person=person, engagement=engagement):

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
+from django.utils.dateparse import parse_date
+
 from delegation.grants.models import ApprovalCard
 from delegation.grants.terms import Capability
 from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Invalid
 from loomworks.jobs.models import Job
+from loomworks.language.dates import long_date
 from rooms.manifestation.actions import request_manifestation
 from rooms.manifestation.models import FAILED, Manifestation
 from rooms.manifestation.selectors import deriving_now, is_current, latest_manifestation
@@ -23,6 +26,7 @@ from rooms.shaping.models import Shape
 from rooms.shaping.selectors import get_shape, get_shape_type, shapes_of
 
 DERIVE_STEP = "Take a new snapshot of the saved notes."
+PERIOD = {"since": "from", "until": "up to"}
 Arguments = Mapping[str, Any]
 
 
@@ -53,7 +57,10 @@ def _dispatch_snapshot(card: ApprovalCard, companion: ActorRef) -> Job | None:
 
 def _plan_draft(engagement: Engagement, arguments: Arguments) -> Plan:
     shape_type = get_shape_type(engagement=engagement, key=arguments.get("shape_type", ""))
-    return _from_snapshot(engagement, f"Draft “{shape_type.name}”", {}, shape_type.key)
+    days = {end: arguments[end] for end in PERIOD if arguments.get(end)}
+    period = "".join(f" {PERIOD[end]} {long_date(day)}" for end, day in days.items())
+    work = f"Draft “{shape_type.name}”" + (f", covering the days{period}," if period else "")
+    return _from_snapshot(engagement, work, {end: day.isoformat() for end, day in days.items()}, shape_type.key)
 
 
 def _dispatch_draft(card: ApprovalCard, companion: ActorRef) -> Job | None:
@@ -62,6 +69,9 @@ def _dispatch_draft(card: ApprovalCard, companion: ActorRef) -> Job | None:
         engagement=card.engagement,
         actor=companion,
         shape_type=card.arguments["shape_type"],
+        about=str(card.instruction or ""),
+        since=parse_date(card.arguments.get("since", "")),
+        until=parse_date(card.arguments.get("until", "")),
         manifestation_id=pinned and UUID(pinned),
         derive=pinned is None,
     ).job

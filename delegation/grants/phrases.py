@@ -54,6 +54,8 @@ SHAPE_TYPES = {
     "status_report": r"status reports?",
     "decision_log": r"decision logs?",
     "faq": r"faqs?",
+    "agenda": r"agendas?",
+    "timeline": r"timelines?",
     "requirements": r"requirements(?: (?:documents?|docs?|specifications?|specs?))?",
 }
 DRAFTS = rf"(?:{'|'.join(SHAPE_TYPES.values())}|specifications?|specs?|drafts?|shapes?|documents?|docs?|reports?)"
@@ -106,6 +108,14 @@ NO_LONGER = _pattern(
     rf"{OPENER}(?:you (?:may|can) no longer|you(?:'re| are) no longer \w+ to|you no longer have (?:my )?\w+ to"
     r"|you (?:can't|cannot|may not|must not)(?=.*\bany\s*(?:more|longer)\b)"
     r"|forget (?:that )?you (?:can|may)|i no longer (?:allow|authori[sz]e|permit) you to) (?P<what>.+)"
+)
+# These open rules for people too ("Stop drafting contracts by hand"), so nothing may follow the work.
+FORBIDS = _pattern(
+    rf"{OPENER}(?:stop|no more|never|(?:don't|do not)(?= .*\b(?:any\s*more|again|anything)\b)"
+    r"|you (?:can't|cannot|may not|must not|mustn't)"
+    r"|(?:you(?:'re| are) not|you aren't) (?:allowed|permitted|authori[sz]ed) to|i forbid you to"
+    r"|you (?:don't|do not) have (?:my )?permission to) (?P<what>.+?)"
+    r"(?: (?:anything|again|any\s*more|for me|please))*[.!]*"
 )
 ANY_LONGER = _pattern(r" any\s*(?:more|longer)\b")
 # Whatever stands beside "permission" must be the Companion's work: "cancel the planning permission" is about a house.
@@ -188,6 +198,9 @@ def recognise_revocation(message: str, project_names: Sequence[str] = ()) -> tup
         ways = ((capability, way.match(what)) for capability, way in ABILITIES.items())
         if abilities := [key for key, way in ways if way and (OUR_WORDS.search(way[0]) or way[0] == what.rstrip(".!"))]:
             return tuple(dict.fromkeys([*abilities, *named]))
+    if found := FORBIDS.fullmatch(text):
+        what = {"drafting": "draft", "revising": "revise"}.get(found["what"].lower(), found["what"])
+        return tuple(capability for capability, way in ABILITIES.items() if way.fullmatch(what)) or None
     return None
 
 

@@ -121,6 +121,21 @@ class Scene:
     def lapsed(self):
         Proposal.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
 
+    def minuted(self):
+        notes = (
+            "Action: Ben to book the marquee by 3 May 2030.",
+            "Action: Ana to insure the marquee.",
+            "Action: Ben to draft the RFC 3339 guidance.",
+        )
+        save(self.project, self.person, *notes)
+        run_jobs("read_notes")
+
+    def denied(self):
+        self.say("Draft the handbook")
+
+    def answering(self):
+        self.say("Plant forty trees for under £10,000.", "create_project")
+
     def uploaded(self):
         file = ContentFile(b"The drains were surveyed in May.", name="drainage.txt")
         upload_file(engagement=self.project, actor=acting(self.person), file=file)

@@ -211,7 +211,7 @@ def test_a_filter_is_read_apart_from_its_name():
     ("message", "name"),
     [
         ("Create a project called North Pier.", "North Pier"),
-        ("start a project for the office move", "The office move"),
+        ("start a project for the office move", "Office move"),
         ("new project: Atlas", "Atlas"),
         ("Could you set up a project for me?", ""),
     ],
