@@ -30,6 +30,7 @@ READ_OUTS = {
 SEARCHES = {ASK, Intent.FIND_FILES, Intent.RECALL_PERSONAL, Intent.GENERAL_CONVERSATION, OUT_OF_REACH}
 # Above this, a word that the examples lack is more likely a turn of phrase than a subject.
 BEYOND_DOUBT = 0.9
+LIKELY = 0.5
 NAME = re.compile(r"(?<=[a-z,] )[A-Z]\w")
 
 
@@ -42,10 +43,20 @@ def label_by_form(message: str, label: str, confidence: float, *, local: bool, a
         if not reads_as_english(opening) or (after_answer and _goes_on(opening, label)):
             return ASK
         if not sure:
-            return None if label == Intent.GENERAL_CONVERSATION and questions.speculates(opening) else ASK
+            return _in_doubt(opening, label, confidence)
         if _is_misread(message, label, confidence):
             return ASK
     return OUT_OF_REACH if sure and label in NOTES and questions.is_for_the_listener(message) else None
+
+
+def _in_doubt(message: str, label: str, confidence: float) -> str | None:
+    """Musing and asking a favour get the buttons, unless the record turns out to answer them."""
+    if label == Intent.GENERAL_CONVERSATION and questions.speculates(message):
+        return None
+    if label not in {*SEARCHES, *NOTES, *READ_OUTS} and questions.asks_for_an_act(message):
+        return None
+    is_about_loomworks = label in READ_OUTS and confidence > LIKELY and _stems(message) <= _vocabulary(label)
+    return label if is_about_loomworks else ASK
 
 
 def _goes_on(message: str, label: str) -> bool:

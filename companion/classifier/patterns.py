@@ -15,7 +15,10 @@ from delegation.grants.phrases import is_grant, recognise_revocation
 
 _GO = r"(?:open(?: up)?|(?:go|switch|jump|head|move|navigate|take me|bring me)(?: back| over)? to|work on|focus on)"
 _DOCUMENT = r"(?:handbook|one[-\s]?pager|status report|decision log|faq|requirements(?: spec\w*| document)?|spec\w*)"
-_WRITE = r"(?:draft|write(?: up)?|prepare|produce|draw up|put together|generate|compile|create|make)"
+_WRITE = (
+    r"(?:draft|write(?: up)?|prepare|produce|draw up|put together|generate|compile|create|make"
+    r"|can i (?:get|have)(?= an? ))"
+)
 _TO_WRITE = rf"(?:{_DOCUMENT}|agenda|timeline|briefing(?: note| paper)?|brief(?= on| about))"
 # What follows may name a subject, a reader or a period. "Draft the agenda a week ahead" is a rule for people.
 _COVERING = r"(?:on|about|of|for|covering|since|from) (?!each\b|every\b)(?:(?! (?:is|are|was|were|has|must|will) ).)+"

@@ -25,7 +25,7 @@ LOOK_UP = pattern(
     r"(?:list|name (?:all|every|the)|enumerate|count|summari[sz]e|recap|explain|describe|compare|search|look (?:up|for)"
     rf"|find|show|(?:tell|remind|give|walk|talk|update|brief|fill|catch|bring) (?:me|us)(?! to\b| that\b)"
     rf"|check (?:if|whether|{_WH})"
-    rf"|i (?:(?:need|want|would like) to know|wonder|forg[eo]t {_WH}|can't remember)"
+    rf"|i (?:(?:need|want|would like) to know|wonder|forg[eo]t {_WH}|can't (?:remember|recall))"
     rf"|any(?:thing)? (?:\w+ )?(?:on|about)"
     r"|(?:the )?(?:status|history|timeline|latest) (?:of|on)|everything (?:on|about))\b"
 )
@@ -37,7 +37,7 @@ ASKS_FOR_AN_ACT = pattern(
     r"|any chance|do you mind|is it (?:possible|ok(?:ay)?)|are you able)\b"
 )
 SPECULATES = pattern(
-    r"(?:would|wouldn't|might|what if|should (?:i|we)|could we|shall we|is it worth|i wonder)\b"
+    r"(?:would|wouldn't|might|what if|should (?:i|we)|could we|shall we|is it worth|i wonder|are you)\b"
     r"|.*\b(?:do you (?:think|reckon|feel|suggest|recommend)|your (?:view|opinion|take|thoughts)|good idea)\b"
 )
 ABOUT_DECIDING = pattern(rf"(?:{_AUXILIARY}|{_MODAL}) (?:i|we|you) (?:please |just )?(?P<order>.+)")
