@@ -128,7 +128,7 @@ CASES = {
         ("personal", "What do you know about me?", Say.PERSONAL_LIST),
         ("personal", "Where did I park?", Say.PERSONAL_MATCHES),
         ("personal", "What's my shoe size?", Say.NO_PERSONAL_MATCH),
-        ("saved", "Where is my venue?", Say.ANSWER),
+        ("saved", "Where is the venue?", Say.ANSWER),
         ("confided", "What do you know about me?", Say.NOTHING_PERSONAL),
         ("personal NOTES_UNREADABLE", "What do you know about me?", Say.BROKE),
     ],
