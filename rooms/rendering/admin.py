@@ -1,7 +1,7 @@
 from django.contrib import admin
 
 from loomworks.admin import ProjectRowAdmin
-from rooms.rendering.models import Composition, Letterhead, Render, RenderFile, RenderType
+from rooms.rendering.models import Composition, Letterhead, Render, RenderFile, RenderType, Share, ShareSecret
 
 
 @admin.register(Letterhead)
@@ -39,4 +39,16 @@ class RenderFileAdmin(ProjectRowAdmin):
 class CompositionAdmin(ProjectRowAdmin):
     list_display = ("id", "engagement", "state", "created_at")
     list_filter = ("state",)
+    search_fields = ("engagement__name",)
+
+
+@admin.register(Share)
+class ShareAdmin(ProjectRowAdmin):
+    list_display = ("id", "engagement", "shared_by", "expires_at", "revoked_at")
+    search_fields = ("engagement__name",)
+
+
+@admin.register(ShareSecret)
+class ShareSecretAdmin(ProjectRowAdmin):
+    list_display = ("id", "engagement")
     search_fields = ("engagement__name",)

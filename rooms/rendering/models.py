@@ -191,3 +191,26 @@ class Composition(ProjectRow):
 
     class Meta:
         indexes = [models.Index(fields=["engagement", "state"], name="composition_by_state")]
+
+
+class Share(ProjectRow):
+    """A link by which somebody with no account reads an artifact."""
+
+    render = models.ForeignKey(Render, on_delete=models.PROTECT, related_name="shares")
+    copy = models.ForeignKey(
+        Render, on_delete=models.PROTECT, related_name="+", help_text="The reader's copy it shows."
+    )
+    shared_by = models.ForeignKey(Person, on_delete=models.PROTECT, related_name="+")
+    position = models.PositiveBigIntegerField(help_text="Of the event that made it.")
+    created_at = models.DateTimeField()
+    expires_at = models.DateTimeField()
+    revoked_at = models.DateTimeField(null=True)
+
+
+class ShareSecret(ProjectRow):
+    """The address's hash, kept apart so that an exported project carries its history but opens no link."""
+
+    exported = False
+
+    share = models.OneToOneField(Share, on_delete=models.PROTECT, related_name="secret")
+    digest = models.CharField(max_length=64, unique=True)

@@ -6,6 +6,8 @@ from rooms.rendering.api import compositions as compositions_api
 from rooms.rendering.api import confirming as confirming_api
 from rooms.rendering.api import renders as renders_api
 from rooms.rendering.api import setup as setup_api
+from rooms.rendering.sharing import api as sharing_api
+from rooms.rendering.sharing import views as sharing
 from rooms.rendering.views import artifacts, confirming, rooms, setup
 
 ROOM = f"{PROJECT}/rendering"
@@ -27,6 +29,11 @@ urlpatterns = [
     path(f"{ARTIFACT}/retire", artifacts.retire, name="retire"),
     path(f"{ARTIFACT}/seen", artifacts.seen, name="seen"),
     path(f"{ARTIFACT}/redraft", artifacts.redraft, name="redraft"),
+    path(f"{ARTIFACT}/share", sharing.share, name="share"),
+    path(f"{ROOM}/links", sharing.links, name="links"),
+    path(f"{ROOM}/links/<uuid:share_id>/revoke", sharing.revoke, name="revoke_link"),
+    path("shared/<str:token>", sharing.shared, name="shared"),
+    path("shared/<str:token>/<str:form>", sharing.shared, name="shared_file"),
     path(f"{ROOM}/reviews/<uuid:composition_id>/accept", artifacts.accept, name="accept"),
     path(f"{ROOM}/reviews/<uuid:composition_id>/revise", artifacts.revise, name="revise"),
     path(DRAFT, confirming.panel, name="confirm"),
@@ -55,6 +62,9 @@ urlpatterns = [
     path(f"{RENDER}/retire", route(renders_api.retire_render)),
     path(f"{RENDER}/seen", route(renders_api.mark_render_seen)),
     path(f"{RENDER}/redraft", route(renders_api.redraft_render)),
+    path(f"{RENDER}/shares", route(sharing_api.share_render)),
+    path(f"{PROJECT_API}/shares", route(sharing_api.list_shares)),
+    path(f"{PROJECT_API}/shares/<uuid:share_id>/revoke", route(sharing_api.revoke_share)),
     path(f"{PROJECT_API}/compositions", route(compositions_api.list_compositions)),
     path(COMPOSITION, route(compositions_api.read_composition)),
     path(f"{COMPOSITION}/accept", route(compositions_api.accept_composition)),

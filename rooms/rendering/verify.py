@@ -9,7 +9,7 @@ from loomworks.record.events import ERASURE_KINDS
 from loomworks.record.models import Event
 from loomworks.record.replay import Problem, Replay, events_of
 from rooms.rendering import events
-from rooms.rendering.models import Composition, Render, RenderFile, RenderType
+from rooms.rendering.models import Composition, Render, RenderFile, RenderType, Share
 
 
 def verify(engagement: Engagement) -> Iterator[Problem]:
@@ -19,6 +19,7 @@ def verify(engagement: Engagement) -> Iterator[Problem]:
     yield from types.compare(RenderType.objects.filter(engagement=engagement).values())
     yield from _render_problems(engagement)
     yield from _composition_problems(engagement)
+    yield from _share_problems(engagement)
 
 
 def _render_problems(engagement: Engagement) -> Iterator[Problem]:
@@ -74,3 +75,13 @@ def _composition_problems(engagement: Engagement) -> Iterator[Problem]:
             reviews.set(event, state=event.data["state"], **decided)
     finished = Composition.objects.filter(engagement=engagement).exclude(state=Composition.State.REVIEWING)
     yield from reviews.compare(finished.values())
+
+
+def _share_problems(engagement: Engagement) -> Iterator[Problem]:
+    shares = Replay("link")
+    for event in events_of(engagement, events.SHARED, events.SHARE_REVOKED):
+        if event.kind == events.SHARED.name:
+            shares.set(event, **event.data, shared_by_id=event.actor_id, position=event.position, revoked_at=None)
+        else:
+            shares.set(event, revoked_at=event.at)
+    yield from shares.compare(Share.objects.filter(engagement=engagement).values())

@@ -11,7 +11,11 @@ OPERATORS_OWN = r"/(agents|credentials|invitations|export|export/archive)(/\*/re
 READS = {
     Right.MANAGE: [OPERATORS_OWN],
     # A form takes the right that sending it takes.
-    Right.DECIDE: [r"/notes/\*/move", r"/rendering/kinds/.+", r"/shaping/(types/.+|shapings/\*|drafts/\*/blocks/\*)"],
+    Right.DECIDE: [
+        r"/notes/\*/move",
+        r"/rendering/(kinds/.+|artifacts/\*/share)",
+        r"/shaping/(types/.+|shapings/\*|drafts/\*/blocks/\*)",
+    ],
     Right.ADD: [r"/import-memory", r"/notes/\*/edit"],
 }
 WRITES = {
@@ -38,7 +42,7 @@ WRITES = {
         r"/(files|jobs)/\*/retry",
         r"/(files|uploads)/\*/hold-again",
     ],
-    Right.READ: [r"/(answers|ask|leave|tags)", r"/checks(/file|/\*/forget)?"],
+    Right.READ: [r"/(shares|rendering/links)/\*/revoke", r"/(answers|ask|leave|tags)", r"/checks(/file|/\*/forget)?"],
 }
 
 
