@@ -16,6 +16,7 @@ from loomworks.record.sessions import authorship
 from loomworks.record.vocabulary import EventKind
 from loomworks.text import clean_line, clean_text, refuse_unstorable
 from rooms.memory import events, transitions
+from rooms.memory.cells import cells_after_edit
 from rooms.memory.inheritance import restate_internal
 from rooms.memory.models import (
     Assertion,
@@ -296,8 +297,11 @@ def _layout_after_edit(old: AssertionVersion, content: str) -> dict[str, Any]:
     """Keep what the edit left true."""
     if content == old.content:
         return old.layout
+    if "cells" in old.layout:
+        cells = cells_after_edit(old.content, old.layout["cells"], content)
+        return {"form": "row", "cells": cells} if cells else {}
     lead_in = old.content[: old.layout.get("lead_in", 0)]
-    if "cells" in old.layout or not content.startswith(lead_in) or content == lead_in.strip():
+    if not content.startswith(lead_in) or content == lead_in.strip():
         return {}
     layout = {key: value for key, value in old.layout.items() if key not in {"links", "field", "speaker", "checked"}}
     if links := [link for link in old.layout.get("links", []) if content.startswith(old.content[: link[3] + 1])]:
