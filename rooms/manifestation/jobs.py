@@ -54,11 +54,12 @@ def derive_manifestation(run: JobRun) -> None:
         if not found.exists():
             return
         manifestation.note_count, manifestation.group_count = len(notes), len(groups)
+        # One that was rearranged again meanwhile still holds somebody's work.
+        if arranged and previews_of(run.engagement).filter(id=arranged.id, version=arranged.version).exists():
+            delete_preview(arranged)
         if actor is None:
             manifestation.state = Manifestation.State.PREVIEW
             manifestation.save()
-            if arranged and previews_of(run.engagement).filter(id=arranged.id).exists():
-                delete_preview(arranged)
             return
         record_derived(manifestation, actor)
         notify(

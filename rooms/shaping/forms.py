@@ -3,11 +3,12 @@ from typing import Any
 
 from django import forms
 
+from loomworks.language.dates import long_date
 from rooms.memory.models import Force
 from rooms.shaping.composing.declared import FORMS, TAKES
 from rooms.shaping.decisions.declaring import LONGEST_SECTION, MOST_SECTIONS
 from rooms.shaping.decisions.editing import ADDABLE_KINDS
-from rooms.shaping.models import Shaping
+from rooms.shaping.models import ABOUT_LIMIT, Shaping
 
 SELECTION = ("words", "without", "sources", "forces")
 
@@ -36,8 +37,25 @@ class NumbersField(forms.CharField):
 
 class DraftForm(forms.Form):
     shaping = forms.UUIDField()
-    since = forms.DateField(required=False)
+    about = forms.CharField(required=False)
+    period = forms.CharField(required=False)
     manifestation = forms.UUIDField(required=False)
+
+
+class PrefillForm(forms.Form):
+    """What a search, a timeline or a register passes to the form for a new draft."""
+
+    type = forms.CharField(required=False)
+    about = forms.CharField(required=False)
+    period = forms.CharField(required=False)
+    since = forms.DateField(required=False)
+    until = forms.DateField(required=False)
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        since, until = (data.get(name) and long_date(data[name]) for name in ("since", "until"))
+        days = f"{since} to {until}" if since and until else f"since {since}" if since else until and f"until {until}"
+        return data | {"about": data.get("about", "")[:ABOUT_LIMIT], "period": data.get("period") or days or ""}
 
 
 class SeenForm(forms.Form):

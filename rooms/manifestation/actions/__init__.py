@@ -16,6 +16,7 @@ from loomworks.record.models import Event
 from rooms.manifestation import events
 from rooms.manifestation.models import Manifestation, Placement
 from rooms.manifestation.selectors import (
+    arranged_preview,
     deriving_now,
     get_manifestation,
     is_current,
@@ -30,22 +31,28 @@ JOB = "derive_manifestation"
 
 
 def request_manifestation(*, engagement: Engagement, actor: ActorRef, afresh: bool = False) -> Manifestation:
-    """Preview and derive in one step. Asking again while the same snapshot is being derived gives that one."""
+    """Derive in one step, keeping whatever this person arranged in a preview.
+
+    Asking again while the same snapshot is being derived gives that one.
+    """
     with writing(engagement=engagement, actor=actor, right=Right.WORK):
         manifestation = _new(engagement, actor, Manifestation.State.DERIVING, afresh)
         running = deriving_now(engagement)
-        if running and (running.position, running.afresh) == (manifestation.position, afresh):
+        arranged = None if afresh else arranged_preview(engagement, actor.responsible)
+        if running and _is_the_same(running, manifestation, arranged):
             return running
         cause = _number(manifestation, actor)
-        _queue(manifestation, cause, f"Deriving snapshot {manifestation.address}")
+        _queue(manifestation, cause, f"Deriving snapshot {manifestation.address}", arranged)
     return manifestation
 
 
 def current_manifestation(*, engagement: Engagement, actor: ActorRef) -> Manifestation:
-    """The latest snapshot if Memory has not moved since, or else a new one, still deriving."""
+    """The latest snapshot if nothing has moved or been rearranged since, or else a new one, still deriving."""
     with writing(engagement=engagement, actor=actor, right=Right.WORK):
         latest = latest_manifestation(engagement)
-        return latest if latest and is_current(latest) else request_manifestation(engagement=engagement, actor=actor)
+        if latest and is_current(latest) and not arranged_preview(engagement, actor.responsible):
+            return latest
+        return request_manifestation(engagement=engagement, actor=actor)
 
 
 def request_preview(*, engagement: Engagement, actor: ActorRef, afresh: bool = False) -> Manifestation:
@@ -53,14 +60,14 @@ def request_preview(*, engagement: Engagement, actor: ActorRef, afresh: bool = F
     with writing(engagement=engagement, actor=actor, right=Right.WORK):
         preview = _new(engagement, actor, Manifestation.State.PREVIEWING, afresh)
         mine = previews_of(engagement).filter(requested_by=actor.responsible)
-        arranged = None if afresh else mine.filter(state=Manifestation.State.PREVIEW, arranged=True).first()
+        arranged = None if afresh else arranged_preview(engagement, actor.responsible)
         for earlier in mine.exclude(id=arranged.id) if arranged else mine:
             delete_preview(earlier)
         # With no event of its own, the work rests on the one that made this person a member.
         membership = live_memberships(actor.responsible).get(engagement=engagement)
         cause = Event.objects.filter(subject_id=membership.id).latest("position")
         cause.responsible = actor.responsible
-        _queue(preview, cause, "Preparing a preview", arranged.id if arranged else None)
+        _queue(preview, cause, "Preparing a preview", arranged)
     return preview
 
 
@@ -157,9 +164,18 @@ def _number(manifestation: Manifestation, actor: ActorRef) -> Event:
     )
 
 
-def _queue(manifestation: Manifestation, cause: Event, label: str, arranged_id: UUID | None = None) -> None:
-    payload = {"arranged_preview": str(arranged_id)} if arranged_id else {}
-    url = snapshot_url(manifestation)
+def _is_the_same(running: Manifestation, asked: Manifestation, arranged: Manifestation | None) -> bool:
+    if arranged and not (running.job and running.job.payload == _payload(arranged)):
+        return False
+    return (running.position, running.afresh) == (asked.position, asked.afresh)
+
+
+def _payload(arranged: Manifestation | None) -> dict[str, str]:
+    return {"arranged_preview": str(arranged.id)} if arranged else {}
+
+
+def _queue(manifestation: Manifestation, cause: Event, label: str, arranged: Manifestation | None) -> None:
+    url, payload = snapshot_url(manifestation), _payload(arranged)
     manifestation.job = enqueue(
         kind=JOB, cause=cause, label=label, subject_id=manifestation.id, url=url, payload=payload
     )

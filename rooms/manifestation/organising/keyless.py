@@ -42,7 +42,7 @@ def organise(notes: list[Note], embed: Embed, embed_texts: EmbedTexts | None = N
             groups.append(_whole_source(own))
         else:
             groups += _by_topic(own, embed, embed_texts, parents)
-    return groups + _by_topic(loose, embed, embed_texts, ("Other notes",) if groups and len(loose) > 7 else ())
+    return groups + _by_topic(loose, embed, embed_texts, ())
 
 
 def _series_name(notes: list[Note]) -> str:

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.db.models import Count, Prefetch, QuerySet
 
+from loomworks.accounts.models import Person
 from loomworks.engagements.models import Engagement
 from loomworks.errors import NotFound
 from loomworks.jobs.models import ACTIVE_STATES
@@ -45,6 +46,11 @@ def history_of(engagement: Engagement) -> QuerySet[Manifestation]:
 def previews_of(engagement: Engagement) -> QuerySet[Manifestation]:
     found = Manifestation.objects.filter(engagement=engagement, number=None)
     return found.select_related("job", "requested_by").order_by("-created_at")
+
+
+def arranged_preview(engagement: Engagement, person: Person) -> Manifestation | None:
+    """Theirs, if they have rearranged it and not yet derived it."""
+    return previews_of(engagement).filter(requested_by=person, state=Manifestation.State.PREVIEW, arranged=True).first()
 
 
 def latest_manifestation(engagement: Engagement) -> Manifestation | None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from django.db.models import QuerySet
 
 from rooms.manifestation.models import Manifestation, ManifestationGroup
+from rooms.manifestation.organising.chapters import with_whole_chapters
 from rooms.manifestation.organising.material import Group, Note
 from rooms.memory.models import CORRECTIONS, AssertionVersion
 
@@ -46,7 +47,8 @@ def arrangement_of(manifestation: Manifestation, notes: list[Note] | None = None
     for group_id, assertion_id in placements.order_by("place").values_list("group_id", "assertion_id"):
         if assertion_id in by_id:
             groups[group_id].notes.append(by_id[assertion_id])
-    return [group for group in groups.values() if group.notes]
+    filled = [group for group in groups.values() if group.notes]
+    return with_whole_chapters(filled) if manifestation.arranged else filled
 
 
 def ended_notes(manifestation: Manifestation) -> list[Note]:

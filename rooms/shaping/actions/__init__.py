@@ -22,6 +22,7 @@ from rooms.manifestation.models import FAILED, Manifestation
 from rooms.manifestation.selectors import deriving_now, get_manifestation, latest_manifestation
 from rooms.shaping import events
 from rooms.shaping.actions.builtin import declare_default_types
+from rooms.shaping.actions.periods import PERIOD_LIMIT, read_period
 from rooms.shaping.composing.builtin import STATUS_REPORT
 from rooms.shaping.models import ABOUT_LIMIT, Shape, Shaping
 from rooms.shaping.selectors import get_shape, get_shape_type, get_shaping, shapes_of, shapings_of
@@ -37,31 +38,36 @@ def request_shape(
     shape_type: str = "",
     shaping_id: UUID | None = None,
     manifestation_id: UUID | None = None,
-    derive: bool = False,
+    derive: bool = True,
     about: str = "",
+    period: str = "",
     since: date | None = None,
     until: date | None = None,
 ) -> Shape:
-    """Draft a type (by its key) or a shaping, against the latest snapshot unless another is named.
+    """Draft a type (by its key) or a shaping. `period` is in everyday words, in place of `since` and `until`.
 
-    The snapshot may still be deriving. With `derive`, a new one is made first if Memory has moved.
+    Unless a snapshot is named or `derive` is off, one is derived on the way if there is none or Memory has moved.
     """
     about = clean_line(about, name="The subject", limit=ABOUT_LIMIT, required=False)
+    if period := clean_line(period, name="The period", limit=PERIOD_LIMIT, required=False):
+        if since or until:
+            raise Invalid("Give the period in words or as since and until, and not both.")
+        since, until = read_period(period, today=timezone.localdate(timezone=ZoneInfo(actor.responsible.time_zone)))
     with writing(engagement=engagement, actor=actor, right=Right.WORK):
         declare_default_types(engagement=engagement, actor=actor)
         shaping = _shaping(engagement, shape_type, shaping_id)
         alike = shaping.shapes.filter(about__iexact=about, until=until).order_by("-number")
         earlier = alike.filter(state__in=(Shape.State.PENDING, Shape.State.CONFIRMED))
-        period = _chosen_period(engagement, actor, since, until)
+        days = _chosen_period(engagement, actor, since, until)
         # What a person wrote about one subject or period does not belong in a document on another.
         follows = earlier.filter(since=since).first()
         if shaping.shape_type.built_in_key == STATUS_REPORT:
             if not (since or until):
-                period = _period_after(_last_sent(earlier), actor)
-            same = {name: period.get(name) for name in ("since", "since_position")}
+                days = _period_after(_last_sent(earlier), actor)
+            same = {name: days.get(name) for name in ("since", "since_position")}
             follows = earlier.filter(**same, state=Shape.State.PENDING).first()
         manifestation = _manifestation(engagement, actor, manifestation_id, derive)
-        return _request(shaping, manifestation, actor, follows=follows, about=about, **period)
+        return _request(shaping, manifestation, actor, follows=follows, about=about, **days)
 
 
 def request_revision(

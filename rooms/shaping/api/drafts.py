@@ -71,9 +71,10 @@ class ShapeFilterSerializer(serializers.Serializer):
 class NewShapeSerializer(serializers.Serializer):
     shape_type = serializers.CharField(required=False, max_length=64, help_text="A type's key. Or give shaping_id.")
     shaping_id = serializers.UUIDField(required=False)
-    manifestation_id = serializers.UUIDField(required=False, help_text="By default, the latest.")
-    derive = serializers.BooleanField(default=False, help_text="Derive a snapshot first if Memory has moved.")
+    manifestation_id = serializers.UUIDField(required=False, help_text="By default, one of today's Memory.")
+    derive = serializers.BooleanField(default=True, help_text="False uses the latest snapshot, even if it is behind.")
     about = serializers.CharField(required=False, allow_blank=True, help_text="Its subject, such as PEP 703.")
+    period = serializers.CharField(required=False, allow_blank=True, help_text="In words, such as last quarter.")
     since = serializers.DateField(required=False, help_text="The first day of its period, by when things were said.")
     until = serializers.DateField(required=False, help_text="The last day of its period.")
 

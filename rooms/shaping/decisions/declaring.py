@@ -37,6 +37,7 @@ def declare_shape_type(*, engagement: Engagement, actor: ActorRef, fields: Field
             raise Conflict(f"A project can have {MOST_TYPES} types of document.")
         shape_type = ShapeType(engagement=engagement, place=len(keys))
         _define(shape_type, {"name": "", "sections": [], **fields})
+        _refuse_namesake(shape_type)
         base = slugify(shape_type.name).replace("-", "_")[:50] or "type"
         shape_type.key = next(
             key for key in (base, *(f"{base}_{n}" for n in range(2, len(keys) + 3))) if key not in keys
@@ -53,9 +54,13 @@ def change_shape_type(
         shape_type = get_shape_type_by_id(engagement=engagement, shape_type_id=shape_type_id)
         if shape_type.built_in and fields.get("sections"):
             raise Invalid("A built-in type has its own sections. Declare a new type to choose others.")
+        old_name = shape_type.name
         _change(
             shape_type, actor, version, {k: v for k, v in fields.items() if k != "sections" or not shape_type.built_in}
         )
+        # Cards and titles show the shaping's name, which is the type's until somebody gives it another.
+        for shaping in shape_type.shapings.filter(is_default=True, name=old_name):
+            _change(shaping, actor, shaping.version, {"name": shape_type.name})
     return shape_type
 
 
@@ -66,6 +71,7 @@ def create_shaping(*, engagement: Engagement, actor: ActorRef, shape_type: str, 
             raise Conflict(f"A project can have {MOST_SHAPINGS} shapings.")
         shaping = Shaping(engagement=engagement, shape_type=get_shape_type(engagement=engagement, key=shape_type))
         _define(shaping, {"name": "", **fields})
+        _refuse_namesake(shaping)
         _record(shaping, actor)
     return shaping
 
@@ -95,11 +101,26 @@ def _change(recipe: ShapeType | Shaping, actor: ActorRef, version: int, fields: 
     if recipe.version != version:
         detail = f"“{recipe}” is now at version {recipe.version}, and you saw version {version}. Look at it again."
         raise Conflict(detail, code="stale_version")
-    before = definition_of(recipe)
+    before, old_name = definition_of(recipe), recipe.name
     _define(recipe, fields)
+    if recipe.name != old_name:
+        _refuse_namesake(recipe)
     if definition_of(recipe) != before:
         recipe.version += 1
         _record(recipe, actor)
+
+
+def _refuse_namesake(recipe: ShapeType | Shaping) -> None:
+    """Two cards with one name may differ in who reads them, and nobody could tell which keeps internal notes."""
+    types, shapings = shape_types_of(recipe.engagement), shapings_of(recipe.engagement)
+    if isinstance(recipe, ShapeType):
+        types, shapings = types.exclude(id=recipe.id), shapings.exclude(shape_type=recipe.id, is_default=True)
+    else:
+        types = types.exclude(id=recipe.shape_type_id) if recipe.is_default else types
+        shapings = shapings.exclude(id=recipe.id)
+    taken = (*types.values_list("name", flat=True), *shapings.values_list("name", flat=True))
+    if recipe.name.casefold() in map(str.casefold, taken):
+        raise Conflict(f"There is already a document called “{recipe.name}”. Choose another name.", code="name_taken")
 
 
 def _define(recipe: ShapeType | Shaping, fields: Fields) -> None:
