@@ -93,7 +93,8 @@ def _crowd(people: int) -> list[object]:
         with ThreadPoolExecutor(people) as pool:
             list(pool.map(ask, range(CROWD_NOTES - 4, CROWD_NOTES)))  # Each process loads its models.
             alone = [_page(client, project) for _ in range(20)]
-            start, meanwhile = time.perf_counter(), []
+            meanwhile: list[float] = []
+            start = time.perf_counter()
             asking = [pool.submit(ask, number) for number in range(people)]
             while not meanwhile or not all(each.done() for each in asking):
                 meanwhile.append(_page(client, project))

@@ -54,9 +54,9 @@ def find_copies(sought: Sought) -> Iterator[Copy]:
             for match, excerpt in list(sought.matches(turn.id, words, only=only))[:1]:
                 yield Copy(row, remove, "Your conversation", excerpt, match, turn.person_id)
     if sought.everything:
-        for turn in theirs.exclude(buttons=[]).only("buttons").iterator(chunk_size=500):
-            if _other_buttons(turn, project) != turn.buttons:
-                yield Copy((Turn, turn.id), partial(_drop_buttons, turn.id))
+        for offer in theirs.exclude(buttons=[]).only("buttons").iterator(chunk_size=500):
+            if _other_buttons(offer, project) != offer.buttons:
+                yield Copy((Turn, offer.id), partial(_drop_buttons, offer.id))
 
 
 class _MadeFrom:

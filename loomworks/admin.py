@@ -42,10 +42,10 @@ class ReadOnlyAdmin(FilteredAdmin):
     plain_columns: Sequence[str] = ()  # Columns and properties whose text is Loomworks' own, such as a kind or a hash.
     show_full_result_count = False
 
-    def get_list_display(self, request: HttpRequest) -> list[str]:
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
         return self._shown(map(str, self.list_display)) or ["pk"]
 
-    def get_fields(self, request: HttpRequest, obj: Model | None = None) -> list[str]:
+    def get_fields(self, request: HttpRequest, obj: Model | None = None) -> list[Any]:
         every = [field.name for field in self.opts.concrete_fields if field.name not in (self.exclude or ())]
         return self._shown(map(str, self.fields or every))
 
@@ -77,7 +77,7 @@ class ReadOnlyAdmin(FilteredAdmin):
             field = get_fields_from_path(self.model, path)[-1]
         except (FieldDoesNotExist, NotRelationField):
             return False
-        if field.is_relation:
+        if field.related_model:
             return field.related_model._meta.label in NAMED
         return isinstance(field, WORDLESS) or bool(field.choices) or field.model._meta.label in NAMED
 

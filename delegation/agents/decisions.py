@@ -34,7 +34,7 @@ def issue_credential(
     with deciding(engagement=engagement, actor=actor, right=Right.MANAGE):
         if engagement.is_personal:
             raise Forbidden("Your space is never shared, not even with an agent. Open a project.")
-        if Credential.objects.filter(id=credential_id).exists():
+        if credential_id and Credential.objects.filter(id=credential_id).exists():
             raise Conflict("That token was already issued, and cannot be shown again. If it is lost, revoke it.")
         agent = AgentIdentity.objects.create(engagement=engagement, role="credential", name=name)
         credential_id, expires_at = credential_id or uuid4(), timezone.now() + timedelta(days=days)

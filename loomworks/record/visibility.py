@@ -7,7 +7,7 @@ Until a door names the viewer nobody is, as in a job or a command: code that for
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from typing import Any, ClassVar, Literal, TypeVar
+from typing import Any, Literal, TypeVar
 from uuid import UUID
 
 from django.db import models
@@ -51,7 +51,7 @@ def visible(*owners: str) -> Q:
 class Visible(models.Manager[Row]):
     """The default manager of a model that lists, in `owner_lookups`, the ways from a row to whoever owns it."""
 
-    model: ClassVar[Any]
+    model: Any
 
     def get_queryset(self) -> QuerySet[Row]:
         return super().get_queryset().filter(visible(*self.model.owner_lookups))

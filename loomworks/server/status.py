@@ -112,7 +112,7 @@ def _claude() -> Finding:
     return True, f"A key is set: {settings.CLASSIFY_MODEL} classifies and {settings.WRITE_MODEL} writes. {tried}"
 
 
-PROBES = {
+PROBES: dict[str, Callable[[], Finding]] = {
     "Database": _database,
     "Broker": _broker,
     "Workers": _workers,

@@ -122,4 +122,4 @@ def _point_at_each_other(group: list[type[models.Model]]) -> bool:
 def _delete(model: type[models.Model], ids: list[UUID]) -> None:
     """Without Django's search for dependent rows, which have gone already."""
     for chunk in chunks(ids):
-        model._base_manager.filter(pk__in=chunk)._raw_delete(connection.alias)  # type: ignore[attr-defined]
+        model._base_manager.filter(pk__in=chunk)._raw_delete(connection.alias)

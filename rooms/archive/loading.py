@@ -103,7 +103,7 @@ def load_tables(bundle: ZipFile, manifest: dict[str, Any], storing: Storing) -> 
         for model in group:
             inner = [link.attname for link in tables.columns(model, models.ForeignKey) if link.related_model in group]
             for batch in paced(tables.read_table(bundle, model)):
-                free = []
+                free: list[Any] = []
                 for row in batch:
                     (entangled[model] if any(map(row.get, inner)) else free).append(_instance(model, row))
                 with storing():

@@ -43,7 +43,7 @@ def renders(*, with_marks: bool = True) -> QuerySet[Render]:
     later_edition = Q(LIVE, shape=OuterRef("shape"), number__gt=OuterRef("number"))
     newer = Render.objects.filter(later_draft | later_edition, shape__shaping=OuterRef("shape__shaping"))
     related = ("engagement", "shape__manifestation", "shape__shape_type", "render_type", "job", "composition")
-    found = Render.objects.select_related(*related).order_by("-created_at", "-number")
+    found: Any = Render.objects.select_related(*related).order_by("-created_at", "-number")
     found = found.annotate(now_internal=_marked_since() if with_marks else Value(0), is_newest=~Exists(newer))
     return found.annotate(changed_notes=_count(changed) + F("now_internal"))
 

@@ -111,7 +111,7 @@ def _whole_project(engagement: Engagement) -> list[Item]:
     return [
         Item(place, f"{count:,}")
         for place, model in {"Original files": Upload, "Drafts": Shape, "Artifacts": Render}.items()
-        if (count := model.objects.filter(engagement=engagement).count())
+        if (count := model._default_manager.filter(engagement=engagement).count())
     ]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 from uuid import UUID
 
 from loomworks.engagements.models import Engagement
@@ -65,7 +66,7 @@ def survey(engagement: Engagement, target: Target, choices: Choices) -> Survey:
         sought = Sought(engagement, everything=True, secrets=named, context=(target.name,))
         return Survey(sought, Assertion.objects.filter(engagement=engagement).count())
     is_file = isinstance(target, Source)
-    own = set(Assertion.objects.filter(source=target).values_list("id", flat=True)) if is_file else {target.id}
+    own = set(Assertion.objects.filter(source=target.id).values_list("id", flat=True)) if is_file else {target.id}
     ids = _with_their_facts(own)
     passages, context = _words_of(ids)
     keys = sorted({key for text in (*passages, *(context if is_file else ())) for key in keys_in(text)})
@@ -122,7 +123,8 @@ def _with_their_facts(ids: set[UUID]) -> set[UUID]:
 
 def _words_of(ids: Iterable[UUID]) -> tuple[set[str], set[str]]:
     """The notes' words in every version, and their headings and sources' names."""
-    passages, context = set(), set()
+    passages: set[str] = set()
+    context: set[str] = set()
     for chunk in chunks(ids):
         versions = AssertionVersion.objects.filter(assertion__in=chunk).exclude(text__salt="")
         for text, layout, heading, source in versions.values_list(
@@ -147,7 +149,8 @@ def _read_other_notes(
         versions = versions.exclude(id__in=left_elsewhere(source_id).values("id"))
     columns = ("assertion", "status__display_number", "text__body", "assertion__heading", "assertion__source__name")
     shared: set[str] = set()
-    repeating, only_secret, more_than_secret, above = {}, {}, set(), set()
+    above: set[Any] = set()
+    repeating, only_secret, more_than_secret = {}, {}, set()
     for note_id, number, text, heading, source in versions.values_list(*columns).iterator(chunk_size=2_000):
         if note_id in ids:
             continue

@@ -24,7 +24,7 @@ State = TextCheck.State
 
 
 def check_long_text(run: JobRun) -> None:
-    row = TextCheck.objects.filter(id=run.job.subject_id, state=State.CHECKING)
+    row = TextCheck.objects.filter(id=str(run.job.subject_id), state=State.CHECKING)
     if (check := row.first()) is None:
         return
     if check.file is not None:

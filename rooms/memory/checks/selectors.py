@@ -1,6 +1,7 @@
 """Reads of stored checks. The caller has already been given `Access` to the engagement."""
 
 from collections.abc import Sequence
+from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -35,6 +36,6 @@ def report_of(check: TextCheck) -> Report:
     return Report(sentences, len(check.sentences), check.state, check.id, check.name, check.error, check.remarks)
 
 
-def named_notes(engagement: Engagement, note_ids: Sequence[UUID | str] | None) -> list[AssertionVersion] | None:
+def named_notes(engagement: Engagement, note_ids: Sequence[Any] | None) -> list[AssertionVersion] | None:
     """Those of the notes that are saved. None stands for the whole record."""
     return None if note_ids is None else list(standing_versions(engagement).filter(assertion__in=note_ids))

@@ -117,12 +117,12 @@ class _Days:
         rows = DayCorrection.objects.filter(engagement=engagement).exclude(said_on=None)
         self.own = {row.id: row.day for row in rows.filter(id__in=[*note_ids, *filter(None, source_ids)])}
         of_sections = rows.filter(source__in=source_ids - {None}, depth__isnull=False)
-        self.sections = {
+        self.sections: dict[tuple[UUID | None, tuple[str, ...]], Day] = {
             (source_id, tuple(heading[:depth])): Day(said_on, precision)
             for source_id, heading, depth, said_on, precision in of_sections.values_list(
                 "source", "assertion__heading", "depth", "said_on", "precision"
             ).distinct()
-            if len(heading) >= depth
+            if said_on and depth is not None and len(heading) >= depth
         }
 
     def given(self, version: AssertionVersion) -> Day | None:

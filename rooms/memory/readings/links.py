@@ -82,9 +82,9 @@ def _around(found: QuerySet[Row], rows: Sequence[Entry] | Sequence[Reading]) -> 
     if not (days := [row.said_on for row in rows if row.said_on]):
         return []
     first = max(min(days), date.min + LONGEST_SILENCE) - LONGEST_SILENCE
-    earlier = found.filter(said_on__range=(first, max(days))).order_by("-said_on")
-    later = found.filter(said_on__gt=max(days), said_on__lte=max(days) + LONGEST_SILENCE).order_by("said_on")
-    return [*reversed(earlier[:MOST_COMPARED]), *later[: MOST_COMPARED // 4]]
+    earlier: QuerySet[Row] = found.filter(said_on__range=(first, max(days))).order_by("-said_on")
+    later: QuerySet[Row] = found.filter(said_on__gt=max(days), said_on__lte=max(days) + LONGEST_SILENCE)
+    return [*reversed(earlier[:MOST_COMPARED]), *later.order_by("said_on")[: MOST_COMPARED // 4]]
 
 
 def _families(engagement: Engagement, new: list[Entry]) -> dict[UUID, list[Entry]]:

@@ -26,7 +26,7 @@ class Members:
                 self.by_name[form].add(person.id)
 
     def named(self, owner: str) -> list[UUID]:
-        found = []
+        found: list[UUID] = []
         for name in filter(None, re.split(r",? and |, ?| ?[&/+] ?", owner)):
             plain = name if len(name) == 2 and name.isupper() else _plain(name)
             titled = self.by_surname.get(plain) if TITLES.match(fold(name)) else None

@@ -193,7 +193,7 @@ def _later_decisions(decisions: Sequence[Entry]) -> dict[UUID, Entry]:
     dated = Entry.objects.filter(id__in=[each.id for each in decisions if each.said_on])
     last = dict(dated.annotate(last=Subquery(after.values("id")[:1])).values_list("id", "last"))
     found = {each.id: each for each in load([id for id in last.values() if id])}
-    pairs = ((each, found.get(last.get(each.id))) for each in decisions)
+    pairs = ((each, found.get(last[each.id]) if each.id in last else None) for each in decisions)
     return {
         each.id: later
         for each, later in pairs

@@ -1,6 +1,7 @@
 """Search by the meaning of single sentences, in any language."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
+from typing import Any
 from uuid import UUID
 
 import numpy as np
@@ -35,8 +36,8 @@ def nearest_in_any_language(
 
 def sentence_vectors(versions: Sequence[AssertionVersion], *, embedder: Embedder) -> list[Vectors]:
     """For each of one project's saved versions, a unit row for each sentence. What is not stored is embedded here."""
-    positions = [version.status.committed_position for version in versions]
-    stored: dict[Hashable, bytes] = {}
+    positions: list[Any] = [version.status.committed_position for version in versions]
+    stored: dict[int, Any] = {}
     if versions and IndexState.objects.filter(engagement=versions[0].engagement_id, sentence_model=embedder.name):
         rows = SentenceVectors.objects.filter(engagement=versions[0].engagement_id, position__in=positions)
         stored = dict(rows.values_list("position", "rows"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from functools import cache
+from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -12,7 +13,7 @@ RELATED = ("text", "status", "assertion__source", "author_person", "author_agent
 NEVER_SHOWN = ("password", "email", "last_login", "date_joined", "is_staff", "is_superuser")
 
 
-def load_versions(engagement_id: UUID, positions: Sequence[Hashable]) -> dict[Hashable, AssertionVersion]:
+def load_versions(engagement_id: UUID, positions: Sequence[Any]) -> dict[Hashable, AssertionVersion]:
     """The versions that were saved at these positions."""
     if not positions:
         return {}
@@ -23,5 +24,5 @@ def load_versions(engagement_id: UUID, positions: Sequence[Hashable]) -> dict[Ha
 @cache
 def _shown() -> QuerySet[AssertionVersion]:
     # One query serves every viewer, since a note that was saved is never private.
-    versions = QuerySet(AssertionVersion).select_related(*RELATED)
+    versions: QuerySet[AssertionVersion] = QuerySet(AssertionVersion).select_related(*RELATED)
     return versions.defer("reading__as_read", *(f"author_person__{name}" for name in NEVER_SHOWN)).order_by()

@@ -45,7 +45,7 @@ def _address(page: str, search: QueryDict) -> str:
     for name in ("q", *(f"{PREFIX}-{name}" for name in FilterForm.base_fields)):
         query.pop(name, None)
         if search.get(name):
-            query[name] = search[name]
+            query[name] = str(search[name])
     return f"/{parts.path.lstrip('/')}?{query.urlencode()}".rstrip("?")
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from typing import Any
 
 import numpy as np
 
@@ -130,7 +131,7 @@ def _candidates(engagement: Engagement, about: Subject) -> tuple[list[Hashable],
         holding = [{slot for term in any_of for slot in index.occurrences(term, view)[0]} for any_of in about.spellings]
         slots = sorted((set.union if about.identifiers else set.intersection)(*holding)) if holding else []
         above = kept = np.array(slots[-MOST_NOTES:], int)
-        following = {}
+        following: dict[Hashable, Hashable] = {}
         for _ in range(NOTES_FOLLOWED):
             below = view.neighbours[1][above]
             above, below = above[below != NONE], below[below != NONE]
@@ -139,7 +140,7 @@ def _candidates(engagement: Engagement, about: Subject) -> tuple[list[Hashable],
         return [index.keys[slot] for slot in kept], following, len(slots) <= MOST_NOTES
 
 
-def _load(engagement: Engagement, positions: Iterable[Hashable]) -> dict[Hashable, AssertionVersion]:
+def _load(engagement: Engagement, positions: Iterable[Any]) -> dict[Hashable, AssertionVersion]:
     wanted, saved = list(positions), all_versions().filter(status__engagement=engagement)
     return {
         version.status.committed_position: version

@@ -42,7 +42,8 @@ def refile_upload(*, engagement: Engagement, actor: ActorRef, upload_id: UUID, f
 
 def _other_file(upload: Upload, filing: Filing) -> Upload:
     """The newest version of the file that this one is to join or to leave."""
-    home = upload.source_id if filing == Filing.SEPARATE else upload.compared_with and upload.compared_with.source_id
+    joined = upload.compared_with.source_id if upload.compared_with else None
+    home = upload.source_id if filing == Filing.SEPARATE else joined
     other = (
         filed_uploads().filter(source=home).exclude(id=upload.id).exclude(file_name__salt="").order_by("number").last()
     )

@@ -52,8 +52,9 @@ class Command(BaseCommand):
         unannounced = bool(web)
         try:
             while not stopping.is_set():
-                for child in (*web, *workers, fetcher):
+                for child in (*web, *workers):
                     child.keep_running()
+                fetcher.keep_running()
                 if unannounced and _is_listening(local_host, port):
                     self.announce(
                         f"http://[{local_host}]:{port}" if ":" in local_host else f"http://{local_host}:{port}"

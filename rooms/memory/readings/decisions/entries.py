@@ -118,8 +118,9 @@ def decline_suggestion(*, engagement: Engagement, actor: ActorRef, suggestion_id
     with deciding(engagement=engagement, actor=actor):
         suggestion = _suggestion(engagement, suggestion_id)
         earlier, later = suggestion.entry.version, suggestion.later.assertion_id
-        pair = {"engagement": engagement, "assertion_id": earlier.assertion_id, "later_id": later}
-        row, is_new = DeclinedSuggestion.objects.get_or_create(**pair)
+        row, is_new = DeclinedSuggestion.objects.get_or_create(
+            engagement=engagement, assertion_id=earlier.assertion_id, later_id=later
+        )
         if is_new:
             data = {"id": row.id, "number": earlier.display_number, "later": later}
             append_event(

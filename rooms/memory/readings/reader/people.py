@@ -94,8 +94,8 @@ def undertakings(sentence: str) -> Iterator[Undertaking]:
         return
     for match in _ASKED.finditer(sentence):
         yield Undertaking(match.start("who"), match["who"], "asked to", match["verb"])
-    if (match := _GOES_ON.match(sentence)) and (who := _name(match["who"])):
-        yield Undertaking(match.end("who") - len(who), who, "will", match["verb"])
+    if (goes_on := _GOES_ON.match(sentence)) and (who := _name(goes_on["who"])):
+        yield Undertaking(goes_on.end("who") - len(who), who, "will", goes_on["verb"])
     for match in _UNDERTAKES.finditer(sentence):
         who, how = _name(match["who"], pronouns=True), "will" if match["short"] else match["how"]
         before = sentence[: match.end("who") - len(who)].rstrip()

@@ -62,10 +62,10 @@ def _chart(chart: Element, source: Source) -> Iterator[Block]:
             by_categories.setdefault(tuple(categories.items()), []).append((name, values))
     if not by_categories:
         source.warn("A chart keeps no figures of its own, so it was left out.")
-    for categories, columns in by_categories.items():
+    for labels, columns in by_categories.items():
         points = sorted({point for _, values in columns for point in values})
         check_size(rows=len(points), columns=len(columns))
-        names = dict(categories)
+        names = dict(labels)
         rows = [[names.get(point, ""), *(values.get(point, "") for _, values in columns)] for point in points]
         yield from chart_blocks(", ".join(filter(None, titles)), [["", *(name for name, _ in columns)], *rows])
 

@@ -32,10 +32,10 @@ def without_furniture(pages: list[list[Line]], heights: list[float], body_size: 
 def without_contents(lines: list[Line]) -> list[Line]:
     """Dots lead to a page number if their title turns up again as a line's start, and otherwise to a price."""
     led = {
-        id(line): parts
+        id(line): halves
         for line in lines
         if ("..." in line.text or ". . ." in line.text or "……" in line.text)
-        and len(parts := LEADER.split(line.text)) == 2
+        and len(halves := LEADER.split(line.text)) == 2
     }
     starts = {_title(line.text) for line in lines if id(line) not in led} if led else set()
     kept = []
