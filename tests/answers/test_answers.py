@@ -33,6 +33,7 @@ def test_with_no_key_the_note_is_quoted_with_its_sentence_marked(notes, ask):
     assert "Quoted" in answer.text
 
 
+@pytest.mark.slow
 def test_the_oldest_note_is_cited_after_500_others(project, olga, models, ask):
     (serial,) = save(project, olga, "Boiler serial is K-7731")
     save(project, olga, *(note.content for note in synthetic_notes(500)))

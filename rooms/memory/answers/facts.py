@@ -18,29 +18,16 @@ MOST_READ, READ_CHARACTERS, FURTHEST_READ = 5, 1_200, 5
 LEAST_MARGIN = -6
 MOST_NEARBY = 3
 MOST_EVIDENCE = 12
-MOST_FURTHER, CLOSE_BEHIND, FAR_BEHIND = 12, 2.0, 7.0
+MOST_FURTHER, CLOSE_BEHIND, FAR_BEHIND = 12, 2.0, 9.0
+UNRELATED = -8.0
 
-# Confidence is a weighted sum, and an answer needs it above 0. Without a span to judge, the second table is used.
-WITH_SPAN = {
-    "bias": -2.5,
-    "relevance": 0.4,
-    "margin": 0.25,
-    "fit": 0.7,
-    "outcome": 0.8,
-    "near": 1.5,
-    "weakest": 3.0,
-    "coverage": 2.0,
-    "names_missing": -1.0,
-}
-WITHOUT_SPAN = {
-    "outcome": 2.0,
-    "near": 1.0,
-    "bias": -2.5,
-    "relevance": 0.4,
-    "weakest": 3.0,
-    "coverage": 2.0,
-    "names_missing": -1.0,
-}
+# Confidence is a weighted sum, and an answer needs it above 0. A paragraph has some match for nearly any word, so
+# there the words that it really shares tell more. With no span to judge, being on the subject has to be enough.
+IN_A_NOTE = {"bias": -1.35, "relevance": 0.22, "margin": 0.25, "fit": 0.6, "weakest": 4.0, "coverage": 1.5}
+IN_A_PARAGRAPH = {"bias": -1.75, "relevance": 0.32, "margin": 0.1, "fit": 0.2, "weakest": 0.3, "coverage": 4.4}
+WITHOUT_SPAN = {"bias": -2.5, "relevance": 0.4, "weakest": 3.0, "coverage": 2.0, "outcome": 2.0, "history": 1.2}
+IN_ANY_CASE = {"near": 1.5, "other_outcome": -1.0, "names_missing": -0.5}
+PARAGRAPH = 500
 # Added to the reranker's score, to choose among notes that are all on the subject.
 FOR_A_DECISION, FOR_THE_OUTCOME, FOR_BEING_NEAR, FOR_BEING_LATEST, FOR_BEING_LATER = 1.5, 2.5, 4.0, 3.0, 0.5
 
@@ -51,15 +38,20 @@ def find_fact(inquiry: Inquiry) -> Finding:
     ranked = rerank(inquiry.wording, listed.candidates, widely=question.enumerates)
     gain = {each: preference(inquiry, each, ranked) for each in ranked}
     ranked.sort(key=lambda each: -each.relevance - gain[each])
-    by_day = question.form == Form.WHEN and bool(ranked) and _is_dated(ranked[0])
+    in_minutes = bool(ranked) and _is_dated(ranked[0])
+    by_day = question.form == Form.WHEN and in_minutes
     ranked = list(filter(_is_dated, ranked)) if by_day else ranked
-    judged = ranked if question.form == Form.TOPIC or question.enumerates or by_day else _read(inquiry, ranked)
+    judged = (
+        ranked
+        if question.form == Form.TOPIC or (question.asks_history and in_minutes) or question.enumerates
+        else _read(inquiry, ranked)
+    )
     sure = [each for each in judged if is_sure(inquiry, each)]
     if not sure:
         return nothing_in(listed, ranked)
-    best = max(sure, key=lambda each: confidence(inquiry, each) + WITH_SPAN["relevance"] * gain[each])
+    best = max(sure, key=lambda each: confidence(inquiry, each) + WITHOUT_SPAN["relevance"] * gain[each])
     parts = [_quote(inquiry, listed, best)]
-    if question.enumerates:
+    if question.enumerates or (question.many and in_minutes):
         further = [each for each in as_good_as_the_best(inquiry, ranked) if each is not best]
     else:
         close = (each for each in ranked if each is not best and each.relevance >= best.relevance - CLOSE_BEHIND)
@@ -74,15 +66,17 @@ def find_fact(inquiry: Inquiry) -> Finding:
 
 
 def signals(inquiry: Inquiry, candidate: Candidate) -> dict[str, float]:
-    ranked = candidate.hit.ranked
+    ranked, agreement = candidate.hit.ranked, _agreement(inquiry, candidate)
     return {
         "bias": 1,
         "relevance": candidate.relevance,
         "margin": max(candidate.span.margin, LEAST_MARGIN) if candidate.span else 0,
-        "fit": fit_of(candidate.span.text, inquiry.question) if candidate.span else 0,
+        "fit": fit_of(candidate.span.text, inquiry.question, sentence=_words_read(candidate)) if candidate.span else 0,
         "weakest": ranked.weakest,
         "coverage": ranked.coverage,
-        "outcome": _agreement(inquiry, candidate),
+        "outcome": agreement,
+        "other_outcome": agreement < 0 and bool(candidate.decisions),
+        "history": _is_dated(candidate) and inquiry.question.asks_history,
         "near": _is_near(inquiry, candidate),
         "names_missing": inquiry.anchors.names_missing(candidate.passage),
     }
@@ -90,7 +84,9 @@ def signals(inquiry: Inquiry, candidate: Candidate) -> dict[str, float]:
 
 def confidence(inquiry: Inquiry, candidate: Candidate) -> float:
     found = signals(inquiry, candidate)
-    return sum(weight * found[name] for name, weight in (WITH_SPAN if candidate.span else WITHOUT_SPAN).items())
+    with_span = IN_A_PARAGRAPH if len(candidate.reading) > PARAGRAPH else IN_A_NOTE
+    weights = IN_ANY_CASE | (with_span if candidate.span else WITHOUT_SPAN)
+    return sum(weight * found[name] for name, weight in weights.items())
 
 
 def is_sure(inquiry: Inquiry, candidate: Candidate) -> bool:
@@ -103,15 +99,15 @@ def as_good_as_the_best(inquiry: Inquiry, ranked: Sequence[Candidate]) -> list[C
     """The members of a list, which say the same kind of thing in other words than the question's."""
     if not any(is_sure(inquiry, each) for each in ranked):
         return []
-    least = max(each.relevance for each in ranked) - FAR_BEHIND
-    return [each for each in ranked if each.relevance >= least and each.hit.relevant]
+    least = max(max(each.relevance for each in ranked) - FAR_BEHIND, UNRELATED)
+    return [each for each in ranked if each.relevance >= least][: MOST_FURTHER + 1]
 
 
 def preference(inquiry: Inquiry, candidate: Candidate, among: Sequence[Candidate]) -> float:
     question, days = inquiry.question, sorted({each.passage.said_on for each in among})
     lateness = days.index(candidate.passage.said_on) / max(len(days) - 1, 1) * (question.form != Form.WHEN)
     return (
-        FOR_A_DECISION * (question.deciding and bool(candidate.decisions))
+        FOR_A_DECISION * ((question.deciding or question.latest) and bool(candidate.decisions))
         + FOR_THE_OUTCOME * _agreement(inquiry, candidate)
         + FOR_BEING_NEAR * _is_near(inquiry, candidate)
         + (FOR_BEING_LATEST if question.latest else FOR_BEING_LATER) * lateness
@@ -173,6 +169,11 @@ def _is_dated(candidate: Candidate) -> bool:
 
 def _sentence_read(candidate: Candidate) -> int | None:
     return candidate.passage.sentence_at(candidate.span.start, candidate.stretch) if candidate.span else None
+
+
+def _words_read(candidate: Candidate) -> str:
+    at = _sentence_read(candidate)
+    return "" if at is None else candidate.passage.sentences[at]
 
 
 def _quote(inquiry: Inquiry, listed: Shortlist, candidate: Candidate, role: Role = Role.ANSWER) -> Part:

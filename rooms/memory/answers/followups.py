@@ -117,6 +117,9 @@ def _with_piece(before: str, piece: str, today: date) -> list[Meaning]:
         return [Meaning(f"{stem} about {piece}?")]
     kept = frozenset(content_terms(" ".join(names or subject[-1:])))
     added = Meaning(f"{stem} {piece}?", (frozenset(content_terms(piece)) or kept, kept))
+    if names and read_question(stem, today=today).form in (Form.WHEN, Form.STATUS):
+        other = swapped(stem.index(names[0]), stem.rindex(names[-1]) + len(names[-1]), piece)
+        return [added, Meaning(other.text, added.required[:1])]
     start = stem.rfind(subject[-1])
     frame = re.sub(r"(?:the|a|an|our|my) $", "", stem[: max(start, 0)], flags=re.I)
     return [added] if names or identifiers else [added, Meaning(f"{frame}{piece}{stem[start + len(subject[-1]) :]}?")]

@@ -28,8 +28,16 @@ SECONDS_FOR_THE_MODEL, SECONDS_FOR_THE_NOTES = 15, 8
 FRAGMENT = 4
 
 # Words tell much within one language and little across two. An answer needs a sum above 0.
-ONE_LANGUAGE = {"bias": -8.0, "cosine": 4.0, "tokens": 4.0, "words": 4.0, "note_words": 4.0, "fragments": 2.0}
-TWO_LANGUAGES = {"bias": -8.0, "cosine": 4.0, "tokens": 8.0, "words": 0.0, "note_words": 4.0, "fragments": 4.0}
+ONE_LANGUAGE = {"bias": -8.4, "cosine": 6.4, "words": 6.1, "note_words": 9.7, "fragments": 3.2, "note_fragments": 1.1}
+TWO_LANGUAGES = {
+    "bias": -13.7,
+    "cosine": 4.7,
+    "note_cosine": -1.5,
+    "tokens": 18.2,
+    "words": 2.2,
+    "note_words": 2.1,
+    "note_fragments": 8.7,
+}
 WORDS_ONLY = {"bias": -1.0, "words": 2.0, "note_words": 1.5}
 LEAST_NEARBY = -2.0
 
@@ -101,9 +109,11 @@ def best_sentences(inquiry: Inquiry, embedder: Embedder | None) -> tuple[list[Se
     for sentence in sentences:
         cosines = rows[sentence.passage] @ vector
         sentence.signals |= {"cosine": float(cosines[sentence.at]), "note_cosine": float(cosines.max())}
-    sentences = sorted(sentences, key=lambda each: -each.confidence)[:SENTENCES_COMPARED]
+    ranked = sorted(sentences, key=lambda each: -each.confidence)
+    across = [each for each in ranked if "tokens" in each.weights][:SENTENCES_COMPARED]
+    sentences = [*across, *(each for each in ranked if "tokens" not in each.weights)]
     asked = embedder.windows(text)[0].token_vectors
-    for sentence in sentences:
+    for sentence in across:
         sentence.signals["tokens"] = _token_match(embedder, asked, sentence.passage.sentences[sentence.at])
     return sorted(sentences, key=lambda each: -each.confidence), unread
 

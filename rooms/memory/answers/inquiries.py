@@ -40,7 +40,7 @@ class Inquiry:
     def wording(self) -> str:
         """For the English models. Every note is about the project, so its name tells nothing."""
         project = rf" (?:for|of|at|in) (?:the )?{re.escape(self.engagement.name)}\b(?=\W*$)"
-        return in_plain_words(re.sub(project, "", self.question.text, flags=re.I))[:QUERY_LIMIT]
+        return in_plain_words(re.sub(project, "", self.question.timeless, flags=re.I))[:QUERY_LIMIT]
 
     def asking(self, question: Question) -> "Inquiry":
         return replace(self, question=question)

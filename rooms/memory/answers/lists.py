@@ -1,13 +1,16 @@
 """Answers that are lists: a register or a part of one, and what happened in a period. Each has its true count."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from datetime import date
+from functools import partial
 
 from django.db.models import Case, QuerySet, When
 
 from loomworks.language.dates import long_date, named_dates
+from loomworks.language.identifiers import identifier_keys
 from loomworks.language.periods import Days, calendar_period, days_asked_about
 from loomworks.language.words import content_terms, plain_words, terms
 from loomworks.text import counted
@@ -16,7 +19,7 @@ from rooms.memory.answers.candidates import Candidate, rerank
 from rooms.memory.answers.facts import MOST_EVIDENCE, as_good_as_the_best
 from rooms.memory.answers.findings import MOST_LISTED, Finding, quote, quote_entry
 from rooms.memory.answers.inquiries import Inquiry
-from rooms.memory.answers.models import Role
+from rooms.memory.answers.models import Part, Role
 from rooms.memory.answers.outcomes import outcomes_stated
 from rooms.memory.answers.passages import Passage
 from rooms.memory.answers.questions import Question
@@ -29,6 +32,10 @@ from rooms.memory.selectors import standing_versions
 
 # A period's other notes are shown only while there is room beside its decisions and actions.
 ROOM_FOR_OTHERS = 40
+MOST_UNLISTED = 8
+_UNDERTAKES = (
+    r"(?: [A-Z]\w+)?(?:(?:,| and|, and) [A-Z]\w+){0,3}\)?,? (?:will|to|is going to|volunteered|offered|agreed to)\b"
+)
 EVER_SAVED = (State.COMMITTED, State.SUPERSEDED, State.RETRACTED)
 NOUNS = {Kind.DECISION: "decision", Kind.ACTION: "action", Kind.RISK: "risk", Kind.QUESTION: "open question"}
 
@@ -44,7 +51,11 @@ def find_in_register(inquiry: Inquiry) -> Finding:
     ):
         rows = rows.filter(state=state)
     rows, owner, subject = _owned(inquiry, rows)
-    if question.outcome and question.kind == Kind.DECISION:
+    went = question.outcome if question.kind == Kind.DECISION else ""
+    # To approve a release is to agree to it. To accept an RFC is more than to agree something about it.
+    if went == Outcome.ACCEPTED and len(subject.split()) > 1:
+        rows = rows.filter(outcome__in=(Outcome.ACCEPTED, Outcome.AGREED, Outcome.SUPERSEDED))
+    elif went:
         either = rows.filter(outcome__in=(question.outcome, Outcome.AGREED, Outcome.SUPERSEDED, ""))
         rows = rows.filter(id__in=[entry.id for entry in either if _went(entry, question.outcome)])
     if content_terms(subject):
@@ -59,8 +70,17 @@ def find_in_register(inquiry: Inquiry) -> Finding:
     what = f"{counted(total, noun)} ({state})" if state and question.kind != Kind.QUESTION else counted(total, noun)
     cut = f" The latest {len(shown)} are shown." if len(shown) < total else ""
     passages = _passages(shown)
+    is_all_theirs = owner and not (question.mine or question.state or cut or content_terms(subject))
+    unlisted = []
+    if is_all_theirs:
+        undertakes = re.compile(rf"\b{re.escape(owner)}\b{_UNDERTAKES}")
+        unlisted = _unlisted(inquiry, owner, days, listed=passages, belongs=undertakes.search)
+    elif went and not cut:
+        known = {key for entry in shown for key in identifier_keys(f"{entry.subject}; {entry.text}")}
+        belongs = partial(_went_unlisted, outcome=went, subject=set(content_terms(subject)), known=known)
+        unlisted = _unlisted(inquiry, f"{subject} {went}", days, listed=passages, belongs=belongs)
     return Finding(
-        [quote_entry(passages[entry.version_id], entry) for entry in shown],
+        [*(quote_entry(passages[entry.version_id], entry) for entry in shown), *unlisted],
         lead=f"The record has {what}{f' for {owner}' if owner else ''}{_during(days)}.{cut}",
         total=total,
         evidence=list(passages.values())[-MOST_EVIDENCE * 3 :],
@@ -148,6 +168,26 @@ def _owned(inquiry: Inquiry, rows: QuerySet[Entry]) -> tuple[QuerySet[Entry], st
     rest = [word for word in words if word not in name and not set(terms(word)) <= full & asked]
     as_recorded = [word for each in owners[:1] for word in plain_words(each) if set(terms(word)) <= full]
     return rows.filter(owner__in=owners), " ".join(as_recorded), " ".join(rest)
+
+
+def _unlisted(
+    inquiry: Inquiry, words: str, days: Days | None, *, listed: Collection[object], belongs: Callable[[str], object]
+) -> list[Part]:
+    """Sentences that look as if they belong, though no such entry was read there. They are shown, and not counted."""
+    among = registers.said_in(inquiry.engagement, days) if days else None
+    hits = [hit for hit in inquiry.search(words, limit=MOST_RESULTS, among=among).hits if hit.version.id not in listed]
+    parts = []
+    for passage in registers.passages_of([hit.version for hit in hits]):
+        if not any(entry.carried_from for entry in passage.entries):
+            found = [at for at, sentence in enumerate(passage.sentences) if belongs(sentence)]
+            parts += [quote(passage, at, role=Role.UNLISTED) for at in found[:1]]
+    return sorted(parts[:MOST_UNLISTED], key=lambda part: part["said_on"])
+
+
+def _went_unlisted(sentence: str, *, outcome: str, subject: set[str], known: set[str]) -> bool:
+    named = identifier_keys(sentence)
+    is_new = bool(named - known) or not named
+    return is_new and subject <= set(terms(sentence)) and outcome in dict(outcomes_stated(sentence))
 
 
 def _went(entry: Entry, outcome: str) -> bool:

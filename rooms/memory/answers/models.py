@@ -32,6 +32,7 @@ class Role(models.TextChoices):
     RISK = "risk", "Risks"
     QUESTION = "question", "Open questions"
     OTHER = "other", "Other notes"
+    UNLISTED = "unlisted", "Not in the register, but may belong"
     STEP = "step", "In order"
     NEARBY = "nearby", NEARBY
 

@@ -43,13 +43,18 @@ _YES_OR_NO = _any("^(?:is|are|was|were|do|does|did|has|have|had|can|could|will|w
 _ASKING = _any("who|whom|whose|what|whats|which|when|where|why|how")
 _STATUS = _any(
     "(?:status|outcome|fate|verdict|latest|update|news|state of play) (?:of|on|with|about)|status$"
+    "|(?:latest|current) (?:plan|position|thinking|decision|state) (?:of|on|for|about)"
     "|(?:end|ended|wind|wound) up(?! [a-z]+ing)|where (?:did|have) we (?:land|get to|got to|leave)"
     "|what (?:became|came|has become) of|what(?:['’]s| is| has)? (?:happened|happening|going on) (?:to|with)"
     "|where (?:are we|do we stand|is it at)|where (?:does|do) .{1,80} stand"
     "|what (?:did|have|has) .{1,40} (?:decided?|agreed?|concluded?|resolved?) (?:about|on|regarding|for|over)"
     "|what(?:['’]s| was| is| has been) (?:decided|agreed|(?:the|our) (?:final )?decision) (?:about|on|regarding|for)"
 )
-_LATEST = _any("now|nowadays|currently|current|these days|latest|still|yet|any ?more|in the end|at the moment|finally")
+_LATEST = _any(
+    "now|nowadays|currently|current|these days|latest|still|yet|any ?more|in the end|at the moment|finally"
+    "|^(?:is|are|has|have) .{1,80} (?:finished|done|completed?|over|ready|live|fixed|settled)$"
+)
+_AS_OF_NOW = re.compile(r" (?:now|nowadays|currently|these days|in the end|at the moment)\b", re.I)
 _WHEN = _any(
     "^(?:when|(?:at |in |on )?(?:which|what) (?:meeting|date|day|month|year)) (?:did|was|were|had|have)|^since when"
 )
@@ -70,8 +75,8 @@ _PLURAL = re.compile(
 # A plural alone does not say that the answer is spread over several notes. These do.
 _ENUMERATES = _any(
     "^(?:please )?(?:list|enumerate)|^(?:give|show) me (?:all|every\\w*|a list)|^what (?:are|were) all|^(?:all|every)"
-    "|^(?:what|which) (?:[\\w-]+ ){0,4}?\\w+s (?:.{1,40} )?"
-    "(?:have (?:we|been|come)|has been|did we|do we|were (?:raised|proposed"
+    "|^(?:what|which) (?:(?!of )[\\w-]+ ){0,4}?\\w+[^\\Wsui]s (?:.{1,40} )?"
+    "(?:have (?:we|been|come)|has been|did we|were (?:raised|proposed"
     "|suggested|mentioned|discussed|considered|reported)|came up)|^what have we"
 )
 _KINDS = {
@@ -98,14 +103,14 @@ _MINE = _any("my|mine|do i|did i|have i|am i|(?:to|for) me")
 _FRAME = frozenset(
     map(
         stem,
-        """status outcome fate verdict latest update news end land stand become happen go decide decision agree conclude
-        resolve resolution final current currently now nowadays day moment yet miss catch fill bring speed date recap
-        summary summarise summarize highlight change new come discuss cover say talk meeting call session minutes last
-        previous recent time away holiday leave week month list show give tell everything thing item point action task
-        todo to-do follow-up assign assignment take pick promise volunteer suppose mean need get open
-        outstanding pending overdue late remain unfinished complete close finish risk question unanswered unresolved
-        timeline chronology history story walk evolve unfold make far total whats what's please raise
-        record plate enumerate""".split(),  # noqa: SIM905
+        """status outcome fate verdict latest update news end land stand position become happen go decide
+        decision agree conclude resolve resolution final current currently now nowadays day moment yet miss
+        catch fill bring speed date recap summary summarise summarize highlight change new come discuss
+        cover say talk meeting call session minutes last previous recent time away holiday leave week month
+        list show give tell everything thing item point action task todo to-do follow-up assign assignment
+        take pick promise volunteer suppose mean need get open outstanding pending overdue late remain
+        unfinished complete close finish risk question unanswered unresolved timeline chronology history
+        story walk evolve unfold make far total whats what's please raise record plate enumerate""".split(),  # noqa: SIM905
     )
 )
 
@@ -129,6 +134,16 @@ class Question:
     outcome: str = ""
     kind: str = ""
     state: str = ""
+
+    @property
+    def asks_history(self) -> bool:
+        """Then any dated note that is on the subject is part of the answer."""
+        return self.latest or self.enumerates or self.form in (Form.WHEN, Form.STATUS, Form.REGISTER)
+
+    @property
+    def timeless(self) -> str:
+        """Without "these days" and the like, which choose among notes and are in none."""
+        return _AS_OF_NOW.sub("", self.text)
 
     @property
     def as_fact(self) -> "Question":

@@ -12,13 +12,14 @@ from rooms.memory.answers.facts import MOST_EVIDENCE, is_sure, nothing_in, notic
 from rooms.memory.answers.findings import MOST_LISTED, Finding, quote
 from rooms.memory.answers.inquiries import Inquiry
 from rooms.memory.answers.models import Part, Role
+from rooms.memory.answers.outcomes import DEFERRED
 from rooms.memory.readings.reader.notes import SUBJECT_LIMIT
 from rooms.memory.search.selectors import MOST_RESULTS
 from rooms.memory.timeline.selectors import timeline_of
 
 MOST_EARLIER = 3
 # How far behind the best note another may be, in the reranker's score, and still be on the same subject.
-SAME_SUBJECT = 3.0
+SAME_SUBJECT = 4.5
 _ONLY_TALK = frozenset(terms("discussed discussion reviewed considered talked"))
 
 
@@ -97,9 +98,9 @@ def _named_in(inquiry: Inquiry, listed: Shortlist, best: Candidate) -> Inquiry |
 
 
 def _finality(candidate: Candidate) -> int:
-    """Accepting or rejecting a thing outranks deciding to write to its author, which outranks discussing it."""
+    """Accepting or rejecting a thing outranks putting it off, which outranks discussing it."""
     decisions = candidate.decisions
-    return max((2 * (at in decisions) + bool(candidate.outcomes(at)) for at in candidate.about), default=0)
+    return max(((at in decisions) + bool(candidate.outcomes(at) - {DEFERRED}) for at in candidate.about), default=0)
 
 
 def _when(candidate: Candidate) -> tuple[str, float, int]:
