@@ -96,13 +96,13 @@ def test_askers_beyond_the_line_are_told_so_and_leave_threads_for_pages(keep, as
 def test_questions_and_notes_in_other_languages(project, keep, ask, monkeypatch):
     need(fetch(MULTILINGUAL), "the model for other languages")
     german = "Die Feuerwehr prüft die Notausgänge jedes Jahr im Herbst."
-    tent, *_, exits, budget = keep(*FAIR, german, "项目预算是四万欧元。")
+    _, key, *_, exits, budget = keep(*FAIR, german, "项目预算是四万欧元。")
     read = []
     for model, name in ((Reranker, "scores"), (Reader, "answers")):
         call = getattr(model, name)
         monkeypatch.setattr(model, name, lambda *given, call=call: read.extend([given[1], *given[2]]) or call(*given))
     assert ask("When does the fire brigade check the emergency exits?").sources == [exits]
-    assert ask("Wer leitet das Erste-Hilfe-Zelt?").sources == [tent]
+    assert ask("Wer hat den Schlüssel zum Heizungsraum?").sources == [key]
     assert ask("项目预算是多少？").sources == [budget]
     assert not ask("¿De qué color es el dirigible?").answered
     assert all(text.isascii() for text in read)

@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from tests.support import api_as, api_path, save, signed_in
+from tests.support import api_as, api_path, run_jobs, save, signed_in
 
 pytestmark = pytest.mark.usefixtures("no_model")
 HTMX = {"HX-Request": "true"}
@@ -9,6 +9,8 @@ HTMX = {"HX-Request": "true"}
 
 def test_the_api_gives_notes_with_highlights(project, olga, dana):
     (note,) = save(project, olga, "Réunion à Zürich")
+    assert api_as(dana).get(api_path(project, "/search"), {"q": "zurich"}).json()["pending"] == 1
+    run_jobs("read_notes")
     reply = api_as(dana).get(api_path(project, "/search"), {"q": "zurich"}).json()
     (hit,) = reply["results"]
     assert (hit["id"], hit["state"], hit["version"]) == (str(note.assertion_id), "committed", 1)

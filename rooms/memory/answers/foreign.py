@@ -26,6 +26,8 @@ MOST_NEARBY, MOST_EVIDENCE = 3, 12
 # The first question in another language waits a while for the model, and reads what it can. The worker does the rest.
 SECONDS_FOR_THE_MODEL, SECONDS_FOR_THE_NOTES = 15, 8
 FRAGMENT = 4
+# A plain sentence shares no names with its translation, but stands far ahead of every other note.
+CHANCE_COSINE, CHANCE_LEAD = 0.25, 0.1
 
 # Words tell much within one language and little across two. An answer needs a sum above 0.
 ONE_LANGUAGE = {"bias": -8.4, "cosine": 6.4, "words": 6.1, "note_words": 9.7, "fragments": 3.2, "note_fragments": 1.1}
@@ -37,6 +39,7 @@ TWO_LANGUAGES = {
     "words": 2.2,
     "note_words": 2.1,
     "note_fragments": 8.7,
+    "lead": 14.0,
 }
 WORDS_ONLY = {"bias": -1.0, "words": 2.0, "note_words": 1.5}
 LEAST_NEARBY = -2.0
@@ -106,9 +109,13 @@ def best_sentences(inquiry: Inquiry, embedder: Embedder | None) -> tuple[list[Se
     if embedder is None:
         return sorted(sentences, key=lambda each: -each.confidence), unread
     rows = dict(zip(passages, sentence_vectors([each.version for each in passages], embedder=embedder), strict=True))
+    cosines = {passage: each @ vector for passage, each in rows.items()}
+    runner_up = sorted([0.0, 0.0, *(float(each.max()) for each in cosines.values())])[-2]
     for sentence in sentences:
-        cosines = rows[sentence.passage] @ vector
-        sentence.signals |= {"cosine": float(cosines[sentence.at]), "note_cosine": float(cosines.max())}
+        of_note = cosines[sentence.passage]
+        cosine = float(of_note[sentence.at])
+        lead = max(cosine - max(runner_up, CHANCE_COSINE) - CHANCE_LEAD, 0)
+        sentence.signals |= {"cosine": cosine, "note_cosine": float(of_note.max()), "lead": lead}
     ranked = sorted(sentences, key=lambda each: -each.confidence)
     across = [each for each in ranked if "tokens" in each.weights][:SENTENCES_COMPARED]
     sentences = [*across, *(each for each in ranked if "tokens" not in each.weights)]
