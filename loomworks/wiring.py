@@ -5,6 +5,7 @@ JOB_HANDLERS = {
     "induct_seed": ("documents", "loomworks.teams.briefs.jobs.induct_seed"),
     "derive_manifestation": ("documents", "rooms.manifestation.jobs.derive_manifestation"),
     "produce_shape": ("documents", "rooms.shaping.jobs.produce_shape"),
+    "add_built_in_types": ("documents", "rooms.shaping.jobs.upgrades.add_built_in_types"),
     "produce_render": ("documents", "rooms.rendering.jobs.produce_render"),
     "review_render": ("documents", "rooms.rendering.jobs.review_render"),
     "read_upload": ("background", "rooms.memory.uploads.jobs.read_upload"),
@@ -33,12 +34,16 @@ SWEEPS = [
     "rooms.considerations.jobs.queue_partial_drift",
     "rooms.memory.uploads.drops.finish_stalled_drops",
     "rooms.memory.uploads.upgrades.queue_rereading",
+    "rooms.shaping.jobs.upgrades.queue_missing_types",
     "rooms.archive.jobs.resume_erasures",
     "rooms.archive.arrivals.discard_abandoned",
 ]
 
 # f(*, engagement, actor), inside the transaction that creates a project.
-NEW_PROJECT_STEPS = ["rooms.shaping.actions.declare_default_types", "rooms.rendering.actions.declare_default_types"]
+NEW_PROJECT_STEPS = [
+    "rooms.shaping.actions.builtin.declare_default_types",
+    "rooms.rendering.actions.declare_default_types",
+]
 
 # f(engagement) -> the problems found, where an app's tables disagree with the events.
 VERIFIERS = [

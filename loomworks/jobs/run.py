@@ -20,6 +20,7 @@ AGENT_NAMES = {
     "induct_seed": "Brief reviewer",
     "derive_manifestation": "Organiser",
     "produce_shape": "Drafter",
+    "add_built_in_types": "Drafter",
     "produce_render": "Typesetter",
     "review_render": "Reviewer",
     "read_upload": "File reader",

@@ -6,11 +6,15 @@ from zoneinfo import ZoneInfo
 from django.conf import settings
 from django.utils import timezone
 
-from loomworks.language.dates import long_date
+from loomworks.language.dates import long_date, named_dates
 from rooms.memory.models import AssertionVersion, How
+from rooms.memory.readings.vocabulary import Outcome
 from rooms.memory.selectors import all_versions
-from rooms.rendering.materializers.document import Block, CitedNote, Document, Lineage, Row
+from rooms.rendering.materializers.document import Block, CitedNote, Document, Lineage, Links, Milestone, Row
 from rooms.rendering.selectors import letterhead_of
+from rooms.shaping.composing.builtin import TIMELINE
+from rooms.shaping.composing.entry_forms import DAY, NOTHING, SUBJECT
+from rooms.shaping.composing.timeline import EVENT, STAGE
 from rooms.shaping.composing.veil import Veil
 from rooms.shaping.models import Shape
 from rooms.shaping.selectors import live_citations
@@ -38,7 +42,12 @@ def document_of(shape: Shape, *, public: bool = False) -> Document:
     public = public or shape.for_outside_reader
     veil = veil_of(shape) if public else Veil()
     hidden, internal = {note.id for note in veil.notes}, len(internal_notes_in(shape))
-    versions = cited.order_by("status__display_number").iterator(chunk_size=2000)
+    sources, links = [], {}
+    for version in cited.order_by("status__display_number").iterator(chunk_size=2000):
+        if version.assertion_id not in hidden:
+            sources.append(_cited(version, zone, veil))
+            links[version.display_number] = _links(version)
+    blocks = tuple(_block(part, links) for part in public_parts(read_parts(shape), veil))
     about = (name for name in (shape.shape_type.name, engagement.name) if name.casefold() not in shape.title.casefold())
     return Document(
         title=shape.title,
@@ -51,17 +60,39 @@ def document_of(shape: Shape, *, public: bool = False) -> Document:
             confirmed_by=confirmer.name if confirmer else "",
             confirmed_at=moment,
         ),
-        blocks=tuple(map(_block, public_parts(read_parts(shape), veil))),
-        cited=tuple(_cited(each, zone, veil) for each in versions if each.assertion_id not in hidden),
+        blocks=blocks,
+        cited=tuple(sources),
         team=letterhead.team_name,
         logo=logo,
         paper=settings.PAPER,
         internal_notes=0 if public else internal,
         internal_left_out=internal if public else 0,
+        milestones=_milestones(blocks) if shape.shape_type.built_in_key == TIMELINE else (),
     )
 
 
-def _block(part: Part) -> Block:
+def _milestones(blocks: tuple[Block, ...]) -> tuple[Milestone, ...]:
+    """From the rows as they were confirmed, so that the drawing shows nothing that was removed or is hidden."""
+    found = []
+    for cells in (dict(zip(block.columns, row.cells, strict=True)) for block in blocks for row in block.rows):
+        named = next(iter(named_dates(shown := cells.get(DAY.name, ""))), None)
+        if named and named.year:
+            stage, subject = cells.get(STAGE.name, ""), cells.get(SUBJECT.name, "").replace(NOTHING, "")
+            is_decision = stage in Outcome.labels
+            label = ": ".join(filter(None, (stage, subject))) if is_decision else cells.get(EVENT, "")
+            found.append(Milestone(named.days(default_year=named.year)[0], shown, label, is_decision))
+    return tuple(sorted(found, key=lambda milestone: milestone.day))
+
+
+def _links(version: AssertionVersion) -> Links:
+    text, spans = version.content, () if version.text.is_erased else version.layout.get("links", ())
+    return tuple((text[start:end], text[first:last]) for start, end, first, last in spans if text[start:end])
+
+
+def _block(part: Part, links: dict[int, Links]) -> Block:
+    def links_of(each: Part) -> Links:
+        return tuple(dict.fromkeys(link for number in _numbers(each) for link in links.get(number, ())))
+
     return Block(
         kind=part.kind,  # type: ignore[arg-type]
         text=part.text,
@@ -70,8 +101,9 @@ def _block(part: Part) -> Block:
         depth=part.level,
         ordered=part.ordered,
         columns=part.columns,
-        rows=tuple(Row(row.cells, _numbers(row), row.author) for row in part.rows),
+        rows=tuple(Row(row.cells, _numbers(row), row.author, links_of(row)) for row in part.rows),
         author=part.author,
+        links=links_of(part),
     )
 
 

@@ -41,6 +41,10 @@ def made(form, *blocks, **fields):
     return FORMATS[form].materialize(document(*blocks, **fields)).content
 
 
+def shown_as(text):
+    return "".join(span.text for span in spans(text))
+
+
 def long_document():
     sections = [(Block("heading", f"Part {n}"), Block("paragraph", "Stone on stone. " * 200)) for n in "ABCD"]
     return [block for section in sections for block in section]
@@ -50,7 +54,7 @@ def long_document():
 def test_a_file_carries_every_block_with_its_citation_sources_and_lineage(form):
     text = squeezed(text_of(form, made(form, *EVERY_KIND, cited=CITED, team="Tidal Works")))
     for block in EVERY_KIND:
-        assert squeezed(block.text) in text
+        assert squeezed(shown_as(block.text)) in text
         assert citation(block.notes) in text
     for expected in (
         *("Wall handbook", "Tidal Works", "Mason | lead", "#15", "edited by Cy Lund", "Not yet recorded"),
@@ -107,7 +111,9 @@ MARKUP = [*"\\`*_[]()<>#+-=|~&$!.:1 a\n", "&amp;", "1. ", "---", "<b>", "http://
 def test_peoples_text_is_never_taken_for_markup(form, text, kind):
     block = Block(kind, text, columns=("",), rows=(Row((text,)),))
     shown = squeezed(text_of(form, made(form, Block("paragraph", "START"), block, Block("paragraph", "END"))))
-    assert shown.partition("START")[2].partition("END")[0] == squeezed(text)
+    assert shown.partition("START")[2].partition("END")[0] == squeezed(
+        text if kind == "code" or (form, kind) == ("html", "heading") else shown_as(text)
+    )
 
 
 @pytest.mark.parametrize("form", ["md", "html"])
@@ -214,8 +220,49 @@ def test_a_typesetting_failure_says_why():
     ],
 )
 def test_only_web_addresses_become_links(text, links):
-    assert [span.text for span in spans(text) if span.is_link] == links
-    assert "".join(span.text for span in spans(text)) == text
+    assert [span.address for span in spans(text) if span.address] == links
+    assert shown_as(text) == text.replace("https://a", "a").replace("https://b", "b")
+
+
+@every_format
+@pytest.mark.parametrize("text", ["Read the plan (https://a.org/p) first.", "Read the plan first."])
+def test_a_link_shows_its_label_and_not_its_address(form, text):
+    content = made(form, Block("paragraph", text, links=(("the plan", "https://a.org/p"),)))
+    assert "Readtheplanfirst." in squeezed(text_of(form, content))
+    if form in ("md", "html"):
+        assert markup_of(form, content).xpath("//a[@href='https://a.org/p']/text()") == ["the plan"]
+
+
+def test_a_label_that_reads_like_an_address_cannot_hide_another():
+    assert shown_as_linked("Pay at bank.com now", ("bank.com", "https://evil.org")) == []
+    assert shown_as_linked("Pay here now", ("here", "javascript:alert(1)")) == []
+
+
+def shown_as_linked(text, link):
+    return [span for span in spans(text, (link,)) if span.address]
+
+
+def test_hebrew_runs_right_to_left_in_headings_lists_tables_and_citations():
+    words = "תקציב הפרויקט"
+    blocks = [Block("heading", words), Block("item", words, (3,))]
+    blocks.append(Block("table", columns=(words, words), rows=(Row((words, words), (3,)),)))
+    page = markup_of("html", made("html", *blocks))
+    assert len(page.xpath("//main/ul[@dir='rtl'] | //main/div[@dir='rtl'] | //main//sup[@dir='ltr']")) == 4
+    body = docx.Document(io.BytesIO(made("docx", *blocks))).element.body
+    assert [len(body.xpath(f".//w:{tag}")) for tag in ("bidi", "bidiVisual")] == [6, 1]
+    characters = pypdfium2.PdfDocument(made("pdf", *blocks))[0].get_textpage()
+    text = characters.get_text_range()
+    assert characters.get_charbox(re.search("[א-ת]", text).start())[0] > 400
+    assert characters.get_charbox(at := text.index("#"))[0] < characters.get_charbox(text.index("3", at - 1))[0]
+
+
+def test_each_source_takes_one_line():
+    cited = [replace(CITED[0], number=n, source=f"minutes-{n % 2}.md", place=f"Item number {n}") for n in range(1, 9)]
+    lines = markup_of("md", made("md", *EVERY_KIND, cited=tuple(cited))).xpath("//li/text()")
+    assert [line for line in lines if "minutes" in line] == [
+        "minutes-0.md: #2, #4, #6, #8",
+        "minutes-1.md: #1, #3, #5, #7",
+    ]
 
 
 def test_headings_skip_no_level_and_ragged_tables_are_squared():

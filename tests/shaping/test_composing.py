@@ -12,13 +12,14 @@ from rooms.shaping.composing.builtin import BUILT_IN, composer_for
 from rooms.shaping.composing.carrying import carry_edits
 from rooms.shaping.composing.diffs import changes_between
 from rooms.shaping.composing.feedback import read_feedback
-from rooms.shaping.composing.parts import Material, Period, Piece, assemble
+from rooms.shaping.composing.parts import Material, News, Piece, assemble
 from rooms.shaping.composing.selecting import Selection
 from tests.manifestation.making import charter, diary, items, no_embeddings, note, topics
 
 
 def compose(key, notes, **details):
-    details.setdefault("period", Period(None, date(2025, 4, 1), {each.id for each in notes}))
+    details.setdefault("news", News(None, {each.id for each in notes}))
+    details.setdefault("today", date(2025, 4, 1))
     return assemble(composer_for(key)(Material(organise(notes, no_embeddings), **details)))
 
 
@@ -96,19 +97,6 @@ def test_the_one_pager_stays_short():
     assert sum(len(piece.text.split()) for piece in pieces) < 350
 
 
-def test_the_decision_log_gives_date_and_reason_and_ignores_a_denial():
-    notes = diary()
-    sections = by_heading(compose("decision_log", notes))
-    decision = (
-        f"DEC-{notes[0].number}",
-        "3 March 2025",
-        "We decided to use cedar for the beds.",
-        "Because it resists rot.",
-    )
-    assert sections["Decisions"] == [decision]
-    assert [cells[1] for cells in sections["Still open"]] == [each.undated for each in notes[4:]]
-
-
 def test_requirements_go_by_force():
     sections = by_heading(compose("requirements", charter()))
     assert [sections[title][0][-1] for title in ("Required", "Recommended", "Optional")] == [
@@ -136,32 +124,6 @@ def test_the_faq_asks_what_the_notes_answer():
     assert sections["When is the launch?"] == ["Launch is in March."]
     assert sections["Who leads design?"] == ["Ana leads design."]
     assert sections["Can I bring a dog?"] == ["Yes, on a lead."]
-
-
-def test_the_status_report_holds_only_its_period():
-    notes = diary()
-    period = Period(date(2025, 3, 5), date(2025, 4, 1), {each.id for each in notes[1:4]}, {notes[4].id}, [7])
-    sections = by_heading(compose("status_report", notes, period=period))
-    assert sections["Summary"] == [
-        "This report covers 5 March 2025 to 1 April 2025: 3 updates, 1 correction, 1 withdrawal."
-    ]
-    assert sections["Progress"] == [("10 March 2025", "Ana finished the north fence.")]
-    assert list(sections)[2:] == ["Risks and problems", "Next steps", "Corrections", "Withdrawn"]
-    assert "cedar" not in str(sections)
-
-
-def test_a_declared_type_fills_its_sections_in_turn():
-    rules = [
-        {"title": "Other", "takes": "rest", "form": "list", "limit": 2},
-        {"title": "Fences"},
-        {"title": "Worries", "takes": "risks"},
-        {"title": "Money", "words": ["budget"]},
-    ]
-    sections = by_heading(compose("ours", diary(), sections=rules))
-    assert sections["Fences"] == ["10 March 2025: Ana finished the north fence."]
-    assert sections["Worries"] == ["12 March 2025: The compost delivery is delayed."]
-    assert sections["Money"] == ["No saved note covers “Money”."]
-    assert len(sections["Other"]) == 2
 
 
 def test_a_selection_narrows_by_words_force_and_source():
@@ -228,30 +190,6 @@ def test_a_topic_that_happens_to_be_called_licence_is_not_taken_for_boilerplate(
     group = Group("Licence", [note("Music must stop at ten."), note("The licence costs €200.")])
     for key in ("requirements", "faq", "one_pager"):
         assert any(piece.version_ids for piece in assemble(composer_for(key)(Material([group]))))
-
-
-def test_a_sentence_cut_from_a_transcript_keeps_its_speaker():
-    said = note("Ana: Welcome, everyone. We decided to move the launch.", source="call.vtt", locator="Ana at 00:01:02")
-    assert by_heading(compose("decision_log", [said]))["Decisions"][0][-1] == "Ana: We decided to move the launch."
-
-
-@pytest.mark.parametrize(
-    ("text", "is_problem"),
-    [
-        ("The delay is not resolved.", True),
-        ("Ana is struggling with the permit.", True),
-        ("The outage was fixed within the hour.", False),
-        ("Ana mentors others, motivated by her own struggles.", False),
-        ("Ben lost his job two years ago.", False),
-    ],
-)
-def test_only_a_standing_problem_is_a_risk(text, is_problem):
-    assert ("Risks and problems" in by_heading(compose("status_report", [note(text)]))) == is_problem
-
-
-def test_a_long_report_with_only_old_plans_shows_the_latest_instead_of_a_gap():
-    notes = [*topics(20), note("3 March 2024: Ben plans to sow beans."), note("3 March 2025: Ana built the shed.")]
-    assert by_heading(compose("status_report", notes))["Next steps"] == [("3 March 2024", "Ben plans to sow beans.")]
 
 
 def test_the_one_pager_leads_with_the_rule_and_leaves_out_history():

@@ -1,12 +1,14 @@
 """What a materializer is given: a finished document, free of any file format."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal
 
 from loomworks.language.dates import long_date
 
 Kind = Literal["heading", "paragraph", "item", "table", "code", "quote", "gap"]
+
+Links = tuple[tuple[str, str], ...]  # Each label in the notes beneath a block, with its address.
 
 PAPER_MILLIMETRES = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 
@@ -15,8 +17,8 @@ INTERNAL_CAUTION = "Internal: this holds notes that are not for readers outside 
 
 # A reader needs a table of contents only when there is too much to take in at a glance.
 CONTENTS_FROM_HEADINGS = 4
-CONTENTS_FROM_CHARACTERS = 6000
-SHORT_CHARACTERS = 2800
+CONTENTS_FROM_CHARACTERS = 12_000
+SHORT_CHARACTERS = 4200
 CONTENTS_MOST_LINES = {3: 30, 2: 70}  # by the deepest level listed
 
 
@@ -25,6 +27,7 @@ class Row:
     cells: tuple[str, ...]
     notes: tuple[int, ...] = ()
     author: str = ""
+    links: Links = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +43,15 @@ class Block:
     columns: tuple[str, ...] = ()
     rows: tuple[Row, ...] = ()
     author: str = ""  # set when a person wrote or edited the block in review
+    links: Links = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Milestone:
+    day: date
+    shown: str
+    label: str
+    is_decision: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +97,7 @@ class Document:
     paper: str = "a4"
     internal_notes: int = 0
     internal_left_out: int = 0
+    milestones: tuple[Milestone, ...] = ()  # Drawn at its head, in order.
 
     @property
     def caution(self) -> str:
@@ -105,10 +118,15 @@ class Document:
         """About a page. It is set a little tighter, so that its last lines do not start another."""
         return self.length < SHORT_CHARACTERS
 
+    @property
+    def is_tabular(self) -> bool:
+        """Mostly tables, which need the page's width more than a short line."""
+        return 2 * sum(len(block.text) for block in self.blocks) < self.length
+
     def without_citations(self) -> "Document":
         """The reader's copy: the same words and lineage, with no note numbers and no source notes."""
         blocks = tuple(
-            replace(block, notes=(), author="", rows=tuple(Row(row.cells) for row in block.rows))
+            replace(block, notes=(), author="", rows=tuple(Row(row.cells, links=row.links) for row in block.rows))
             for block in self.blocks
         )
         return replace(self, blocks=blocks, cited=())

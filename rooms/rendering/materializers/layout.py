@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
+from loomworks.language.words import without_links
 from rooms.rendering.materializers.document import Block, CitedNote, Row
-from rooms.rendering.materializers.text import citation
+from rooms.rendering.materializers.text import citation, reads_right_to_left
 
 DEEPEST_LIST = 5
 DEEPEST_HEADING = 4
 MOST_COLUMNS_ON_PAPER = 7
+SOURCE_LINE = 68  # characters
 SOURCES_TITLE = "Sources"
 SOURCES_INTRODUCTION = "Each number marked # is a note that a person confirmed in the project’s record."
 LINEAGE_TITLE = "About this document"
@@ -85,7 +87,7 @@ def fit_to_paper(table: Block) -> list[Block]:
     records = []
     for row in table.rows:
         first, *rest, last = zip(table.columns, row.cells, strict=True)
-        rows = (*(Row(pair) for pair in rest), replace(row, cells=last))
+        rows = (*(Row(pair, links=row.links) for pair in rest), replace(row, cells=last))
         records.append(Block("table", columns=first, rows=rows))
     return records
 
@@ -93,45 +95,56 @@ def fit_to_paper(table: Block) -> list[Block]:
 def column_shares(table: Block, line_length: int = 92) -> list[float]:
     """Each column's share of the width: room for its longest word, then the rest by how much it holds."""
     columns = list(zip(table.columns, *(row.cells for row in table.rows), strict=True))
+    columns = [tuple(map(without_links, cells)) for cells in columns]
     least = [4 + min(18, max((len(word) for cell in cells for word in cell.split()), default=1)) for cells in columns]
     full = [4 + max(map(len, cells)) for cells in columns]
     least = [whole if whole <= 22 else word for word, whole in zip(least, full, strict=True)]
-    wanted = [min(whole - word, 200) for word, whole in zip(least, full, strict=True)]
+    wanted = [min(whole - word, 300) for word, whole in zip(least, full, strict=True)]
     spare = max(0, line_length - sum(least))
     widths = [word + spare * want / max(1, sum(wanted)) for word, want in zip(least, wanted, strict=True)]
     return [width / sum(widths) for width in widths]
 
 
-@dataclass(frozen=True, slots=True)
-class SourceEntry:
-    numbers: tuple[int, ...]
-    place: str
+def is_right_to_left(part: Block | ItemList) -> bool:
+    if isinstance(part, ItemList):
+        return reads_right_to_left(item.block.text for item in part.items)
+    return reads_right_to_left([part.text, *(cell for row in part.rows for cell in row.cells)])
 
-    @property
-    def label(self) -> str:
-        return citation(self.numbers)
+
+@dataclass(frozen=True, slots=True)
+class SourceLine:
+    source: str
+    numbers: tuple[int, ...]
+    label: str  # Its note numbers, with their pages or sections.
 
 
 @dataclass(frozen=True, slots=True)
 class SourceGroup:
-    """The cited notes that share a source, an author and a confirmation."""
+    """The sources whose cited notes share an author and a confirmation."""
 
-    source: str
     credit: str
-    entries: tuple[SourceEntry, ...]
+    lines: tuple[SourceLine, ...]
 
 
 def source_groups(cited: Sequence[CitedNote]) -> list[SourceGroup]:
-    """A source that is cited by page or section has a group of its own. The others share one, with no name."""
-    with_places = {note.source for note in cited if note.place}
-    places: dict[tuple[str, str], dict[str, list[int]]] = {}
-    for note in sorted(cited, key=lambda note: note.number):
-        source, place = (note.source, note.place) if note.source in with_places else ("", note.source)
-        places.setdefault((source, _credit(note)), {}).setdefault(place, []).append(note.number)
+    credits: dict[str, dict[str, list[CitedNote]]] = {}
+    for note in sorted(cited, key=lambda note: (note.source, note.number)):
+        credits.setdefault(_credit(note), {}).setdefault(note.source, []).append(note)
     return [
-        SourceGroup(source, credit, tuple(SourceEntry(tuple(numbers), place) for place, numbers in entries.items()))
-        for (source, credit), entries in places.items()
+        SourceGroup(credit, tuple(_source_line(source, notes) for source, notes in sources.items()))
+        for credit, sources in credits.items()
     ]
+
+
+def _source_line(source: str, notes: list[CitedNote]) -> SourceLine:
+    """Pages are always given, since a reader cannot search paper. Sections are while they fit on the line."""
+    places: dict[str, list[int]] = {}
+    for note in notes:
+        places.setdefault(note.place, []).append(note.number)
+    numbers = tuple(note.number for note in notes)
+    label = "; ".join(citation(own) + f" ({place})" * bool(place) for place, own in places.items())
+    fits = len(source) + len(label) <= SOURCE_LINE or any(place.startswith("page") for place in places)
+    return SourceLine(source, numbers, label if fits else citation(numbers))
 
 
 def _credit(note: CitedNote) -> str:

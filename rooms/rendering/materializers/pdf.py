@@ -8,8 +8,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from rooms.rendering.materializers import layout
-from rooms.rendering.materializers.document import PAPER_MILLIMETRES, Block, Document, Materialized, MaterializerError
+from rooms.rendering.materializers import drawing, layout
+from rooms.rendering.materializers.document import (
+    PAPER_MILLIMETRES,
+    Block,
+    Document,
+    Links,
+    Materialized,
+    MaterializerError,
+)
 from rooms.rendering.materializers.text import (
     GAP_LABEL,
     credit,
@@ -24,9 +31,10 @@ TYPESETTER = Path(__file__).with_name("typesetter.py")
 TIME_LIMIT_SECONDS = 900
 VOLUME_CHARACTERS = 2_500_000  # of JSON: roughly 500 pages
 MOST_ROWS = 1000  # a volume can end after this many rows of a table, or items of a list
-TITLE_LINE = 32  # characters
+TITLE_LINE, SHORT_TITLE_LINE = 32, 52  # characters
+TABLE_LINE = 104
 STAND_IN = "□"
-_LONG_WORD = re.compile(r"[^\s/]{22,}")
+_LONG_WORD = re.compile(r"[^\s/-]{22,}")
 
 Json = dict[str, Any]
 
@@ -59,6 +67,7 @@ def _volumes(data: Json) -> Iterator[Json]:
             "blocks": blocks,
             "volume": f"Volume {number} of {len(volumes)}" if len(volumes) > 1 else "",
             "has_contents": any(block.get("listed") for block in blocks),
+            "drawing": data["drawing"] if number == 1 else "",
             "sources": data["sources"] if number == len(volumes) else [],
         }
 
@@ -84,7 +93,7 @@ def _data(document: Document) -> Json:
     contents = {at for at, _ in document.contents()}
     return {
         "title": one_line(document.title),
-        "shown_title": _prose(_broken_at_its_colon(one_line(document.title))),
+        "shown_title": _prose(_broken_at_its_colon(document)),
         "subtitle": one_line(document.subtitle),
         "caution": document.caution,
         "running_title": one_line(" · ".join(document.running_title)),
@@ -92,6 +101,10 @@ def _data(document: Document) -> Json:
         "team": one_line(document.team),
         "paper": PAPER_MILLIMETRES[document.paper],
         "compact": document.is_short,
+        "tabular": document.is_tabular,
+        "title_rtl": is_right_to_left(document.title),
+        "drawing": (drawn := drawing.svg_of(document.milestones)),
+        "drawing_alt": drawing.description(document.milestones) if drawn else "",
         "logo": list(document.logo),
         "blocks": [each for at, part in layout.arrange(document.blocks) for each in _blocks(part, at in contents)],
         "sources": [_source(group) for group in layout.source_groups(document.cited)],
@@ -106,8 +119,9 @@ def _data(document: Document) -> Json:
     }
 
 
-def _broken_at_its_colon(title: str) -> str:
-    return title.replace(": ", ":\n", 1) if len(title) > TITLE_LINE else title
+def _broken_at_its_colon(document: Document) -> str:
+    title, most = one_line(document.title), TITLE_LINE if document.contents() else SHORT_TITLE_LINE
+    return title.replace(": ", ":\n", 1) if len(title) > most else title
 
 
 def _blocks(part: Block | layout.ItemList, in_contents: bool) -> Iterator[Json]:
@@ -120,7 +134,7 @@ def _blocks(part: Block | layout.ItemList, in_contents: bool) -> Iterator[Json]:
             rows = table["rows"]
             yield from (table | {"rows": rows[at : at + MOST_ROWS]} for at in range(0, len(rows), MOST_ROWS))
     elif part.kind == "heading":
-        yield {"kind": "heading", "level": part.level, "text": _prose(one_line(part.text)), "listed": in_contents}
+        yield _passage(part) | {"level": part.level, "text": _prose(one_line(part.text)), "listed": in_contents}
     elif part.kind == "code":
         lines = printable(part.text).expandtabs(4).split("\n")
         yield {"kind": "code", "lines": [_pieces(line) for line in lines], "mark": credit(part)}
@@ -129,7 +143,8 @@ def _blocks(part: Block | layout.ItemList, in_contents: bool) -> Iterator[Json]:
 
 
 def _passage(block: Block) -> Json:
-    return {"kind": block.kind, "text": _prose(block.text), "mark": credit(block), "rtl": is_right_to_left(block.text)}
+    text = _prose(block.text, block.links)
+    return {"kind": block.kind, "text": text, "mark": credit(block), "rtl": is_right_to_left(block.text)}
 
 
 def _list(items: layout.ItemList) -> Json:
@@ -137,8 +152,10 @@ def _list(items: layout.ItemList) -> Json:
         "kind": "list",
         "ordered": items.ordered,
         "start": 1,
+        "rtl": layout.is_right_to_left(items),
         "items": [
-            _passage(item.block) | {"label": label, "text": _prose(rest), "children": list(map(_list, item.children))}
+            _passage(item.block)
+            | {"label": label, "text": _prose(rest, item.block.links), "children": list(map(_list, item.children))}
             for label, rest, item in items.labelled()
         ],
     }
@@ -147,20 +164,22 @@ def _list(items: layout.ItemList) -> Json:
 def _table(table: Block) -> Json:
     return {
         "kind": "table",
-        "shares": layout.column_shares(table),
+        "rtl": layout.is_right_to_left(table),
+        "shares": layout.column_shares(table, TABLE_LINE),
         "columns": [_prose(name) for name in table.columns],
-        "rows": [{"cells": [_prose(cell) for cell in row.cells], "mark": credit(row)} for row in table.rows],
+        "rows": [{"cells": [_prose(cell, row.links) for cell in row.cells], "mark": credit(row)} for row in table.rows],
         "tall": any(len(cell) > 600 or cell.count("\n") > 12 for row in table.rows for cell in row.cells),
     }
 
 
 def _source(group: layout.SourceGroup) -> Json:
-    entries = [[entry.label, _prose(one_line(entry.place))] for entry in group.entries]
-    return {"name": _prose(one_line(group.source)), "credit": one_line(group.credit), "entries": entries}
+    lines = [[_prose(one_line(line.source)), one_line(line.label)] for line in group.lines]
+    is_narrow = all(len(line.source) + len(line.label) <= layout.SOURCE_LINE for line in group.lines)
+    return {"credit": one_line(group.credit), "lines": lines, "columns": 2 if is_narrow and len(lines) > 3 else 1}
 
 
-def _prose(text: str) -> list[Json]:
-    return [{"link": is_link, "pieces": _pieces(part.replace("\t", " "))} for part, is_link in spans(text)]
+def _prose(text: str, links: Links = ()) -> list[Json]:
+    return [{"link": address, "pieces": _pieces(part.replace("\t", " "))} for part, address in spans(text, links)]
 
 
 def _pieces(text: str) -> list[str]:

@@ -10,14 +10,20 @@
 // An empty box lets a line break inside a very long word without adding a character to it.
 #let pieces(parts) = if parts.len() == 1 { parts.first() } else { parts.map(part => [#part]).join(box()) }
 #let prose(spans) = for span in spans {
-  if span.link { link(span.pieces.join(), text(fill: accent, pieces(span.pieces))) } else { pieces(span.pieces) }
+  if span.link != "" { link(span.link, text(fill: accent, pieces(span.pieces))) } else { pieces(span.pieces) }
 }
-#let mark(label) = if label != "" {
-  text(size: 7.5pt, baseline: -2.8pt, fill: muted, style: "normal", font: "Libertinus Serif", "\u{a0}" + label)
+// In a box of its own, "#3" keeps its order among Hebrew or Arabic.
+#let mark(label, in-rtl: false) = if label != "" {
+  set text(size: 7.5pt, baseline: -2.8pt, fill: muted, style: "normal", font: "Libertinus Serif")
+  if in-rtl { "\u{a0}" + box(text(dir: ltr, label)) } else { "\u{a0}" + label }
+}
+#let right-to-left(body) = {
+  set text(dir: rtl)
+  body
 }
 #let passage(part) = {
   let label = if part.at("label", default: "") != "" { text(weight: "semibold", part.label) }
-  let body = [#label#prose(part.text)#mark(part.mark)]
+  let body = [#label#prose(part.text)#mark(part.mark, in-rtl: part.rtl)]
   if part.rtl { text(dir: rtl, body) } else { body }
 }
 #let shorten(words, most) = {
@@ -31,7 +37,7 @@
 #set page(
   width: data.paper.first() * 1mm,
   height: data.paper.last() * 1mm,
-  margin: if data.compact { (x: 22mm, top: 17mm, bottom: 20mm) } else { (x: 27mm, top: 25mm, bottom: 27mm) },
+  margin: if data.compact { (x: 22mm, top: 17mm, bottom: 20mm) } else if data.tabular { (x: 20mm, top: 21mm, bottom: 24mm) } else { (x: 27mm, top: 25mm, bottom: 27mm) },
   footer: context {
     set text(size: 8.5pt, fill: muted)
     grid(
@@ -50,7 +56,7 @@
     (16pt, accent, 24pt), (12.5pt, ink, 18pt), (11pt, accent, 15pt), (11pt, muted, 13pt),
   ).at(it.level - 1)
   if data.compact { (size, above) = (calc.min(size, 14pt), 0.7 * above) }
-  block(above: above, below: 9pt, sticky: true, text(size: size, fill: fill, weight: "semibold", it.body))
+  block(width: 100%, above: above, below: 9pt, sticky: true, text(size: size, fill: fill, weight: "semibold", it.body))
 }
 #set outline.entry(fill: text(fill: muted, size: 8pt, repeat(gap: 0.35em)[.]))
 #show outline.entry.where(level: 1): set block(above: 0.85em)
@@ -74,7 +80,7 @@
     table.header(..part.columns.map(name => text(weight: "semibold", fill: accent, [#prose(name)]))),
     ..part.rows.map(row => {
       let cells = row.cells.map(cell => [#prose(cell)])
-      cells.last() += mark(row.mark)
+      cells.last() += mark(row.mark, in-rtl: part.rtl)
       cells
     }).flatten(),
   )
@@ -87,7 +93,7 @@
     let leads-in = part.text.len() > 0 and part.text.last().pieces.last().ends-with(":")
     let body = par(passage(part))
     // Without a block of its own for each paragraph, a long document takes far more memory.
-    block(width: 100%, sticky: leads-in, if part.rtl { align(right, body) } else { body })
+    block(width: 100%, sticky: leads-in, body)
   },
   list: item-list,
   table: data-table,
@@ -120,9 +126,10 @@
     },
   ))
 } else if data.has_contents { v(18mm) }
-#block(below: 14pt, {
+#block(below: 14pt, width: 100%, {
   set par(leading: 0.4em)
-  text(size: if data.has_contents { 30pt } else { 24pt }, weight: "semibold", [#prose(data.shown_title)])
+  set text(dir: if data.title_rtl { rtl } else { ltr })
+  text(size: if data.has_contents { 30pt } else { 21pt }, weight: "semibold", [#prose(data.shown_title)])
 })
 #block(below: 20pt, width: 100%, inset: (bottom: 10pt), stroke: (bottom: 1.2pt + accent), {
   set text(fill: muted)
@@ -131,13 +138,20 @@
 
 #if data.caution != "" { block(below: 16pt, strong(data.caution)) }
 
+#if data.drawing != "" {
+  block(below: 14pt, image(bytes(data.drawing), format: "svg", width: 100%, alt: data.drawing_alt))
+}
+
 #if data.has_contents {
   outline(title: [Contents], indent: 1.2em)
   // A short list of contents would leave the first page nearly blank.
   if data.blocks.filter(part => part.at("listed", default: false)).len() > 12 { pagebreak(weak: true) } else { v(6pt) }
 }
 
-#for part in data.blocks { setters.at(part.kind)(part) }
+#for part in data.blocks {
+  let body = setters.at(part.kind)(part)
+  if part.at("rtl", default: false) { right-to-left(block(width: 100%, sticky: part.kind == "heading", body)) } else { body }
+}
 
 // End matter
 #set text(size: 9pt)
@@ -152,20 +166,13 @@
   heading(outlined: data.has_contents, bookmarked: true, data.words.sources)
   block(sticky: true, text(fill: muted, data.words.introduction))
   for source in data.sources {
-    block(above: 9pt, below: 5pt, sticky: true)[
-      #if source.name.len() > 0 [#text(weight: "semibold", [#prose(source.name)]) #h(0.4em)]
-      #text(fill: muted, source.credit)
-    ]
-    let entries = source.entries.map(((label, place)) => {
-      text(fill: accent, label.split(", ").map(box).join(", "))
-      if place.len() > 0 [~#prose(place)]
-    })
-    // A short document keeps its sources in a few lines, and a long one has room for columns.
-    if data.has_contents or entries.len() > 100 {
-      grid(columns: (1fr, 1fr, 1fr), column-gutter: 1.2em, row-gutter: 0.6em, ..entries)
-    } else {
-      par(entries.join(text(fill: muted)[~#h(0.25em)·#h(0.25em) ]))
-    }
+    block(above: 5pt, below: 5pt, sticky: true, text(fill: muted, source.credit))
+    let lines = source.lines.map(((name, label)) => par(hanging-indent: 1em)[#prose(name) #h(0.3em) #text(fill: muted, label)])
+    // Down the first column, and then down the second.
+    let rows = calc.ceil(lines.len() / source.columns)
+    let cells = range(rows).map(row => range(source.columns).map(at => lines.at(row + at * rows, default: [])))
+    set text(size: 8pt)
+    grid(columns: (1fr,) * source.columns, column-gutter: 1.2em, row-gutter: 0.5em, ..cells.flatten())
   }
 }
 

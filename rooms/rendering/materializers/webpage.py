@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 
-from rooms.rendering.materializers import layout
-from rooms.rendering.materializers.document import Block, Document, Materialized, Row
+from rooms.rendering.materializers import drawing, layout
+from rooms.rendering.materializers.document import Block, Document, Links, Materialized, Row
 from rooms.rendering.materializers.text import GAP_LABEL, credit, note_ranges, one_line, printable, spans
 
 # Written into the file, so that it also holds when the file is opened from a disk or a mail.
@@ -25,6 +25,8 @@ def _page(document: Document) -> Iterator[str]:
     yield '<meta name="viewport" content="width=device-width, initial-scale=1">'
     yield f"<title>{_plain(document.title)}</title>\n<style>\n{STYLESHEET.read_text('utf-8')}</style>\n</head>\n<body>"
     yield from _title_block(document)
+    if drawn := drawing.svg_of(document.milestones):
+        yield f'<figure class="timeline">{drawn}</figure>'
     yield from _contents(document)
     yield "<main>"
     for at, part in layout.arrange(document.blocks):
@@ -58,7 +60,7 @@ def _contents(document: Document) -> Iterator[str]:
     if headings := document.contents():
         yield '<nav aria-labelledby="contents">\n<h2 id="contents">Contents</h2>\n<ol>'
         for at, heading in headings:
-            yield f'<li class="level-{heading.level}"><a href="#section-{at}">{_plain(heading.text)}</a></li>'
+            yield f'<li class="level-{heading.level}" dir="auto"><a href="#section-{at}">{_plain(heading.text)}</a></li>'
         yield "</ol>\n</nav>"
 
 
@@ -66,11 +68,10 @@ def _sources(document: Document) -> Iterator[str]:
     if document.cited:
         yield f"<h2>{layout.SOURCES_TITLE}</h2>\n<p>{layout.SOURCES_INTRODUCTION}</p>"
     for group in layout.source_groups(document.cited):
-        yield f'<p class="source"><strong>{_plain(group.source)}</strong> {_plain(group.credit)}</p>'
-        yield '<ul class="places">'
-        for entry in group.entries:
-            anchors = "".join(f'<i id="note-{number}"></i>' for number in entry.numbers)
-            yield f"<li>{anchors}<b>{entry.label}</b> {_plain(entry.place)}</li>"
+        yield f'<p class="source">{_plain(group.credit)}</p>\n<ul class="places">'
+        for line in group.lines:
+            anchors = "".join(f'<i id="note-{number}"></i>' for number in line.numbers)
+            yield f"<li>{anchors}<b><bdi>{_plain(line.source)}</bdi></b> {_plain(line.label)}</li>"
         yield "</ul>"
 
 
@@ -78,29 +79,33 @@ def _plain(text: str) -> str:
     return escape(one_line(text), quote=False)
 
 
-def _prose(text: str) -> str:
+def _prose(text: str, links: Links = ()) -> str:
     return "".join(
-        f'<a href="{escape(part)}" target="_blank" rel="noopener noreferrer">{escape(part)}</a>'
-        if is_link
+        f'<a href="{escape(address)}" target="_blank" rel="noopener noreferrer">{escape(part)}</a>'
+        if address
         else escape(part, quote=False).replace("\n", "<br>\n")
-        for part, is_link in spans(text)
+        for part, address in spans(text, links)
     )
+
+
+def _direction(part: Block | layout.ItemList) -> str:
+    return ' dir="rtl"' if layout.is_right_to_left(part) else ""
 
 
 def _mark(block: Block | Row) -> str:
     links = [f'<a href="#note-{first}">{label}</a>' for first, label in note_ranges(block.notes)]
     label = _plain(credit(block)) if block.author else ", ".join(links)
-    return f'&nbsp;<sup class="cite">{label}</sup>' if label else ""
+    return f'&nbsp;<sup class="cite" dir="ltr">{label}</sup>' if label else ""
 
 
 def _list(items: layout.ItemList) -> str:
     tag = "ol" if items.ordered else "ul"
     rows = (
-        f'<li dir="auto">{f"<b>{_plain(label)}</b>" if label else ""}{_prose(rest)}{_mark(item.block)}'
+        f'<li dir="auto">{f"<b>{_plain(label)}</b>" if label else ""}{_prose(rest, item.block.links)}{_mark(item.block)}'
         f"{''.join(map(_list, item.children))}</li>\n"
         for label, rest, item in items.labelled()
     )
-    return f"<{tag}>\n{''.join(rows)}</{tag}>"
+    return f"<{tag}{_direction(items)}>\n{''.join(rows)}</{tag}>"
 
 
 def _table(table: Block) -> str:
@@ -110,15 +115,16 @@ def _table(table: Block) -> str:
     openings = ['<td dir="auto" class="short">' if each else '<td dir="auto">' for each in short]
     rows = []
     for row in table.rows:
-        cells = [_prose(cell) for cell in row.cells]
+        cells = [_prose(cell, row.links) for cell in row.cells]
         cells[-1] += _mark(row)
         rows.append("<tr>" + "".join(f"{td}{cell}</td>" for td, cell in zip(openings, cells, strict=True)) + "</tr>\n")
-    return f'<div class="table"><table>\n<thead><tr>{head}</tr></thead>\n<tbody>\n{"".join(rows)}</tbody></table></div>'
+    body = f"<thead><tr>{head}</tr></thead>\n<tbody>\n{''.join(rows)}</tbody>"
+    return f'<div class="table"{_direction(table)}><table>\n{body}</table></div>'
 
 
 _BLOCKS = {
-    "paragraph": lambda block: f'<p dir="auto">{_prose(block.text)}{_mark(block)}</p>',
-    "quote": lambda block: f'<blockquote dir="auto">{_prose(block.text)}{_mark(block)}</blockquote>',
+    "paragraph": lambda block: f'<p dir="auto">{_prose(block.text, block.links)}{_mark(block)}</p>',
+    "quote": lambda block: f'<blockquote dir="auto">{_prose(block.text, block.links)}{_mark(block)}</blockquote>',
     "gap": lambda block: f'<p class="gap"><strong>{GAP_LABEL}.</strong> {_prose(block.text)}</p>',
     "code": lambda block: f"<pre><code>{escape(printable(block.text), quote=False)}</code>{_mark(block)}</pre>",
     "table": _table,

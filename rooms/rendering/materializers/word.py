@@ -13,9 +13,10 @@ from lxml.etree import SubElement
 from PIL import Image
 
 from rooms.rendering.materializers import layout, word_styles
-from rooms.rendering.materializers.document import PAPER_MILLIMETRES, Block, Document, Materialized
+from rooms.rendering.materializers.document import PAPER_MILLIMETRES, Block, Document, Links, Materialized
 from rooms.rendering.materializers.text import (
     GAP_LABEL,
+    LEFT_TO_RIGHT,
     credit,
     is_right_to_left,
     one_line,
@@ -107,13 +108,15 @@ class _Writer:
         word_styles.update_fields_on_opening(self.file)
         self.paragraph("TOC Heading", "Contents")
         for at, heading in headings:
-            link = _add(self.paragraph(f"toc {max(1, heading.level)}"), "hyperlink", anchor=f"_Toc{at}")
+            link = _add(
+                self.paragraph(f"toc {max(1, heading.level)}", like=heading.text), "hyperlink", anchor=f"_Toc{at}"
+            )
             self.run(link, one_line(heading.text) + "\t")
             self.run(_add(link, "fldSimple", instr=f"PAGEREF _Toc{at} \\h"), " ")
 
     def block(self, at: int, block: Block) -> None:
         if block.kind == "heading":
-            paragraph = self.paragraph(f"Heading {block.level}")
+            paragraph = self.paragraph(f"Heading {block.level}", like=block.text)
             _add(paragraph, "bookmarkStart", id=at, name=f"_Toc{at}")
             self.run(paragraph, one_line(block.text))
             _add(paragraph, "bookmarkEnd", id=at)
@@ -128,14 +131,16 @@ class _Writer:
             self.prose(paragraph, "", credit(block))
         else:
             leads_in = block.kind == "paragraph" and block.text.endswith(":")
-            self.paragraph("Lead-in" if leads_in else PASSAGE_STYLES[block.kind], block.text, credit(block))
+            self.paragraph(
+                "Lead-in" if leads_in else PASSAGE_STYLES[block.kind], block.text, credit(block), links=block.links
+            )
 
     def items(self, items: layout.ItemList, depth: int = 0) -> None:
         number = self.new_numbered_list(depth) if items.ordered else BULLETS
         for label, rest, item in items.labelled():
-            paragraph = self.paragraph("List Number" if items.ordered else "List Bullet", "" if label else rest)
+            paragraph = self.paragraph("List Number" if items.ordered else "List Bullet", like=item.block.text)
             self.run(paragraph, label, "Strong")
-            self.prose(paragraph, rest if label else "", credit(item.block))
+            self.prose(paragraph, rest, credit(item.block), item.block.links)
             paragraph[0].insert(1, numbering := _add(paragraph[0], "numPr"))
             _add(numbering, "ilvl", val=depth)
             _add(numbering, "numId", val=number)
@@ -154,13 +159,15 @@ class _Writer:
         table = _add(self.body, "tbl")
         properties, grid = _add(table, "tblPr"), _add(table, "tblGrid")
         _add(properties, "tblStyle", val="DataTable")
+        if layout.is_right_to_left(block):
+            _add(properties, "bidiVisual")
         _add(properties, "tblW", w=sum(widths), type="dxa")
         _add(properties, "tblLayout", type="fixed")
         _add(properties, "tblLook", val="0420", firstRow=1)
         for width in widths:
             _add(grid, "gridCol", w=width)
-        rows = [(block.columns, ""), *((row.cells, credit(row)) for row in block.rows)]
-        for at, (cells, mark) in enumerate(rows):
+        rows = [(block.columns, "", ()), *((row.cells, credit(row), row.links) for row in block.rows)]
+        for at, (cells, mark, links) in enumerate(rows):
             row = _add(table, "tr")
             _add(_add(row, "trPr"), "cantSplit" if at else "tblHeader")
             if max(map(len, cells)) > 600:
@@ -168,7 +175,7 @@ class _Writer:
             for text, width in zip(cells, widths, strict=True):
                 cell = _add(row, "tc")
                 _add(_add(cell, "tcPr"), "tcW", w=width, type="dxa")
-                paragraph = self.paragraph("Table Text" if at else "Table Heading", text, parent=cell)
+                paragraph = self.paragraph("Table Text" if at else "Table Heading", text, parent=cell, links=links)
             self.prose(paragraph, "", mark)
         self.paragraph("After Table")
 
@@ -177,43 +184,47 @@ class _Writer:
             self.paragraph("End Heading", layout.SOURCES_TITLE)
             self.paragraph("Source", layout.SOURCES_INTRODUCTION)
         for group in layout.source_groups(self.document.cited):
-            self.run(paragraph := self.paragraph("Source"), one_line(group.source), "Strong")
-            self.run(paragraph, "  " * bool(group.source) + one_line(group.credit))
-            paragraph = self.paragraph("Source Note")
-            for at, entry in enumerate(group.entries):
-                self.run(paragraph, "  ·  " if at else "")
-                self.run(paragraph, entry.label, "Note Number")
-                self.run(paragraph, f"\u00a0{one_line(entry.place)}" if entry.place else "")
+            self.paragraph("Source", one_line(group.credit))
+            for line in group.lines:
+                self.run(paragraph := self.paragraph("Source Note"), one_line(line.source))
+                self.run(paragraph, f"  {one_line(line.label)}", "Note Number")
         self.paragraph("End Heading", layout.LINEAGE_TITLE)
         for name, value in self.document.lineage.facts():
             self.paragraph("Lineage", f"{name}\t{one_line(value)}")
 
-    def paragraph(self, style: str, text: str = "", mark: str = "", parent: Any = None) -> Any:
+    def paragraph(
+        self, style: str, text: str = "", mark: str = "", parent: Any = None, links: Links = (), like: str = ""
+    ) -> Any:
+        """It takes its direction from its text, or from `like` if that is added later."""
         paragraph = _add(self.body if parent is None else parent, "p")
         properties = _add(paragraph, "pPr")
         _add(properties, "pStyle", val=self.style_ids[style])
-        if is_right_to_left(text):
+        if is_right_to_left(text or like):
             _add(properties, "bidi")
-        self.prose(paragraph, text, mark)
+        self.prose(paragraph, text, mark, links)
         return paragraph
 
-    def prose(self, paragraph: Any, text: str, mark: str = "") -> None:
-        for part, is_link in spans(text):
-            if is_link:
-                links = self.file.part.rels
-                address = links.add_relationship(RELATIONSHIP_TYPE.HYPERLINK, part, f"link{len(links)}", True)
-                self.run(SubElement(paragraph, W + "hyperlink", {RELATIONSHIP_ID: address.rId}), part, "Hyperlink")
+    def prose(self, paragraph: Any, text: str, mark: str = "", links: Links = ()) -> None:
+        for part, address in spans(text, links):
+            if address:
+                known = self.file.part.rels
+                added = known.add_relationship(RELATIONSHIP_TYPE.HYPERLINK, address, f"link{len(known)}", True)
+                self.run(SubElement(paragraph, W + "hyperlink", {RELATIONSHIP_ID: added.rId}), part, "Hyperlink")
             else:
                 self.run(paragraph, part)
         if mark:
-            self.run(paragraph, f"\u00a0{mark}", "Note Citation")
+            direction = LEFT_TO_RIGHT if paragraph[0].find(W + "bidi") is not None else ""
+            self.run(paragraph, f"\u00a0{direction}{mark}", "Note Citation")
 
     def run(self, parent: Any, text: str, style: str = "") -> None:
         if not text:
             return
-        run = _add(parent, "r")
+        run, is_rtl = _add(parent, "r"), is_right_to_left(text)
+        properties = _add(run, "rPr") if style or is_rtl else None
         if style:
-            _add(_add(run, "rPr"), "rStyle", val=self.style_ids[style])
+            _add(properties, "rStyle", val=self.style_ids[style])
+        if is_rtl:
+            _add(properties, "rtl")
         for piece in filter(None, re.split(r"([\n\t])", text)):
             if piece in ("\n", "\t"):
                 _add(run, "br" if piece == "\n" else "tab")

@@ -60,7 +60,7 @@ PARAGRAPH_STYLES = {
     "After Table": Look(4, after=4),
     "End Heading": Look(11, ACCENT, 12, 3, True, keep_with_next=True, frame=_borders("top", "single", 4, 8, RULE)),
     "Source": Look(9, MUTED, 3, 2, keep_with_next=True),
-    "Source Note": Look(9, after=4),
+    "Source Note": Look(8.5, after=0),
     "Lineage": Look(9, after=1, keep_with_next=True, frame='<w:tabs><w:tab w:val="left" w:pos="1200"/></w:tabs>'),
     "Footer": Look(8.5, MUTED, after=0, frame=RIGHT_TAB),
 }

@@ -17,7 +17,7 @@ from rooms.shaping.composing import (
 from rooms.shaping.composing.parts import Material, Section
 
 Compose = Callable[[Material], list[Section]]
-STATUS_REPORT = "status_report"
+HANDBOOK, STATUS_REPORT, TIMELINE = "handbook", "status_report", "timeline"
 
 
 @dataclass(frozen=True)
@@ -30,20 +30,20 @@ class BuiltIn:
 
 
 BUILT_IN = {
-    "handbook": BuiltIn(
+    HANDBOOK: BuiltIn(
         "Handbook", "A member of the team", "Every saved note, arranged under headings.", handbook.compose
     ),
     "one_pager": BuiltIn(
         "One-pager",
         "Someone outside the team, with two minutes",
-        "What this is, the key points, the figures and what comes next.",
+        "Where something stands, what was decided, what is open, and how it got here.",
         one_pager.compose,
         outside_reader=True,
     ),
     STATUS_REPORT: BuiltIn(
         "Status report",
         "A client or sponsor",
-        "What changed since the last confirmed report, or since a date.",
+        "What happened since the last report, or in a period.",
         status_report.compose,
         outside_reader=True,
     ),
@@ -69,7 +69,7 @@ BUILT_IN = {
         "Open and overdue actions by owner, open questions, and what was deferred last time.",
         agenda.compose,
     ),
-    "timeline": BuiltIn(
+    TIMELINE: BuiltIn(
         "Timeline", "A member of the team", "What happened, in order, with the decisions marked.", timeline.compose
     ),
 }

@@ -1,64 +1,52 @@
-"""The decision log: what was decided, when and why, and what is still open."""
+"""The decision log: every decision, with its day, subject, outcome, reason and what later changed it."""
 
-from rooms.manifestation.organising.words import capitalised
-from rooms.shaping.composing import cues
+from collections import Counter
+from itertools import groupby
+
+from loomworks.text import counted
+from rooms.memory.readings.vocabulary import Kind, Outcome
+from rooms.shaping.composing.entry_forms import DAY, OUTCOME, RAISED, SUBJECT, as_register
 from rooms.shaping.composing.parts import Line, Material, Section
-from rooms.shaping.composing.picking import Salience, by_date, excluding, is_prose, matching, statements
-from rooms.shaping.composing.presenting import DATE, as_points, as_table, as_timeline
+from rooms.shaping.composing.presenting import as_paragraphs
+from rooms.shaping.composing.registers import (
+    can_be_counted,
+    decisions,
+    open_entries,
+    outcome_of,
+    span_of,
+    with_later_verdict,
+)
+
+ROWS_UNDER_ONE_HEADING = 25
+MOST_QUESTIONS = 10
 
 
 def compose(material: Material) -> list[Section]:
-    notes = material.notes
-    salience = Salience(notes)
-    lines = statements(material.groups)
-    still_open = matching(lines, cues.OPEN_QUESTION.search)
-    rest = excluding(lines, still_open)
-    listed = [line for line in rest if _under_a_decision_heading(line)]
-    taken = listed + matching(excluding(rest, listed), lambda text: cues.happened(cues.DECISION, text))
-    rest = excluding(rest, taken)
-    steps = matching(rest, lambda text: cues.is_recent(cues.STEP, text))
-    rules = [line for line in matching(excluding(rest, steps), cues.AUTHORITY.search) if is_prose(line)]
-    table = as_table(
-        ("Ref", lambda line: f"DEC-{line.notes[0].number}"),
-        DATE,
-        ("Decision", lambda line: _split(line)[0]),
-        ("Reason", lambda line: _split(line)[1]),
+    taken = [with_later_verdict(line) for line in decisions(material)]
+    table = as_register((DAY, SUBJECT, OUTCOME), "Decision", known=material.about, among=taken)
+    questions = open_entries(material, Kind.QUESTION)
+    material.pass_over(reversed(questions))
+    years = [(year, list(own)) for year, own in groupby(taken, lambda line: line.day and line.day.year)]
+    if len(taken) <= ROWS_UNDER_ONE_HEADING or len(years) < 2:
+        parts = [Section("Decisions", taken, table, holds="a decision that was taken", complete=True)]
+        parts[0].opening = _summary(material, taken) if len(taken) > 2 or (taken and material.period) else ""
+    else:
+        parts = [Section("", [], as_paragraphs, opening=_summary(material, taken), optional=True)]
+        parts += [Section(str(year or "Undated"), own, table, holds="decisions", complete=True) for year, own in years]
+    still_open = Section(
+        "Still open",
+        questions[-material.scaled(MOST_QUESTIONS) :],
+        as_register((RAISED,), "Question"),
+        holds="open questions",
+        optional=True,
     )
-    return [
-        Section("Decisions", by_date(taken), table, holds="a decision that was taken", pool=notes, complete=True),
-        Section(
-            "Steps taken",
-            by_date(salience.best(steps, material.scaled(15))) if len(steps) > 1 or not taken else [],
-            as_timeline("Step"),
-            holds="steps that commit someone, though no decision is recorded",
-            optional=True,
-        ),
-        Section(
-            "Still open",
-            by_date(still_open),
-            as_timeline("Matter"),
-            holds="open questions",
-            optional=True,
-            pool=notes,
-        ),
-        Section(
-            "How decisions are made",
-            salience.best(rules, material.scaled(6)),
-            as_points,
-            holds="who decides, and by what rule",
-            optional=True,
-        ),
-    ]
+    return [*parts, still_open]
 
 
-def _under_a_decision_heading(line: Line) -> bool:
-    heading = line.notes[0].heading
-    return bool(heading and cues.DECISION_HEADING.search(heading[-1]))
-
-
-def _split(line: Line) -> tuple[str, str]:
-    """The decision and its reason, where one sentence gives both."""
-    parts = cues.REASON.split(line.text, maxsplit=1)
-    if len(parts) == 1 or ". " in parts[1] or len(parts[0].split()) < 3:
-        return line.text, ""
-    return f"{parts[0]}.", capitalised(parts[1])
+def _summary(material: Material, taken: list[Line]) -> str:
+    period = material.period or span_of(taken)
+    if not can_be_counted(material):
+        return f"Decisions {period}." if period else ""
+    counts = Counter(map(outcome_of, taken))
+    outcomes = ", ".join(f"{counts[outcome]:,} {outcome}" for outcome in Outcome if counts[outcome])
+    return f"{counted(len(taken), 'decision')} {period}".strip() + (f": {outcomes}." if len(counts) > 1 else ".")

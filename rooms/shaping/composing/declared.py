@@ -6,22 +6,29 @@ from typing import Any
 
 from loomworks.language.obligation import force_of
 from rooms.manifestation.organising.material import Note
-from rooms.shaping.composing import cues
+from rooms.memory.readings.vocabulary import Kind
 from rooms.shaping.composing.parts import Material, Present, Section
-from rooms.shaping.composing.picking import Salience, by_date, statements, whole_notes
 from rooms.shaping.composing.presenting import DATE, TOPIC, as_points, as_table, as_written
+from rooms.shaping.composing.readings import Reading
+from rooms.shaping.composing.salience import Salience, has_figure
 from rooms.shaping.composing.selecting import Words
+from rooms.shaping.composing.statements import by_date, statements, whole_notes
+
+
+def _has(kind: str) -> Callable[[Note, Reading], object]:
+    return lambda note, reading: any(entry.kind == kind for entry in reading.entries)
+
 
 # What a section may take: its name on the page, and its test.
-TAKES: dict[str, tuple[str, Callable[[Note], object]]] = {
-    "matching": ("Notes that match its words", lambda note: True),
-    "decisions": ("Decisions", lambda note: cues.happened(cues.DECISION, note.text)),
-    "progress": ("Progress", lambda note: cues.happened(cues.PROGRESS, note.text)),
-    "risks": ("Risks and problems", lambda note: cues.is_problem(note.text)),
-    "plans": ("Plans", lambda note: cues.PLAN.search(note.text)),
-    "figures": ("Figures and dates", lambda note: cues.has_figure(note.undated)),
-    "requirements": ("Requirements", lambda note: note.force == "required" or force_of(note.text) == "required"),
-    "rest": ("Everything not used elsewhere", lambda note: True),
+TAKES: dict[str, tuple[str, Callable[[Note, Reading], object]]] = {
+    "matching": ("Notes that match its words", lambda *_: True),
+    "decisions": ("Decisions", _has(Kind.DECISION)),
+    "progress": ("Progress", lambda _, reading: reading.reports),
+    "risks": ("Risks and problems", _has(Kind.RISK)),
+    "plans": ("Actions", _has(Kind.ACTION)),
+    "figures": ("Figures and dates", lambda note, _: has_figure(note.undated)),
+    "requirements": ("Requirements", lambda note, _: "required" in (note.force, force_of(note.text))),
+    "rest": ("Everything not used elsewhere", lambda *_: True),
 }
 FORMS: dict[str, tuple[str, Present]] = {
     "prose": ("As written", as_written),
@@ -31,7 +38,7 @@ FORMS: dict[str, tuple[str, Present]] = {
 
 
 def compose(material: Material) -> list[Section]:
-    salience = Salience(material.notes)
+    salience = Salience(material)
     used: set[Note] = set()
     sections: dict[int, Section] = {}
     for index, rule in sorted(enumerate(material.sections), key=lambda pair: pair[1].get("takes") == "rest"):
@@ -44,17 +51,16 @@ def _section(rule: dict[str, Any], material: Material, used: set[Note], salience
     takes, form = rule.get("takes", "matching"), rule.get("form", "prose")
     words = Words(rule.get("words") or (rule["title"].replace(" and ", ", ").split(",") if takes == "matching" else []))
     test = TAKES[takes][1]
-    groups = [
-        replace(
-            group,
-            notes=[n for n in group.notes if n not in used and test(n) and (not words or words.match(n, group.label))],
-        )
-        for group in material.groups
-    ]
+
+    def fits(note: Note, label: str) -> bool:
+        return bool(note not in used and test(note, material.reading(note)) and (not words or words.match(note, label)))
+
+    groups = [replace(group, notes=[n for n in group.notes if fits(n, group.label)]) for group in material.groups]
     if form == "prose":
         lines = [line for group in groups for line in whole_notes(group.notes, group.label)]
     else:
-        lines = by_date(statements(groups))
+        lines = by_date(statements(material, groups))
     if limit := rule.get("limit"):
+        material.pass_over(salience.ranked(lines))
         lines = salience.best(lines, material.scaled(limit))
     return Section(rule["title"], lines, FORMS[form][1], holds=f"“{rule['title']}”", complete=not limit)

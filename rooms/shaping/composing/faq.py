@@ -7,11 +7,12 @@ from dataclasses import replace
 from rooms.manifestation.organising.labels import proper_names
 from rooms.manifestation.organising.material import Group, Note, owner_of, runs
 from rooms.manifestation.organising.themes import GENERAL
-from rooms.shaping.composing import cues, questions
+from rooms.shaping.composing import questions
 from rooms.shaping.composing.handbook import paths
 from rooms.shaping.composing.parts import Line, Material, Section
-from rooms.shaping.composing.picking import (
-    Salience,
+from rooms.shaping.composing.presenting import as_bullets, as_paragraphs, as_written
+from rooms.shaping.composing.salience import Salience
+from rooms.shaping.composing.statements import (
     by_date,
     excluding,
     is_boilerplate,
@@ -19,7 +20,6 @@ from rooms.shaping.composing.picking import (
     statements,
     whole_notes,
 )
-from rooms.shaping.composing.presenting import as_bullets, as_paragraphs, as_written
 
 ANSWER_WORDS = 110
 LONGEST_LIST = 15
@@ -31,11 +31,14 @@ _ASKED = re.compile(r"(?:Q(?:uestion)?[:.] ?)?([^.?!\n]{8,200}\?)\s+(?:A(?:nswer
 
 def compose(material: Material) -> list[Section]:
     names = proper_names(material.notes)
-    salience = Salience(material.notes)
+    salience = Salience(material)
     groups = [group for group in material.groups if not is_boilerplate(group)] or material.groups
     parts: dict[str, list[Section]] = defaultdict(list)
     loose: dict[str, list[Group]] = defaultdict(list)
     for path, group in paths(groups):
+        group = replace(group, notes=[note for note in group.notes if not material.reading(note).boilerplate])
+        if not group.notes:
+            continue
         if any(note.heading or note.layout or note.locator for note in group.notes):
             lines = whole_notes(_opening_notes(group, material.scaled(ANSWER_WORDS)), group.label)
             question = questions.about_group(group, names)
@@ -70,7 +73,7 @@ def _about_facts(
     groups: list[Group], material: Material, names: frozenset[str], salience: Salience, asked: set[str]
 ) -> list[Section]:
     """A question for each topic, and those that single statements answer. `groups` are one person's, or nobody's."""
-    lines = statements(groups)
+    lines = statements(material, groups)
     small = len(lines) <= FEW_FACTS
     answers: dict[str, list[Line]] = defaultdict(list)
     direct = []
@@ -78,10 +81,8 @@ def _about_facts(
         if match := _ASKED.match(line.text):
             direct.append(Section(match[1], [replace(line, text=match[2])], as_paragraphs))
             continue
-        # Among many facts, "What does Ana value?" gathers answers that have nothing in common.
-        vague = not small and cues.SENTIMENT.search(" ".join(line.text.split()[:3]))
         question = questions.about_statement(line.text, names)
-        if question and not vague and question not in asked and line.text.startswith(owner_of(groups[0])):
+        if question and question not in asked and line.text.startswith(owner_of(groups[0])):
             answers[question].append(line)
     best = sorted(answers, key=lambda question: -sum(map(salience.of, answers[question])))
     best = best if small else best[: material.scaled(max(QUESTIONS_IN_A_PART, len(groups) // 2))]
@@ -99,7 +100,7 @@ def _about_facts(
     for group in groups:
         if own := rest.pop(group.label, None):
             own = own if small else _on_subject(own, group)
-            chosen = Salience(group.notes).best(own, material.scaled(2 * ANSWERS if small else ANSWERS + 1))
+            chosen = Salience(material, group.notes).best(own, material.scaled(2 * ANSWERS if small else ANSWERS + 1))
             topical[questions.about_topic(group, names)] += chosen
     by_topic = [Section(question, by_date(own), as_bullets) for question, own in topical.items()]
     return direct + by_topic if small else by_topic + direct

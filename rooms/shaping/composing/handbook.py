@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from rooms.manifestation.organising.material import Group, owner_of
 from rooms.manifestation.organising.words import capitalised
 from rooms.shaping.composing.parts import Material, Section
-from rooms.shaping.composing.picking import whole_notes
 from rooms.shaping.composing.presenting import as_written
+from rooms.shaping.composing.statements import whole_notes
 
 DEEPEST_HEADING = 4
 

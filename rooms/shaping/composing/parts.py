@@ -1,14 +1,17 @@
 """What a draft is made of. A composer plans sections of lines; each section then presents its lines as blocks."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 from uuid import UUID
 
+from loomworks.language.dates import long_date
 from rooms.manifestation.organising.material import Group, Note
 from rooms.manifestation.organising.words import stems
+from rooms.memory.readings.reader.notes import Day, Span
+from rooms.shaping.composing.readings import UNREAD, Entry, Reading, Readings
 
 
 @dataclass
@@ -19,10 +22,18 @@ class Line:
     notes: tuple[Note, ...]
     topic: str = ""
     by_model: bool = False
+    when: Day | None = None
+    subject: str = ""
+    entry: Entry | None = None
+    # Said after it, each with its label: why, and what later changed it.
+    remarks: tuple[str, ...] = ()
+    # The notes that lend it a subject, an owner or a remark. They are cited too.
+    context: tuple[Note, ...] = ()
+    overtaken_by: "Line | None" = None  # A later verdict on a decision's subject.
 
     @property
     def day(self) -> date | None:
-        return self.notes[0].stamp.day if self.notes[0].stamp else None
+        return self.when.first if self.when else None
 
     @property
     def stems(self) -> frozenset[str]:
@@ -31,7 +42,7 @@ class Line:
 
     @property
     def shown_date(self) -> str:
-        return self.notes[0].stamp.shown if self.notes[0].stamp else ""
+        return str(self.when or "")
 
 
 @dataclass
@@ -73,8 +84,6 @@ class Section:
     holds: str = ""
     # Left out when empty, where any other section would be a named gap.
     optional: bool = False
-    # The notes that the model may draw on; by default, those of the lines.
-    pool: list[Note] | None = None
     # Whatever the model's prose leaves out is kept in the notes' own words.
     complete: bool = False
     opening: str = ""
@@ -83,13 +92,47 @@ class Section:
 
 @dataclass
 class Period:
-    """What a status report covers."""
+    """The days that people asked for. Either end may be open."""
+
+    since: date | None = None
+    until: date | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.since or self.until)
+
+    def __str__(self) -> str:
+        if self.since and self.since == self.until:
+            return f"on {long_date(self.since)}"
+        if self.since and self.until:
+            return f"from {long_date(self.since)} to {long_date(self.until)}"
+        return (
+            f"since {long_date(self.since)}" if self.since else f"up to {long_date(self.until)}" if self.until else ""
+        )
+
+    def holds(self, day: Day | None) -> bool:
+        """A note known only by its month is in any period that touches the month."""
+        if day is None:
+            return not self
+        return (self.since or date.min) <= day.last and day.first <= (self.until or date.max)
+
+
+@dataclass
+class News:
+    """What a status report's reader has not been told."""
 
     since: date | None
-    until: date
     new: set[UUID]
     revised: set[UUID] = field(default_factory=set)
-    withdrawn: list[int] = field(default_factory=list)
+    # Where each withdrawn note stood in an earlier report. Its words must not reach a new document.
+    withdrawn: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Focus:
+    """What a note says of the document's subject, and how squarely, from 0 to 1."""
+
+    spans: list[Span]
+    strength: float = 1.0
 
 
 @dataclass
@@ -97,19 +140,34 @@ class Material:
     groups: list[Group]
     # Above 1 for a longer document and below 1 for a shorter one.
     length: float = 1.0
-    period: Period | None = None
     sections: list[dict[str, Any]] = field(default_factory=list)
+    readings: Readings = field(default_factory=dict)
+    today: date = date.max  # The day on which it speaks: the period's last, or that of the snapshot.
+    about: str = ""
+    focus: dict[UUID, Focus] = field(default_factory=dict)
+    period: Period = field(default_factory=Period)
+    # On the subject, but outside the period.
+    beyond: list[Note] = field(default_factory=list)
+    news: News | None = None
+    # Composers add the notes that they had no room for, likeliest first.
+    passed_over: list[Note] = field(default_factory=list)
 
     @property
     def notes(self) -> list[Note]:
         return [note for group in self.groups for note in group.notes]
 
+    def reading(self, note: Note) -> Reading:
+        return self.readings.get(note.id, UNREAD)
+
     def scaled(self, count: int) -> int:
         return max(1, round(count * self.length))
 
+    def pass_over(self, lines: Iterable[Line]) -> None:
+        self.passed_over += [note for line in lines for note in line.notes]
+
 
 def piece_of(kind: str, text: str, line: Line, **details: Any) -> Piece:
-    versions = tuple(note.version_id for note in line.notes)
+    versions = tuple(note.version_id for note in dict.fromkeys((*line.notes, *line.context)))
     return Piece(kind, text, versions, origin="model" if line.by_model else "notes", **details)
 
 

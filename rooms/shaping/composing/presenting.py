@@ -53,12 +53,6 @@ def as_table(*columns: Column) -> Present:
     return present
 
 
-def as_timeline(name: str) -> Present:
-    """A table by date where most lines have one, and bullets where they do not."""
-    table = as_table(DATE, (name, lambda line: line.text))
-    return lambda lines: (table if 2 * sum(bool(line.day) for line in lines) > len(lines) else as_points)(lines)
-
-
 def as_written(lines: list[Line]) -> list[Piece]:
     """Whole notes in the form that they had: lists under one lead-in, rows as tables, loose facts as bullets."""
     pieces: list[Piece] = []
@@ -94,9 +88,13 @@ def _needs_topic(line: Line) -> bool:
 
 
 def _with_date(line: Line) -> str:
-    if not line.shown_date or line.shown_date in line.text or line.by_model:
-        return line.text
-    return f"{line.text.removesuffix('.')} ({line.shown_date})."
+    return with_date(line.text, line)
+
+
+def with_date(text: str, line: Line) -> str:
+    if not line.shown_date or line.shown_date in text:
+        return text
+    return f"{text.removesuffix('.')} ({line.shown_date})."
 
 
 def _add_list(pieces: list[Piece], lines: list[Line]) -> None:

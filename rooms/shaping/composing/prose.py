@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from uuid import UUID
+from dataclasses import dataclass, replace
 
 from pydantic import BaseModel
 
@@ -76,7 +75,6 @@ class Outcome:
 def write_prose(sections: list[Section], write: Write, check: Check) -> Outcome:
     """Replaces the lines of `sections` in place. Wherever the model fails, the keyless lines stand."""
     outcome = Outcome()
-    topics = {note.id: line.topic for section in sections for line in section.lines for note in line.notes}
     failures = 0
     for calls, batch in enumerate(_batches(sections)):
         written: dict[int, WrittenSection] = {}
@@ -90,7 +88,7 @@ def write_prose(sections: list[Section], write: Write, check: Check) -> Outcome:
         for commission in batch:
             answer = written.get(commission.number)
             offered = answer.statements if answer else []
-            lines = list(_checked(offered, commission.notes, check, topics))
+            lines = list(_checked(offered, commission, check))
             outcome.dropped += len(offered) - len(lines)
             if lines and commission.section.complete:
                 lines = _completed(commission.section.lines, lines)
@@ -103,16 +101,27 @@ def write_prose(sections: list[Section], write: Write, check: Check) -> Outcome:
     return outcome
 
 
-def _checked(statements: list[Statement], notes: list[Note], check: Check, topics: dict[UUID, str]) -> Iterator[Line]:
-    by_number = {note.number: note for note in notes}
+def _checked(statements: list[Statement], commission: Commission, check: Check) -> Iterator[Line]:
+    by_number = {note.number: note for note in commission.notes}
     offered = [
         (statement, [by_number[number] for number in dict.fromkeys(statement.notes)])
         for statement in statements
         if statement.notes and by_number.keys() >= set(statement.notes) and _is_text(statement.text)
     ]
     for (statement, cited), passed in zip(offered, check(offered), strict=True):
-        if passed:
-            yield Line(statement.text.strip(), tuple(cited), topics.get(cited[0].id, ""), by_model=True)
+        if passed and (line := _in_place_of(commission.section.lines, statement.text.strip(), cited)):
+            yield line
+
+
+def _in_place_of(own: list[Line], text: str, cited: list[Note]) -> Line | None:
+    """Day, subject, owner and outcome stay the reading's, so one statement cannot stand for two entries or days."""
+    words = set(stems(text))
+    nearest = [
+        max((line for line in own if note in line.notes), key=lambda line: len(line.stems & words)) for note in cited
+    ]
+    if len({(line.when, line.entry) for line in nearest}) > 1:
+        return None
+    return replace(nearest[0], text=text, notes=tuple(cited), by_model=True)
 
 
 def _is_text(text: str) -> bool:
@@ -162,11 +171,11 @@ def _adopt(section: Section, lines: list[Line], question: str) -> None:
 
 
 def _offered(section: Section) -> list[Note]:
-    """The keyless lines' notes first, then as many more of the pool as fit. Tables and code stay as they are."""
+    """The keyless selection, as far as it fits. Tables and code stay as they are."""
     own = [note for line in section.lines for note in line.notes]
-    room = COMPLETE_CHARACTERS if section.complete and section.pool is None else PROMPT_CHARACTERS
+    room = COMPLETE_CHARACTERS if section.complete else PROMPT_CHARACTERS
     offered = []
-    for note in dict.fromkeys([*own, *(section.pool or ())]):
+    for note in dict.fromkeys(own):
         if len(note.text) <= room and not (section.complete and note.form in ("row", "code")):
             offered.append(note)
             room -= len(note.text)
@@ -179,7 +188,7 @@ def _batches(sections: list[Section]) -> Iterator[list[Commission]]:
     for number, section in enumerate(sections, 1):
         if not (notes := _offered(section)):
             continue
-        room = COMPLETE_CHARACTERS if section.pool is None else 1.5 * PROMPT_CHARACTERS
+        room = COMPLETE_CHARACTERS if section.complete else PROMPT_CHARACTERS
         if batch and not shown.issuperset(notes) and sum(len(note.text) for note in shown.union(notes)) > room:
             yield batch
             batch, shown = [], set()

@@ -7,7 +7,7 @@ from loomworks.language.obligation import force_of
 from loomworks.language.words import FUNCTION_WORDS
 from rooms.manifestation.organising.labels import ASSORTED
 from rooms.manifestation.organising.material import Group, owner_of
-from rooms.shaping.composing import cues
+from rooms.shaping.composing.statements import SUMMARY_HEADING
 
 # Nouns that ask for an owner: "the powers of the council".
 _OF_SOMETHING = re.compile(
@@ -24,9 +24,9 @@ _PATTERNS = {
     rf"{_NAME} (?P<be>is|was) (?P<what>\w+ing [^,.]{{3,50}}?) (?:because|due to) ": "Why {be} {who} {what}?",
     rf"{_NAME}['’]s (?P<what>[a-z]+(?: [a-z]+){{0,2}}) {_BE} (?!\w+(?:ing|ed)\b|[oi]n )": "What {be} {who}’s {what}?",
     rf"{_NAME} is (?P<what>looking for|working on|preparing for|planning) ": "What is {who} {what}?",
-    rf"{_NAME} is (?P<what>(?:passionate|excited) about|interested in|responsible for) ": "What is {who} {what}?",
+    rf"{_NAME} is responsible for ": "What is {who} responsible for?",
     rf"{_NAME} (?:plan|want|hope|aim|intend)s to ": "What is {who} planning?",
-    rf"{_NAME} (?P<verb>believe|value|enjoy|love|prefer|need|own|recommend)s ": "What does {who} {verb}?",
+    rf"{_NAME} (?P<verb>prefer|need|own|recommend)s ": "What does {who} {verb}?",
     rf"{_NAME} (?P<what>(?:leads|approves|manages|maintains|handles) [\w -]{{3,40}})\.?$": "Who {what}?",
     rf"{_NAME} (?:recently )?(?:visited|has been to|travell?ed to|took a \w* ?trip to) ": "Where has {who} been?",
     r"We (?:decided|chose|agreed) (?P<what>to [^,.]{3,60}?) because ": "Why did we decide {what}?",
@@ -89,7 +89,7 @@ def _be(subject: str) -> str:
 def about_group(group: Group, names: frozenset[str]) -> str:
     if group.label.endswith(("?", "？")):
         return group.label
-    if cues.SUMMARY_HEADING.match(group.label):
+    if SUMMARY_HEADING.match(group.label):
         return "What is this about?"
     topic = in_sentence(group.label, names)
     be = _be(topic)

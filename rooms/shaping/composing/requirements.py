@@ -5,10 +5,18 @@ from dataclasses import replace
 from itertools import pairwise
 
 from loomworks.language.obligation import force_of
-from rooms.shaping.composing import cues
 from rooms.shaping.composing.parts import Line, Material, Piece, Section
-from rooms.shaping.composing.picking import is_boilerplate, is_prose, opening, passages, statements
 from rooms.shaping.composing.presenting import TOPIC, as_paragraphs, as_table
+from rooms.shaping.composing.statements import (
+    HISTORY_HEADING,
+    LEANS_BACK,
+    SUMMARY_HEADING,
+    is_boilerplate,
+    is_prose,
+    opening,
+    passages,
+    statements,
+)
 
 FORCES = {
     "required": ("Required", "anything that must be done"),
@@ -23,14 +31,14 @@ INFERRED = " Where a note was given no force, its own wording (must, should, may
 
 
 def compose(material: Material) -> list[Section]:
-    lines = statements(material.groups)
+    lines = statements(material)
     above = {id(line): before for before, line in pairwise(lines) if before.topic == line.topic}
     boilerplate = {group.label for group in material.groups if is_boilerplate(group)}
     by_force: dict[str, list[Line]] = {force: [] for force in (*FORCES, "informative")}
     inferred = False
     for line in lines:
         force = line.notes[0].force
-        if force != "required" and cues.HISTORY_HEADING.match(line.topic) and line.day:
+        if force != "required" and HISTORY_HEADING.match(line.topic) and line.notes[0].stamp:
             continue  # A dated entry in a document's history reports a rule that is stated elsewhere.
         if force in FORCES and not _is_worded(line):
             by_force[force].append(_in_context(line, above.get(id(line))))
@@ -38,7 +46,7 @@ def compose(material: Material) -> list[Section]:
             for part in passages(line):
                 by_force[worded := force_of(part.text)].append(_in_context(part, above.get(id(line))))
                 inferred |= worded in FORCES and force not in FORCES
-    scope = [opening(line, 80) for line in lines if cues.SUMMARY_HEADING.match(line.topic) and is_prose(line)][:1]
+    scope = [opening(line, 80) for line in lines if SUMMARY_HEADING.match(line.topic) and is_prose(line)][:1]
     conventions = CONVENTIONS + INFERRED * inferred if any(by_force[force] for force in FORCES) else ""
     references = _References(len({line.topic for force in FORCES for line in by_force[force]}) > 1)
     return [
@@ -60,7 +68,7 @@ def compose(material: Material) -> list[Section]:
 
 def _in_context(line: Line, above: Line | None) -> Line:
     """A passage that opens "However, they…" needs the sentence that says who they are."""
-    if above is None or not line.notes[0].heading or not cues.LEANS_BACK.match(line.text) or not is_prose(above):
+    if above is None or not line.notes[0].heading or not LEANS_BACK.match(line.text) or not is_prose(above):
         return line
     lead = opening(above, 1)
     return replace(line, text=f"{lead.text} {line.text}", notes=(*line.notes, *lead.notes))

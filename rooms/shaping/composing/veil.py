@@ -32,6 +32,7 @@ class Veil:
     labels: set[str] = field(default_factory=set)
     # A list's lead-in rests on its first item, but is public while any item is.
     public_lead_ins: set[str] = field(default_factory=set)
+    public_texts: dict[UUID, str] = field(default_factory=dict)
 
     def gives_away(self, name: str, beneath: Iterable[str] = ()) -> bool:
         """Whether a name has the telling words of a hidden one, and the texts beneath it do not."""
@@ -70,6 +71,7 @@ def veil_over(groups: list[Group], marked: Iterable[Place]) -> Veil:
     veil = Veil(with_nested_items({note for note in notes if note.internal}, notes))
     public = [note for note in notes if note not in veil.notes]
     veil.public_lead_ins = {note.lead_in for note in public} - {""}
+    veil.public_texts = {note.id: note.text for note in public}
     suspect = {above for place in marked for above in _places_over(*place)}
 
     beneath: dict[Place, list[Note]] = defaultdict(list)

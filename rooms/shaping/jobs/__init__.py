@@ -23,7 +23,7 @@ from rooms.shaping.composing.parts import Piece, Section, assemble
 from rooms.shaping.composing.presenting import as_paragraphs
 from rooms.shaping.composing.prose import write_prose
 from rooms.shaping.composing.removals import keep_removed
-from rooms.shaping.jobs.material import Gathered, gather
+from rooms.shaping.jobs.material import Gathered, gather, passed_over
 from rooms.shaping.jobs.writer import which_pass, write
 from rooms.shaping.models import Block, Citation, Shape
 from rooms.shaping.selectors import all_shapes
@@ -40,6 +40,7 @@ def produce_shape(run: JobRun) -> None:
     shape.shaping_version, shape.outside_reader = shape.shaping.version, shape.shaping.for_outside_reader
     gathered = gather(shape)
     pieces, notices = _compose(shape, gathered)
+    shape.passed_over = passed_over(gathered.material, pieces)
     _store(shape, pieces, {note.version_id: note for note in gathered.usable}, run)
     stated = [(piece.text, piece.version_ids) for piece in pieces if piece.origin != "system" and not piece.removed]
     check_draft(run, shape_id=shape.id, shape_url=draft_url(shape), label=f"draft {shape.address}", blocks=stated)
@@ -67,6 +68,8 @@ def _compose(shape: Shape, gathered: Gathered) -> tuple[list[Piece], list[str]]:
     notices = []
     if gathered.withdrawn:
         notices.append(f"Left out {counted(gathered.withdrawn, 'note')} withdrawn since the snapshot.")
+    if not gathered.all_read:
+        notices.append("Some notes have not been read yet, so days, decisions or actions may be missing.")
     if has_key():
         outcome = write_prose(sections, partial(write, shape, gathered.feedback), partial(which_pass, shape))
         shape.method = Method.MODEL if outcome.kept else Method.KEYLESS

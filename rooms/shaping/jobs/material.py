@@ -1,6 +1,9 @@
 """Decides what a draft may use. Whatever is left out here reaches neither its blocks nor its prompt."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from datetime import date
+from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from rooms.manifestation.organising.material import Group, Note
@@ -8,18 +11,21 @@ from rooms.manifestation.organising.vetting import without_echoes, without_notes
 from rooms.manifestation.selectors import is_current
 from rooms.manifestation.selectors.material import arrangement_of
 from rooms.memory.models import State, VersionStatus
-from rooms.shaping.composing.builtin import STATUS_REPORT
+from rooms.shaping.composing.builtin import HANDBOOK, STATUS_REPORT
 from rooms.shaping.composing.feedback import read_feedback
-from rooms.shaping.composing.parts import Material, Period
+from rooms.shaping.composing.parts import Material, Period, Piece
 from rooms.shaping.composing.selecting import Selection
 from rooms.shaping.composing.veil import Veil
-from rooms.shaping.models import Shape, Shaping
-from rooms.shaping.selectors import INTERNAL
+from rooms.shaping.jobs.news import news_for
+from rooms.shaping.jobs.readings import await_readings, readings_of
+from rooms.shaping.jobs.subject import focus_on
+from rooms.shaping.models import Omission, Shape, Shaping
 from rooms.shaping.selectors.internal import veil_of
 from rooms.shaping.selectors.removals import omissions_of, with_successors
 
 LENGTHS = {Shaping.Length.SHORT.value: 0.6, Shaping.Length.USUAL.value: 1.0, Shaping.Length.LONG.value: 1.8}
 FEEDBACK_REMEMBERED = 20
+MOST_OFFERED = 200
 
 
 @dataclass
@@ -29,6 +35,7 @@ class Gathered:
     feedback: list[str]
     internal: int
     withdrawn: int
+    all_read: bool = True
 
 
 def gather(shape: Shape) -> Gathered:
@@ -48,13 +55,63 @@ def gather(shape: Shape) -> Gathered:
     selections = [Selection.of(shape.shape_type.selection), Selection.of(shape.shaping.selection), wishes.selection]
     chosen = _selected(without_notes(groups, barred), selections)
     selected = {note for group in _selected(groups, selections) for note in group.notes}
+    shown = veil.drawn_over(without_echoes(chosen, [note for note in notes if note not in selected]))
     material = Material(
-        veil.drawn_over(without_echoes(chosen, [note for note in notes if note not in selected])),
+        shown,
         length=LENGTHS[shape.shaping.length] * wishes.length,
-        period=_period(shape, notes) if shape.shape_type.key == STATUS_REPORT else None,
         sections=shape.shape_type.sections,
+        today=_speaks_on(shape),
+        about=shape.about,
+        period=Period(shape.since if shape.since_chosen else None, shape.until),
     )
-    return Gathered(material, usable, feedback, len(internal & selected), len(withdrawn & selected))
+    gathered = Gathered(material, usable, feedback, len(internal & selected), len(withdrawn & selected))
+    if shape.shape_type.built_in_key != HANDBOOK or material.about or material.period:
+        gathered.all_read = await_readings(shape)
+        material.readings = readings_of(shape, material.notes, veil)
+        _narrow(shape, gathered)
+    if shape.shape_type.built_in_key == STATUS_REPORT:
+        material.news = news_for(shape, material)
+    return gathered
+
+
+def _speaks_on(shape: Shape) -> date:
+    """A draft of an older snapshot knows nothing of the days since."""
+    moment = shape.created_at if is_current(shape.manifestation) else shape.manifestation.created_at
+    return min(moment.astimezone(ZoneInfo(shape.requested_by.time_zone)).date(), shape.until or date.max)
+
+
+def _narrow(shape: Shape, gathered: Gathered) -> None:
+    """To its subject, and then to its period."""
+    material = gathered.material
+    if material.about:
+        material.focus = focus_on(shape, material)
+        material.groups = _only(material.groups, material.focus.keys())
+    if material.period:
+        notes = material.notes
+        within = {note.id for note in notes if material.period.holds(material.reading(note).day)}
+        material.beyond = [note for note in notes if note.id not in within]
+        material.groups = _only(material.groups, within)
+
+
+def _only(groups: list[Group], ids: Collection[UUID]) -> list[Group]:
+    narrowed = (replace(group, notes=[note for note in group.notes if note.id in ids]) for group in groups)
+    return [group for group in narrowed if group.notes]
+
+
+def passed_over(material: Material, pieces: list[Piece]) -> dict[str, list[int]]:
+    """What the review offers to add."""
+    cited = {version for piece in pieces for version in piece.version_ids}
+    others = [note for note in material.beyond if not material.reading(note).boilerplate]
+    found = {
+        Omission.LENGTH: material.passed_over,
+        Omission.UNDATED: [note for note in others if not material.reading(note).day],
+        Omission.PERIOD: [note for note in others if material.about and material.reading(note).day],
+    }
+    numbers = {
+        why.value: list(dict.fromkeys(note.number for note in notes if note.version_id not in cited))[:MOST_OFFERED]
+        for why, notes in found.items()
+    }
+    return {why: own for why, own in numbers.items() if own}
 
 
 def _selected(groups: list[Group], selections: list[Selection]) -> list[Group]:
@@ -68,35 +125,9 @@ def _feedback_so_far(shape: Shape) -> list[str]:
     found: list[str] = []
     step: Shape | None = shape
     for _ in range(FEEDBACK_REMEMBERED):
-        if step is None or not step.is_revision:
+        if step is None:
             break
         if step.feedback and not step.feedback.is_erased:
             found.insert(0, step.feedback.body)
         step = step.follows
     return found
-
-
-def _period(shape: Shape, notes: list[Note]) -> Period:
-    start = shape.since_position
-    statuses = VersionStatus.objects.filter(engagement_id=shape.engagement_id)
-    arrived = set(statuses.filter(committed_position__gt=start).values_list("version_id", flat=True))
-    ended = statuses.filter(committed_position__lte=start, ended_position__gt=start)
-    stood = set(ended.values_list("assertion_id", flat=True))
-    changed = [note for note in notes if note.version_id in arrived]
-    withdrawn = statuses.filter(state=State.RETRACTED, assertion_id__in=ended.values("assertion_id"))
-    if shape.outside_reader:
-        withdrawn = withdrawn.exclude(INTERNAL)
-
-    def is_history(note: Note) -> bool:
-        """It was saved in the period, but says itself that it happened before."""
-        return bool(shape.since_chosen and shape.since and note.stamp and note.stamp.day < shape.since)
-
-    # A report on an older snapshot knows nothing of the days since.
-    until = shape.created_at if is_current(shape.manifestation) else shape.manifestation.created_at
-    return Period(
-        since=shape.since,
-        until=until.astimezone(ZoneInfo(shape.requested_by.time_zone)).date(),
-        new={note.id for note in changed if note.id not in stood and not is_history(note)},
-        revised={note.id for note in changed if note.id in stood},
-        withdrawn=list(withdrawn.order_by("display_number").values_list("display_number", flat=True)),
-    )

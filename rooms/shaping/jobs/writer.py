@@ -15,6 +15,7 @@ A section is a list of statements. A statement is one to three plain sentences, 
 its text. It lists the numbers of the notes that it rests on, and one quotation copied exactly from one of them.
 Say only what those notes say. Keep their names, numbers, dates and negations, and stay close to their words: a \
 statement that fails a check against its notes is thrown away. Use only the notes that a section lists.
+Write one statement for each decision, action or day, and leave out the day of the meeting: it is added afterwards.
 If nothing belongs in a section, give it no statements; never fill it. A section marked complete must cover all of its \
 own notes. Where a section's title is a question, you may put a more natural wording of it in `question`; otherwise \
 leave `question` empty. Follow the recipe and the feedback on style, length and emphasis only."""
@@ -62,6 +63,6 @@ def _section(commission: Commission) -> str:
         section.title,
         number=commission.number,
         holds=section.holds,
-        complete=section.complete and section.pool is None,
+        complete=section.complete,
         notes=" ".join(str(note.number) for note in commission.notes),
     )

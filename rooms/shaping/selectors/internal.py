@@ -1,5 +1,6 @@
 """Internal notes in a draft, and the draft without them."""
 
+import re
 from dataclasses import replace
 from uuid import UUID
 
@@ -13,6 +14,9 @@ from rooms.shaping.composing.veil import Veil, veil_over
 from rooms.shaping.models import Citation, Shape
 from rooms.shaping.selectors import INTERNAL, live_citations
 from rooms.shaping.selectors.content import Part
+
+# Besides in front of it, a line names a heading in these two ways.
+_NAMED = re.compile(r"(?<=superseded) by “([^”]{1,200})”| \(Owner: ([^()]{1,200})\)")
 
 
 def internal_citations(shape: Shape) -> QuerySet[Citation]:
@@ -68,11 +72,25 @@ def _public(part: Part, veil: Veil, hidden: set[UUID]) -> Part | None:
     if len(notes) < len(part.notes) and part.text not in veil.public_lead_ins:
         return None
     # A line taken from under its heading carries that heading: in front of it, or in a cell.
-    topic, colon, rest = part.text.partition(": ")
-    text = rest if colon and topic in veil.labels else part.text
+    said = [veil.public_texts.get(note.assertion_id, "") for note in notes]
     return replace(
-        part, notes=notes, text=text, cells=tuple("—" if cell in veil.labels else cell for cell in part.cells)
+        part,
+        notes=notes,
+        text=part.text if part.kind == "heading" else _unveiled(part.text, veil, said),
+        cells=tuple("—" if _is_hidden(cell, veil, said) else _unveiled(cell, veil, said) for cell in part.cells),
     )
+
+
+def _is_hidden(name: str, veil: Veil, said: list[str]) -> bool:
+    """A subject is part of a heading, such as "Falcon" in "4. Falcon"."""
+    is_a_heading = any(name in heading[-1] for _, heading in veil.places if heading)
+    return name in veil.labels or (is_a_heading and veil.gives_away(name, said))
+
+
+def _unveiled(text: str, veil: Veil, said: list[str]) -> str:
+    topic, colon, rest = text.partition(": ")
+    text = _unveiled(rest, veil, said) if colon and _is_hidden(topic, veil, said) else text
+    return _NAMED.sub(lambda found: "" if _is_hidden(found[1] or found[2], veil, said) else found[0], text)
 
 
 def _public_table(table: Part, veil: Veil, hidden: set[UUID]) -> Part | None:

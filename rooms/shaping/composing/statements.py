@@ -1,22 +1,30 @@
-"""Chooses and shortens statements for the documents that do not carry everything."""
+"""Notes as statements that can stand alone in a list or a table."""
 
-import math
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
 
 from loomworks.language.sentences import sentences
 from rooms.manifestation.organising.material import Group, Note, runs
 from rooms.manifestation.organising.words import capitalised, stems
-from rooms.shaping.composing import cues
-from rooms.shaping.composing.parts import Line
+from rooms.shaping.composing.parts import Line, Material
 
 LONGEST_INLINE_LIST = 15
-ALIKE = 0.45
-DAYS_A_PLAN_LASTS = 45
-_LINK = re.compile(r" \(https?://[^\s()]+\)")
+SUMMARY_HEADING = re.compile(
+    r"(?:\d+\.? )?(?:abstract|(?:executive )?summary|overview|introduction|purpose|about)$", re.I
+)
+NOTICE_HEADING = re.compile(
+    r"(?:copyright|licen[cs]e|acknowledge?ments?|references|footnotes|bibliography|(?:table of )?contents)$", re.I
+)
+HISTORY_HEADING = re.compile(r"(?:\w+ )?history\b|change ?log|revisions$|appendix|annex", re.I)
+# A sentence that opens like this leans on the one before it.
+LEANS_BACK = re.compile(
+    r"\(|(?:However|But|And|Also|So|Then|Instead|Otherwise|Therefore|Thus|In addition|For example|For instance|Per|"
+    r"[^.]{0,40}, this means|It(?! (?:was|is) (?:\w+ ){1,3}(?:that|to)\b)|"
+    r"It['’]s|They|Their|These|Those|That|He|She|Such|This (?:is|can|means|was|will|has|may|must|requires))\b"
+)
+_LINK = re.compile(r" \((?:https?://[^\s()]+)\)")
 _FIELD = re.compile(r"[A-Z][\w -]{0,24}: [^.]*$")
 
 
@@ -36,13 +44,13 @@ def whole_notes(notes: Iterable[Note], topic: str = "") -> list[Line]:
 def is_boilerplate(group: Group) -> bool:
     """A copyright notice and its like, or a document's opening fields ("Author: …; Status: …")."""
     is_notice = len(group.notes) < 3 or not group.label.casefold().startswith("licen")
-    under_heading = all(note.heading and cues.BOILERPLATE_HEADING.match(note.heading[-1]) for note in group.notes)
+    under_heading = all(note.heading and NOTICE_HEADING.match(note.heading[-1]) for note in group.notes)
     return (is_notice and under_heading) or all(note.fields for note in group.notes)
 
 
 def is_history(note: Note) -> bool:
     """It is from the part of a document that tells how the document came to be."""
-    return any(cues.HISTORY_HEADING.match(heading) for heading in note.heading)
+    return any(HISTORY_HEADING.match(heading) for heading in note.heading)
 
 
 def on_topic(lines: list[Line]) -> list[Line]:
@@ -51,22 +59,33 @@ def on_topic(lines: list[Line]) -> list[Line]:
     return named or lines
 
 
-def statements(groups: list[Group]) -> list[Line]:
-    """Lines that can stand in a list or a table: no date in front, a short list as one sentence, no repeats."""
+def statements(material: Material, groups: list[Group] | None = None) -> list[Line]:
+    """No date in front, a short list as one sentence, no boilerplate and no repeats."""
     lines = []
-    for group in groups:
-        for run in runs(group.notes):
+    for group in material.groups if groups is None else groups:
+        for run in runs([note for note in group.notes if not material.reading(note).boilerplate]):
+            reading = material.reading(run[0])
             if _reads_as_one_sentence(run):
                 items = "; ".join(_in_sentence(note.body, run) for note in run)
-                lines.append(Line(_LINK.sub("", f"{run[0].lead_in} {items}."), tuple(run), group.label))
+                lines.append(Line(tidy(f"{run[0].lead_in} {items}."), tuple(run), group.label, when=reading.stated_day))
             else:
-                lines += [Line(_standing(note), (note,), group.label) for note in run if note.form != "code"]
+                lines += [_standing(note, material, group.label) for note in run if note.form != "code"]
+    if len({line.when for line in lines}) == 1 and not any(line.notes[0].stamp for line in lines):
+        lines = [replace(line, when=None) for line in lines]  # It is the document's date, and not each line's.
     return without_repeats(lines)
 
 
-def _standing(note: Note) -> str:
-    text = note.body if note.form == "item" and len(sentences(note.body)) > 1 and not note.stamp else note.undated
-    return capitalised(_LINK.sub("", text))
+def tidy(text: str) -> str:
+    """On one line, with each link's label and not its address. A materializer links the label again."""
+    return capitalised(" ".join(_LINK.sub("", text).split()))
+
+
+def _standing(note: Note, material: Material, topic: str) -> Line:
+    day = material.reading(note).stated_day
+    text = note.undated if note.stamp and day and day.first == note.stamp.day else note.text
+    if note.form == "item" and len(sentences(note.body)) > 1 and not note.stamp:
+        text = note.body
+    return Line(tidy(text), (note,), topic, when=day)
 
 
 def _reads_as_one_sentence(run: list[Note]) -> bool:
@@ -104,7 +123,7 @@ def is_prose(line: Line) -> bool:
     """A sentence that makes sense alone, as against a table row, a field or a fragment."""
     if re.match(r"(?:Phase|Step) \d", line.text):
         return False
-    if line.notes[0].form == "row" or cues.LEANS_BACK.match(line.text) or line.text.endswith((":", "?")):
+    if line.notes[0].form == "row" or LEANS_BACK.match(line.text) or line.text.endswith((":", "?")):
         return False
     return not (line.notes[0].source_id and _FIELD.match(line.text)) and (
         len(line.text) > 14 or not line.text.isascii()
@@ -127,7 +146,7 @@ def passages(line: Line) -> list[Line]:
     """The line's sentences, each joined to the one that it leans on."""
     found: list[str] = []
     for sentence in sentences(line.text):
-        if found and cues.LEANS_BACK.match(sentence):
+        if found and LEANS_BACK.match(sentence):
             found[-1] += f" {sentence}"
         else:
             found.append(sentence)
@@ -139,59 +158,10 @@ def passages(line: Line) -> list[Line]:
     return [replace(line, text=text) for text in found]
 
 
-def matching(lines: list[Line], test: Callable[[str], object]) -> list[Line]:
-    """Each line cut down to its passages that pass the test."""
-    found = []
-    for line in lines:
-        if test(line.text) and (own := [part.text for part in passages(line) if test(part.text)]):
-            found.append(line if len(own) == len(passages(line)) else replace(line, text=" ".join(own)))
-    return found
-
-
 def excluding(lines: list[Line], *used: list[Line]) -> list[Line]:
     taken = {note.id for each in used for line in each for note in line.notes}
     return [line for line in lines if line.notes[0].id not in taken]
 
 
-def not_overtaken(some: list[Line], lines: list[Line], days: int = DAYS_A_PLAN_LASTS) -> list[Line]:
-    """Without those that are more than `days` older than the latest of all the lines."""
-    latest = max((line.day for line in lines if line.day), default=None)
-    return [line for line in some if not (latest and line.day and (latest - line.day).days > days)]
-
-
 def by_date(lines: list[Line]) -> list[Line]:
     return sorted(lines, key=lambda line: line.day or date.max)
-
-
-class Salience:
-    """How well a line speaks for the whole: its words recur across the notes without being in all of them."""
-
-    def __init__(self, notes: list[Note]) -> None:
-        counts = Counter(stem for note in notes for stem in note.stems)
-        self.weights = {stem: math.log(1 + count) * math.log(1 + len(notes) / count) for stem, count in counts.items()}
-        self.counts = counts
-
-    def of(self, line: Line) -> float:
-        own = line.stems
-        typical = math.fsum(self.weights[stem] for stem in own if self.counts[stem] > 1)
-        acts = any(cues.is_recent(cue, line.text) for cue in (cues.DECISION, cues.STEP, cues.PROGRESS))
-        concrete = acts or cues.has_figure(line.text)
-        weight = 1.4 if concrete else 0.6 if cues.SENTIMENT.search(line.text) else 1
-        return typical / (len(own) + 6) * weight * (1.2 if line.notes[0].force == "required" else 1)
-
-    def best(self, lines: list[Line], count: int, besides: Iterable[Line] = ()) -> list[Line]:
-        """The most salient lines that do not say the same thing, in their original order."""
-        if len(lines) <= count and not besides:
-            return lines
-        chosen = list(besides)
-        already = len(chosen)
-        for line in sorted(lines, key=self.of, reverse=True)[: 20 * count]:
-            if len(chosen) - already < count and not any(_alike(line, other) for other in chosen):
-                chosen.append(line)
-        wanted = {id(line) for line in chosen[already:]}
-        return [line for line in lines if id(line) in wanted]
-
-
-def _alike(one: Line, other: Line) -> bool:
-    first, second = one.stems, other.stems
-    return len(first & second) > ALIKE * max(len(first), len(second), 4)

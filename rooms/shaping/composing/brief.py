@@ -1,0 +1,161 @@
+"""The brief: where a subject stands, what was decided and why, what is open, and how it got there."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import date
+from functools import partial
+
+from loomworks.text import counted
+from rooms.memory.readings.threads import LONGEST_SILENCE
+from rooms.memory.readings.vocabulary import Kind
+from rooms.shaping.composing.decision_records import DecisionRecords
+from rooms.shaping.composing.entry_forms import DAY, as_entry_points, as_register
+from rooms.shaping.composing.folding import folded
+from rooms.shaping.composing.history import Novelty, without_repeated_titles
+from rooms.shaping.composing.parts import Line, Material, Section
+from rooms.shaping.composing.passages import shortened, word_count
+from rooms.shaping.composing.registers import (
+    VERDICTS,
+    can_be_counted,
+    decisions,
+    discussion,
+    in_order,
+    last_mentioned,
+    open_entries,
+    outcome_of,
+    span_of,
+    standing,
+)
+from rooms.shaping.composing.salience import Salience, are_alike
+
+WORDS = 510  # With its headings and sources, a page.
+WORDS_FOR_DECISIONS, WORDS_FOR_WHAT_IS_OPEN = 250, 70
+LONGEST_MOMENT = 60
+RECENT = 20  # Decisions, in a brief on a whole project.
+SQUARELY = 0.68  # Of the strength of the line that is most on the subject.
+BESIDES_ITS_TEXT = 15  # The room, in words, that a line's date, citation and source take.
+
+
+def compose(material: Material) -> list[Section]:
+    if all(material.reading(note).only_added for note in material.notes):
+        material = replace(material, readings={id: replace(each, day=None) for id, each in material.readings.items()})
+    taken = decisions(material, words=85)
+    records = DecisionRecords(material, material.notes).files
+    talk = [line for line in discussion(material) if line.notes[0].source_id not in records]
+    talk = [shortened(line, LONGEST_MOMENT) for line in folded(talk, across_days=True)]
+    talk = without_repeated_titles(talk) if taken else [*without_repeated_titles(talk)[:-1], *talk[-1:]]
+    waiting = in_order(
+        [line for kind in (Kind.ACTION, Kind.QUESTION, Kind.RISK) for line in open_entries(material, kind)]
+    )
+    novelty = Novelty(material, [*taken, *talk, *waiting])
+    page = _Page(material.scaled(WORDS))
+
+    best = max((_strength(material, line) for line in (*taken, *talk)), default=1)
+    central = [line for line in taken if _strength(material, line) >= SQUARELY * best]
+    if material.about:
+        lead, opening = page.take(_lead(material, standing(central), talk, novelty, best), page.room), ""
+        by_weight = sorted(central, key=lambda line: _weight(material, line), reverse=True)
+    else:
+        lead, opening = [], _extent(material, taken, talk, _current(material, waiting, [*taken, *talk]))
+        by_weight = Salience(material).ranked(standing(taken)[-material.scaled(RECENT) :])
+    decided = page.take(
+        by_weight, material.scaled(WORDS_FOR_DECISIONS) if material.about and talk else page.room * 4 // 5
+    )
+    current = [
+        line for line in _current(material, waiting, [*taken, *talk]) if _strength(material, line) >= SQUARELY * best
+    ]
+    still_open = page.take(reversed(current), material.scaled(WORDS_FOR_WHAT_IS_OPEN) if material.about else page.room)
+    ranked = sorted([*talk, *waiting], key=novelty.of, reverse=True)
+    telling = [line for line in ranked if not novelty.is_routine(line) and _strength(material, line) >= best / 2]
+    offered = telling if len(telling) > 2 or taken else ranked
+    history = page.take(offered, page.room) if material.about or not taken else []
+    material.pass_over([*by_weight, *reversed(taken), *ranked])
+
+    points = partial(as_entry_points, known=material.about)
+    is_dated = any(line.when for line in history)
+    return [
+        Section(
+            "Where it stands",
+            lead,
+            partial(points, kind="paragraph"),
+            holds="this subject",
+            complete=True,
+            opening=opening,
+        ),
+        Section("What was decided", in_order(decided), points, holds="decisions", optional=True, complete=True),
+        Section("What is open", in_order(still_open), points, holds="what is still open", optional=True),
+        Section(
+            "How it got here" if is_dated else "Details",
+            in_order(history),
+            as_register((DAY,), "What happened", known=material.about),
+            holds="a short history",
+            optional=True,
+        ),
+    ]
+
+
+class _Page:
+    def __init__(self, room: int) -> None:
+        self.room = room
+        self.lines: list[Line] = []
+
+    def take(self, lines: Iterable[Line], words: int) -> list[Line]:
+        """Those that fit and that say something not yet said. The first of all always fits."""
+        already, words = len(self.lines), min(words, self.room)
+        for line in lines:
+            if self.lines and words < BESIDES_ITS_TEXT + 5:
+                break
+            size = word_count(" ".join((line.text, *line.remarks))) + BESIDES_ITS_TEXT
+            if (size <= words or not self.lines) and not any(_repeats(line, other) for other in self.lines):
+                self.lines.append(line)
+                words, self.room = words - size, self.room - size
+        return self.lines[already:]
+
+
+def _repeats(line: Line, other: Line) -> bool:
+    if line.when == other.when and (line.text in other.text or (other.text in line.text and line.notes == other.notes)):
+        return True
+    return not line.entry and not line.stems - other.stems and are_alike(line, other)
+
+
+def _strength(material: Material, line: Line) -> float:
+    focus = material.focus.get(line.notes[0].id)
+    return round(focus.strength, 1) if focus else 1.0
+
+
+def _weight(material: Material, line: Line) -> tuple[bool, bool, date]:
+    """Verdicts, then what is squarely on the subject, and the latest first."""
+    return outcome_of(line) in VERDICTS, _strength(material, line) >= 0.9, line.day or date.min
+
+
+def _extent(material: Material, taken: list[Line], talk: list[Line], waiting: list[Line]) -> str:
+    """A whole project has no one sentence that says where it stands."""
+    told = [counted(len(taken), "decision"), *([counted(len(waiting), "open matter")] if waiting else [])]
+    span = span_of([*taken, *talk])
+    if not can_be_counted(material):
+        return "The main recent decisions follow." if taken else ""
+    return f"The record {span} holds {' and '.join(told)}. The main recent ones follow." if taken and span else ""
+
+
+def _lead(material: Material, taken: list[Line], talk: list[Line], novelty: Novelty, best: float) -> list[Line]:
+    """The latest decision that is squarely on the subject, and the latest word if that came after it."""
+    central = [line for line in talk if _strength(material, line) >= SQUARELY * best]
+    telling = [line for line in central if not novelty.is_routine(line)] or central
+    lead = taken[-1:]
+    if not telling:
+        return lead
+    if not telling[-1].day:
+        return lead or [max(telling, key=lambda line: _strength(material, line))]
+    is_later = not lead or not lead[-1].day or telling[-1].day > lead[-1].day
+    return [*lead, telling[-1]] if is_later else lead
+
+
+def _current(material: Material, waiting: list[Line], others: list[Line]) -> list[Line]:
+    """What was raised long before the last word on the subject, and never again, is history."""
+    last = max((line.day for line in (*waiting, *others) if line.day), default=None)
+    return [
+        line
+        for line in waiting
+        for day in [last_mentioned(material, line)]
+        if not (last and day) or last - day <= LONGEST_SILENCE / 2 or (line.entry and line.entry.vouched_for)
+    ]

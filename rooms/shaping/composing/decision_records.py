@@ -1,0 +1,119 @@
+"""A file that records one decision states it over a whole section, and gives its grounds in another."""
+
+import math
+import re
+from collections import defaultdict
+from dataclasses import replace
+from uuid import UUID
+
+from rooms.manifestation.organising.material import Note
+from rooms.manifestation.organising.words import stems
+from rooms.memory.readings.reader.labels import bare, is_label, kinds_named, weighs
+from rooms.memory.readings.vocabulary import Kind
+from rooms.shaping.composing.parts import Line, Material
+from rooms.shaping.composing.passages import ELLIPSIS, word_count
+from rooms.shaping.composing.statements import LEANS_BACK, passages, tidy
+
+GROUNDS = re.compile(r"context|background|problem|motivation|rationale|drivers", re.I)
+NEED = re.compile(r"\b(?:needs?|want|because|so|problem)\b", re.I)
+LONGEST_GROUNDS = 55
+LONGEST_CODE = 80  # In characters. A longer sample does not belong in a sentence.
+
+
+class DecisionRecords:
+    def __init__(self, material: Material, notes: list[Note]) -> None:
+        self.material = material
+        files: dict[UUID, list[Note]] = defaultdict(list)
+        for note in notes:
+            if note.source_id and note.heading:
+                files[note.source_id].append(note)
+        self.files = {
+            source: sorted(own, key=lambda note: note.place) for source, own in files.items() if self._is_one(own)
+        }
+
+    def _is_one(self, notes: list[Note]) -> bool:
+        deciding = [
+            note for note in notes for each in self.material.reading(note).entries if each.kind == Kind.DECISION
+        ]
+        is_weighed = any(weighs(heading) for note in notes for heading in note.heading)
+        return len(deciding) == 1 and _states_it(deciding[0]) and is_weighed
+
+    def in_full(self, line: Line, words: int) -> Line:
+        """Any other decision is given back as it is."""
+        first = line.notes[0]
+        if first.source_id not in self.files:
+            return line
+        # A public line never rests on an internal note.
+        own = [note for note in self.files[first.source_id] if first.internal or not note.internal]
+        own = [note for note in own if not self.material.reading(note).boilerplate]
+        text, used = _running([note for note in own if _states_it(note)], first, words)
+        title = bare(first.heading[0])
+        line = replace(
+            line,
+            subject=line.subject if is_label(title) else title,
+            text=text,
+            notes=(first, *(note for note in used if note is not first)),
+        )
+        grounds = [note for note in own if any(GROUNDS.search(each) and weighs(each) for each in note.heading)]
+        if line.remarks or not (why := _grounds(grounds, set(stems(f"{title} {text}")))):
+            return line
+        return replace(line, remarks=(f"Context: {why.text}",), context=(*line.context, *why.notes))
+
+
+def _states_it(note: Note) -> bool:
+    return any(Kind.DECISION in kinds_named(bare(heading)) for heading in note.heading)
+
+
+def _running(notes: list[Note], first: Note, words: int) -> tuple[str, list[Note]]:
+    """The section as running text, to the end of the last passage that fits."""
+    parts: list[tuple[str, Note]] = []
+    lead_in, is_cut = "", False
+    for at, note in enumerate(notes):
+        if note.form == "code" and len(note.text) > LONGEST_CODE:
+            if parts and not parts[-1][0].endswith(ELLIPSIS.strip()):
+                parts[-1] = (parts[-1][0] + ELLIPSIS.rstrip(), parts[-1][1])
+            continue
+        text = " ".join(note.text.split()) if note.form == "code" else tidy(note.body)
+        if note.form == "row" and note.layout.get("cells"):
+            opening = tidy(note.text[: note.layout["cells"][0][0]])
+            text = " ".join(note.text[c:d] for *_, c, d in note.layout["cells"])
+            text = tidy(note.text) if len(note.layout["cells"]) > 2 else text
+        else:
+            opening = tidy(note.lead_in) if not note.layout.get("depth") else lead_in
+        if opening and opening != lead_in and not (parts and parts[-1][0].endswith(opening)):
+            text = f"{opening} {text}"
+        if first in notes[:at] and word_count(" ".join([*(part for part, _ in parts), text])) > words:
+            is_cut = True
+            break
+        lead_in = opening
+        is_last = at + 1 == len(notes) or (notes[at + 1].form, notes[at + 1].lead_in) != (note.form, note.lead_in)
+        parts.append(
+            (
+                text
+                if text.endswith((".", ":", ";", ",", "?", "!"))
+                else text + ("." if is_last or note.form == "paragraph" else ";"),
+                note,
+            )
+        )
+    while len(parts) > 1 and parts[-1][0].endswith(":") and parts[-1][1] is not first:
+        parts.pop()
+    text = " ".join(part for part, _ in parts) or tidy(first.text)
+    return text.removesuffix(ELLIPSIS.rstrip() * is_cut) + ELLIPSIS.rstrip() * is_cut, [note for _, note in parts]
+
+
+def _grounds(notes: list[Note], decision: set[str]) -> Line | None:
+    """The paragraph that shares most with the decision, above all if it says what was needed."""
+    found = []
+    for note in notes:
+        if note.form != "paragraph" or note.text.endswith(":"):
+            continue
+        parts = [part.text for part in passages(Line(tidy(note.text), (note,)))]
+        while len(parts) > 1 and word_count(" ".join(parts)) > LONGEST_GROUNDS:
+            parts.pop()
+        if word_count(text := " ".join(parts)) > 7 and not LEANS_BACK.match(text):
+            found.append(Line(text, (note,)))
+
+    def weight(line: Line) -> float:
+        return len(line.stems & decision) / math.sqrt(len(line.stems) + 1) + bool(NEED.search(line.text))
+
+    return max(reversed(found), key=weight, default=None)
