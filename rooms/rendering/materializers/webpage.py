@@ -60,7 +60,8 @@ def _contents(document: Document) -> Iterator[str]:
     if headings := document.contents():
         yield '<nav aria-labelledby="contents">\n<h2 id="contents">Contents</h2>\n<ol>'
         for at, heading in headings:
-            yield f'<li class="level-{heading.level}" dir="auto"><a href="#section-{at}">{_plain(heading.text)}</a></li>'
+            link = f'<a href="#section-{at}">{_plain(heading.text)}</a>'
+            yield f'<li class="level-{heading.level}" dir="auto">{link}</li>'
         yield "</ol>\n</nav>"
 
 
@@ -101,8 +102,8 @@ def _mark(block: Block | Row) -> str:
 def _list(items: layout.ItemList) -> str:
     tag = "ol" if items.ordered else "ul"
     rows = (
-        f'<li dir="auto">{f"<b>{_plain(label)}</b>" if label else ""}{_prose(rest, item.block.links)}{_mark(item.block)}'
-        f"{''.join(map(_list, item.children))}</li>\n"
+        f'<li dir="auto">{f"<b>{_plain(label)}</b>" if label else ""}{_prose(rest, item.block.links)}'
+        f"{_mark(item.block)}{''.join(map(_list, item.children))}</li>\n"
         for label, rest, item in items.labelled()
     )
     return f"<{tag}{_direction(items)}>\n{''.join(rows)}</{tag}>"
