@@ -17,7 +17,7 @@ from rooms.shaping.composing.parts import Material, Period, Piece
 from rooms.shaping.composing.selecting import Selection
 from rooms.shaping.composing.veil import Veil
 from rooms.shaping.jobs.news import news_for
-from rooms.shaping.jobs.readings import await_readings, readings_of
+from rooms.shaping.jobs.stored_readings import await_readings, readings_of
 from rooms.shaping.jobs.subject import focus_on
 from rooms.shaping.models import Omission, Shape, Shaping
 from rooms.shaping.selectors.internal import veil_of
