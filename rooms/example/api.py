@@ -14,6 +14,6 @@ class ExampleSerializer(serializers.Serializer):
 def make_example_engagement(call: Call) -> Engagement:
     """Make the example project, or give the one that you have.
 
-    Its notes are saved and its handbook is confirmed in your name. A job then makes the files.
+    Its earlier minutes are saved and its handbook is confirmed in your name. Jobs then do the rest.
     """
     return make_example(actor=call.actor)

@@ -3,6 +3,7 @@
 import time
 
 from django.db import transaction
+from django.utils import timezone
 
 from loomworks.accounts.actors import ActorRef, require_person
 from loomworks.engagements.models import Engagement
@@ -12,9 +13,11 @@ from loomworks.jobs.runner import run_job
 from loomworks.record.access import Right, projects_of
 from loomworks.teams.briefs.decisions import start_project
 from rooms.example import content
-from rooms.memory.actions import add_notes
+from rooms.memory.actions import NewNote, add_notes
 from rooms.memory.decisions import commit_notes, retract_note, revise_and_save
 from rooms.memory.models import How
+from rooms.memory.uploads.actions import paste_text
+from rooms.memory.uploads.readers.formats import read_file
 from rooms.rendering.confirmation import confirm_and_render
 from rooms.shaping.actions import request_shape
 from rooms.shaping.models import Shape
@@ -41,7 +44,13 @@ def make_example(*, actor: ActorRef) -> Engagement:
 
 
 def _fill_memory(engagement: Engagement, actor: ActorRef) -> None:
-    held = add_notes(engagement=engagement, actor=actor, notes=content.SAVED, how=How.IMPORTED, source=content.SOURCE)
+    """The earlier minutes are read here and saved. The latest is uploaded, and so waits in a review."""
+    *earlier, latest = content.minutes(today=timezone.localdate(), you=actor.responsible.name)
+    held = []
+    for name, text in earlier:
+        passages = read_file(name=name, data=text.encode()).passages
+        new = [NewNote(each.text, each.normative_force, each.heading, each.locator, each.layout) for each in passages]
+        held += add_notes(engagement=engagement, actor=actor, notes=new, how=How.IMPORTED, source=name)
     commit_notes(engagement=engagement, actor=actor, items=[(each.assertion_id, each.number) for each in held])
     notes = {each.content: each.assertion for each in held}
     (wrong, right), (withdrawn, reason) = content.CORRECTED, content.WITHDRAWN
@@ -49,7 +58,7 @@ def _fill_memory(engagement: Engagement, actor: ActorRef) -> None:
         engagement=engagement, actor=actor, assertion=notes[wrong], version=1, content=right, how=How.IMPORTED
     )
     retract_note(engagement=engagement, actor=actor, assertion_id=notes[withdrawn].id, version=1, rationale=reason)
-    add_notes(engagement=engagement, actor=actor, notes=content.HELD, how=How.IMPORTED)
+    paste_text(engagement=engagement, actor=actor, text=latest.text, name=latest.name)
 
 
 def _await_draft(shape: Shape) -> None:

@@ -10,5 +10,5 @@ from rooms.example.decisions import make_example
 @require_POST
 def create(request: HttpRequest) -> HttpResponse:
     engagement = make_example(actor=actor_of(request))
-    messages.info(request, "Try it: decide the held notes, ask the Companion when gates open, then look in Rendering.")
+    messages.info(request, "Try it: review the latest minutes, then look at Decisions, Actions and the Timeline.")
     return redirect("memory:room", engagement.id)

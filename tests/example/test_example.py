@@ -12,12 +12,19 @@ from tests.support import api_as, api_path, run_jobs, signed_in
 PATH = "/api/v1/engagements/example"
 
 
-def test_the_example_has_notes_a_correction_a_snapshot_and_a_pdf(olga):
+def test_the_example_has_registers_a_review_a_correction_and_a_pdf(olga):
     page = signed_in(olga).post("/projects/example").url
     run_jobs()
     project, api = projects_of(olga).get(), api_as(olga)
-    assert api.get(api_path(project, "/assertions?state=held")).json()["count"] == len(content.HELD)
-    assert "contradict" in signed_in(olga).get(page).text.lower()
+    [drop] = api.get("/operator/inbox?item_kind=drop").json()["results"]
+    assert drop["url"] in signed_in(olga).get(page).text
+    assert "Seems to contradict" in signed_in(olga).get(drop["url"]).text
+    decisions_made = api.get(api_path(project, "/register?kind=decision")).json()["results"]
+    fireworks = [each for each in decisions_made if "fireworks" in each["text"]]
+    assert [each["outcome"] for each in fireworks] == ["deferred", "rejected", "accepted"]
+    assert len({each["said_on"] for each in fireworks}) == 3
+    assert api.get(api_path(project, "/register?kind=action&overdue=true")).json()["count"] == 1
+    assert api.get("/api/v1/me/actions").json()["count"] == 1
     assert read_brief(engagement=project).findings == []
 
     [render] = api.get(api_path(project, "/renders")).json()["results"]
