@@ -148,7 +148,7 @@ def respond(*, actor: ActorRef, item_id: UUID, item_kind: str, verb: str, versio
 
 def _waiting_item(person: Person, engagement: Engagement, item_kind: str, item_id: UUID) -> Item:
     here = Engagement.objects.filter(id=engagement.id)
-    for section in (section.unfolded() for section in SECTIONS if section.kind == item_kind):
-        if row := section.waiting(person, here).filter(**{section.id_column: item_id}).first():
+    for section in (section for section in SECTIONS if section.kind == item_kind):
+        if row := section.find(person, here, item_id):
             return section.item(row)
     raise Conflict("That item is not waiting for you. It may have been answered already.", code="already_answered")

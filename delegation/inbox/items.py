@@ -16,7 +16,7 @@ from loomworks.record.access import Right, engagements_of, projects_of
 from rooms.considerations.selectors import open_considerations
 from rooms.memory.models import State, Tally
 from rooms.memory.selectors import all_versions, due_for_review
-from rooms.memory.uploads.waiting import drop_title, held_from_files, waiting_drops
+from rooms.memory.uploads.waiting import held_from_files, is_from_a_file, waiting_drops
 from rooms.rendering.selectors import artifact_url, needing_attention, waiting_compositions
 from rooms.shaping.actions import draft_url
 from rooms.shaping.selectors import pending_shapes
@@ -85,7 +85,7 @@ def _deciding_in(person: Person) -> Places:
 @dataclass(frozen=True)
 class Section:
     kind: str
-    rows: Callable[[Person, Places], QuerySet[Any]]
+    rows: Callable[[Person, Places], Any]
     title: Callable[[Any], object]
     url: Callable[[Any], str]
     places: Callable[[Person], Places] = _deciding_in
@@ -96,18 +96,21 @@ class Section:
     id_column: str = "id"
     version_column: str = "version"
 
-    def waiting(self, person: Person, places: Places) -> QuerySet[Any]:
+    def waiting(self, person: Person, places: Places) -> Any:
         rows = self.rows(person, places).select_related("engagement")
-        return rows.exclude(id__in=held_from_files(places).values("id")) if self.folded else rows
+        return rows.exclude(is_from_a_file()) if self.folded else rows
+
+    def find(self, person: Person, places: Places, item_id: UUID) -> Any:
+        return self.unfolded().waiting(person, places).filter(**{self.id_column: item_id}).first()
 
     def unfolded(self) -> "Section":
         return replace(self, folded=False)
 
-    def count(self, person: Person, places: Places) -> int:
+    def count(self, waiting: Any, places: Places) -> int:
         if self.tallied:
             held = Tally.objects.filter(engagement__in=places).aggregate(held=Sum("held", default=0))["held"]
             return int(held) - (held_from_files(places).count() if held and self.folded else 0)
-        return self.rows(person, places).count()
+        return int(waiting.count())
 
     def needing(self, person: Person) -> Iterable[UUID]:
         places = self.places(person)
@@ -122,6 +125,22 @@ class Section:
         return Item(
             self.kind, getattr(row, self.id_column), getattr(row, self.version_column), title, self.url(row), row
         )
+
+
+class DropSection(Section):
+    """Its rows are a list, since they are summed from each file's notes."""
+
+    def waiting(self, person: Person, places: Places) -> Any:
+        return self.rows(person, places)
+
+    def find(self, person: Person, places: Places, item_id: UUID) -> Any:
+        return next((row for row in self.rows(person, places) if row.id == item_id), None)
+
+    def count(self, waiting: Any, places: Places) -> int:
+        return len(waiting)
+
+    def needing(self, person: Person) -> Iterable[UUID]:
+        return {row.engagement.id for row in self.rows(person, self.places(person))}
 
 
 def _notes(kind: str, rows: Callable[[Person, Places], QuerySet[Any]], **more: Any) -> Section:
@@ -180,11 +199,11 @@ SECTIONS = (
         title=lambda render: render.title,
         url=artifact_url,
     ),
-    Section(
+    DropSection(
         "drop",
         lambda person, places: waiting_drops(places),
-        title=drop_title,
-        url=lambda drop: drop.get_absolute_url(),
+        title=lambda waiting: waiting.title,
+        url=lambda waiting: waiting.drop.get_absolute_url(),
         places=lambda person: engagements_of(person, right=Right.DECIDE),
     ),
     _notes("note", _held, places=lambda person: Engagement.objects.filter(owner=person), tallied=True, folded=True),

@@ -40,7 +40,7 @@ class Inbox(Sequence[Item]):
             places = section.places(self.person)
             places = places.filter(id=self.project) if self.project else places
             rows = section.waiting(self.person, places)
-            sections.append((section, rows, section.count(self.person, places)))
+            sections.append((section, rows, section.count(rows, places)))
         return sections
 
     @property

@@ -3,13 +3,13 @@ from django.core.files.base import ContentFile
 from django.urls import reverse
 
 from delegation.inbox.selectors import projects_needing
-from loomworks.record.verification import verify_engagement
 from loomworks.teams.notifications.models import Notification
 from rooms.memory.actions import revise_note
 from rooms.memory.conflicts.models import Flag
 from rooms.memory.models import How
 from rooms.memory.selectors import held_versions, standing_versions
 from rooms.memory.uploads.actions import upload_files
+from tests.delegation.making import assert_whole
 from tests.support import acting, api_as, api_path, hold, outside_agent, run_jobs, save, signed_in
 from tests.uploads.steps import held, save_all
 
@@ -69,7 +69,7 @@ def test_a_drop_is_one_item_one_notification_and_one_act_which_leaves_out_boiler
     respond(olga, typed, "dismiss")
     assert (inbox(olga), projects_needing(olga), held(project)) == ([], set(), [FOOTER] * 4)
     assert FOOTER not in signed_in(olga).get(reverse("memory:room", args=[project.id]) + "?show=held").text
-    assert verify_engagement(project).problems == []
+    assert_whole(project)
 
 
 def test_a_program_can_still_list_and_answer_a_files_notes_one_by_one(project, olga):

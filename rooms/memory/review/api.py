@@ -53,7 +53,7 @@ class DropConfirmationSerializer(SeenDropSerializer):
     keeping_both = serializers.BooleanField(default=False, help_text="Also save notes that seem to contradict others.")
 
 
-class DropVerdictSerializer(serializers.Serializer):
+class DropResultSerializer(serializers.Serializer):
     saved = serializers.IntegerField()
     dismissed = serializers.IntegerField()
     waiting = serializers.IntegerField(help_text="Flagged, or added or edited after `position`.")
@@ -101,14 +101,14 @@ def list_drop_entries(call: Call, drop_id: UUID) -> QuerySet[Entry]:
     return _review(call, drop_id).entries(call.query["kind"])
 
 
-@operation("POST", right=Right.DECIDE, body=DropConfirmationSerializer, gives=DropVerdictSerializer)
-def commit_drop(call: Call, drop_id: UUID) -> decisions.Verdict:
+@operation("POST", right=Right.DECIDE, body=DropConfirmationSerializer, gives=DropResultSerializer)
+def commit_drop(call: Call, drop_id: UUID) -> decisions.DropResult:
     """Commit a drop's notes as they stood at a position, except boilerplate and contradictions."""
     return decisions.confirm_drop(engagement=call.engagement, actor=call.actor, drop_id=drop_id, **call.body)
 
 
-@operation("POST", right=Right.DECIDE, body=SeenDropSerializer, gives=DropVerdictSerializer)
-def discard_drop(call: Call, drop_id: UUID) -> decisions.Verdict:
+@operation("POST", right=Right.DECIDE, body=SeenDropSerializer, gives=DropResultSerializer)
+def discard_drop(call: Call, drop_id: UUID) -> decisions.DropResult:
     """Discard all of a drop's held notes as they stood at a position."""
     return decisions.dismiss_drop(engagement=call.engagement, actor=call.actor, drop_id=drop_id, **call.body)
 

@@ -21,7 +21,7 @@ from rooms.memory.uploads.waiting import in_drop, set_aside
 
 
 @dataclass(frozen=True)
-class Verdict:
+class DropResult:
     saved: int = 0
     dismissed: int = 0
     waiting: int = 0
@@ -40,21 +40,21 @@ class Verdict:
 
 def confirm_drop(
     *, engagement: Engagement, actor: ActorRef, drop_id: UUID, position: int, keeping_both: bool = False
-) -> Verdict:
+) -> DropResult:
     """Save all but the boilerplate. A note that seems to contradict another stays held, unless `keeping_both`."""
     review = _review(engagement, actor, drop_id, position)
     if review.is_reading:
         raise Conflict("These files are still being read. Look again in a moment.", code="still_reading")
     flagged = _decide(actor, review, review.flagged, keep_both) if keeping_both else 0
     saved = flagged + _decide(actor, review, review.rest, commit_notes)
-    return _verdict(review, saved=saved)
+    return _result(review, saved=saved)
 
 
-def dismiss_drop(*, engagement: Engagement, actor: ActorRef, drop_id: UUID, position: int) -> Verdict:
+def dismiss_drop(*, engagement: Engagement, actor: ActorRef, drop_id: UUID, position: int) -> DropResult:
     """With its boilerplate. A file's page can hold its notes again."""
     review = _review(engagement, actor, drop_id, position)
     parts = (review.waiting, review.set_aside.filter(position__lte=position))
-    return _verdict(review, dismissed=sum(_decide(actor, review, part, discard_notes) for part in parts))
+    return _result(review, dismissed=sum(_decide(actor, review, part, discard_notes) for part in parts))
 
 
 def restore_boilerplate(
@@ -114,7 +114,7 @@ def _decide(actor: ActorRef, review: Review, versions: Versions, decide: Callabl
     return decided
 
 
-def _verdict(review: Review, **done: int) -> Verdict:
+def _result(review: Review, **done: int) -> DropResult:
     review.drop.engagement.refresh_from_db(fields=["position"])
     now = Review(review.drop, review.person, review.drop.engagement.position)
-    return Verdict(**done, waiting=now.waiting.count(), set_aside=now.set_aside.count())
+    return DropResult(**done, waiting=now.waiting.count(), set_aside=now.set_aside.count())

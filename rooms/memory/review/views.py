@@ -124,19 +124,19 @@ def progress(request: HttpRequest, access: Access, drop_id: UUID) -> HttpRespons
 @project_page(Right.DECIDE, "POST")
 def confirm(request: HttpRequest, access: Access, drop_id: UUID) -> HttpResponse:
     seen = valid_data(ConfirmationForm(request.POST))
-    verdict = decisions.confirm_drop(engagement=access.engagement, actor=access.actor, drop_id=drop_id, **seen)
-    return _decided(request, access, drop_id, verdict)
+    result = decisions.confirm_drop(engagement=access.engagement, actor=access.actor, drop_id=drop_id, **seen)
+    return _decided(request, access, drop_id, result)
 
 
 @project_page(Right.DECIDE, "POST")
 def dismiss(request: HttpRequest, access: Access, drop_id: UUID) -> HttpResponse:
     seen = valid_data(SeenDropForm(request.POST))
-    verdict = decisions.dismiss_drop(engagement=access.engagement, actor=access.actor, drop_id=drop_id, **seen)
-    return _decided(request, access, drop_id, verdict)
+    result = decisions.dismiss_drop(engagement=access.engagement, actor=access.actor, drop_id=drop_id, **seen)
+    return _decided(request, access, drop_id, result)
 
 
-def _decided(request: HttpRequest, access: Access, drop_id: UUID, verdict: decisions.Verdict) -> HttpResponse:
-    messages.success(request, verdict.message)
+def _decided(request: HttpRequest, access: Access, drop_id: UUID, result: decisions.DropResult) -> HttpResponse:
+    messages.success(request, result.message)
     return HttpResponseClientRedirect(reverse("review:page", args=[access.engagement.id, drop_id]))
 
 

@@ -1,9 +1,10 @@
 """The held notes that are reviewed with their files. A file waits in the latest drop that brought a version of it."""
 
 from collections.abc import Iterable
-from typing import Any
+from dataclasses import dataclass
+from uuid import UUID
 
-from django.db.models import Exists, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, Max, Min, OuterRef, Q, QuerySet
 
 from loomworks.engagements.models import Engagement
 from rooms.memory.models import AssertionVersion, How, State, VersionStatus
@@ -24,15 +25,15 @@ def latest_dropped() -> QuerySet[Upload]:
     return _dropped().filter(~Exists(_dropped().filter(source=OuterRef("source"), number__gt=OuterRef("number"))))
 
 
+def is_from_a_file() -> Q:
+    """For a query of held versions. It takes in people's edits, but not what anybody proposes for a saved note."""
+    is_the_files = Q(how=How.UPLOADED) | Q(~_CHANGES_A_SAVED_NOTE, how=How.TYPED)
+    return Q(is_the_files, Exists(_dropped().filter(source=OuterRef("assertion__source"))))
+
+
 def held_from_files(places: Places) -> QuerySet[AssertionVersion]:
-    """With people's edits of them. What anybody proposes for a note that is saved waits by itself."""
-    return AssertionVersion.objects.filter(
-        Q(how=How.UPLOADED) | Q(~_CHANGES_A_SAVED_NOTE, how=How.TYPED),
-        status__engagement__in=places,
-        status__state=State.HELD,
-        status__private_to=None,
-        assertion__source__in=_dropped().filter(engagement__in=places).values("source"),
-    )
+    held = {"status__engagement__in": places, "status__state": State.HELD, "status__private_to": None}
+    return AssertionVersion.objects.filter(is_from_a_file(), **held)
 
 
 def set_aside(places: Places) -> QuerySet[AssertionVersion]:
@@ -44,30 +45,44 @@ def waiting_from_files(places: Places) -> QuerySet[AssertionVersion]:
     return held_from_files(places).exclude(_IS_BOILERPLATE)
 
 
-def in_drop(drop: Drop | OuterRef) -> Q:
+def in_drop(drop: Drop) -> Q:
     """For a query of versions."""
     return Q(assertion__source__in=latest_dropped().filter(drop=drop).values("source"))
 
 
-def waiting_drops(places: Places) -> QuerySet[Drop]:
-    """Newest first. `notes` counts those that wait, and `version` is the position of the last to be held."""
-    waiting = waiting_from_files(places)
-    drops = latest_dropped().filter(source__in=waiting.values("assertion__source")).values("drop")
-    own = in_drop(OuterRef(OuterRef("id")))
-    files = Upload.objects.filter(drop=OuterRef("id"))
-    found = Drop.objects.filter(id__in=drops).annotate(
-        version=_over(held_from_files(places).filter(own), "MAX", "position"),
-        notes=_over(waiting.filter(own), "COUNT", "position"),
-        files=_over(files.exclude(format=ZIP), "COUNT", "number"),
-        first_name=Subquery(files.order_by("created_at", "file_name__body").values("file_name__body")[:1]),
-    )
-    return found.select_related("person").order_by("-created_at", "id")
+@dataclass
+class WaitingDrop:
+    drop: Drop
+    title: str = ""
+    notes: int = 0
+    version: int = 0  # The position at which the last of its notes was held, boilerplate included.
+
+    @property
+    def id(self) -> UUID:
+        return self.drop.id
+
+    @property
+    def engagement(self) -> Engagement:
+        return self.drop.engagement
 
 
-def drop_title(drop: Any) -> str:
-    """Of one from `waiting_drops`."""
-    return str(drop.first_name) if drop.files == 1 else f"{drop.files:,} files"
-
-
-def _over(rows: QuerySet[Any], function: str, column: str) -> Subquery:
-    return Subquery(rows.annotate(all=Func(column, function=function, output_field=IntegerField())).values("all"))
+def waiting_drops(places: Places) -> list[WaitingDrop]:
+    """Newest first, in at most three queries."""
+    by_source = held_from_files(places).values_list("assertion__source")
+    counted = by_source.annotate(notes=Count("id") - Count("id", filter=_IS_BOILERPLATE), last=Max("position"))
+    if not (held := {source: (notes, last) for source, notes, last in counted}):
+        return []
+    uploads = _dropped().filter(engagement__in=places).order_by("number")
+    latest = {source: drop for source, drop in uploads.values_list("source", "drop") if source in held}
+    found = Drop.objects.filter(id__in={drop for source, drop in latest.items() if held[source][0]})
+    is_file = ~Q(uploads__format=ZIP)
+    named = found.annotate(files=Count("uploads", filter=is_file), name=Min("uploads__file_name__body", filter=is_file))
+    drops = {
+        drop.id: WaitingDrop(drop, drop.name if drop.files == 1 else f"{drop.files:,} files")
+        for drop in named.select_related("person", "engagement").order_by("-created_at", "id")
+    }
+    for source, drop_id in latest.items():
+        if waiting := drops.get(drop_id):
+            notes, last = held[source]
+            waiting.notes, waiting.version = waiting.notes + notes, max(waiting.version, last)
+    return list(drops.values())

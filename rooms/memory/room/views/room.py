@@ -25,7 +25,6 @@ from rooms.memory.room.cards import Card, cards_for
 from rooms.memory.room.decisions import VERBS, add_dated
 from rooms.memory.room.diff import word_diff
 from rooms.memory.room.selectors import (
-    Rows,
     held_by_source,
     listed,
     notes_by_source,
@@ -36,7 +35,7 @@ from rooms.memory.room.selectors import (
 )
 from rooms.memory.room.views.cards import card_reply
 from rooms.memory.room.views.paging import page_of_rows, queue_page
-from rooms.memory.uploads.waiting import drop_title, set_aside, waiting_drops
+from rooms.memory.uploads.waiting import set_aside, waiting_drops
 
 Context = dict[str, Any]
 SOURCES_OFFERED = 8
@@ -73,7 +72,7 @@ def _held(request: HttpRequest, access: Access, tally: Tally) -> Context:
     return {
         "page": page,
         "groups": groups,
-        "drops": [(drop, drop_title(drop)) for drop in waiting_drops([access.engagement])[:DROPS_OFFERED]],
+        "drops": waiting_drops([access.engagement])[:DROPS_OFFERED],
         "only": None if narrowed is None else only,
         "flagged": flagged.count(),
         "sources": sources[:SOURCES_OFFERED],
@@ -88,7 +87,7 @@ def _saved(request: HttpRequest, access: Access, tally: Tally) -> Context:
     narrowed = days["since"] or days["until"]
     if not moment:
         saved = within_days(listed(access.engagement, "committed").order_by("-status__display_number"), **days)
-        return {"page": page_of_rows(request, Rows(saved, None if narrowed else tally.saved)), "days": days}
+        return {"page": paginate(request, saved, count=None if narrowed else tally.saved), "days": days}
     position = moments.position_at(access.engagement, moment)
     stood = selectors.standing_versions(access.engagement, as_of=position).order_by("-status__committed_position")
     count = None if narrowed else moments.count_saved_between(access.engagement, 0, position)
