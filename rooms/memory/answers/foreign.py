@@ -17,6 +17,7 @@ from rooms.memory.answers.findings import Finding, quote
 from rooms.memory.answers.inquiries import Inquiry
 from rooms.memory.answers.models import Role
 from rooms.memory.answers.passages import Passage
+from rooms.memory.answers.waiting import turn_at_the_models
 from rooms.memory.search.actions import embed_sentence_batch, locked
 from rooms.memory.search.languages import nearest_in_any_language, sentence_vectors
 from rooms.memory.search.selectors import Found
@@ -65,10 +66,10 @@ def multilingual_model(engagement: Engagement) -> Embedder | None:
             return None
         time.sleep(0.25)
     deadline = time.monotonic() + SECONDS_FOR_THE_NOTES
-    while time.monotonic() < deadline and embed_sentence_batch(
-        engagement, embedder, storing=partial(locked, engagement)
-    ):
-        pass
+    with turn_at_the_models():
+        while embed_sentence_batch(engagement, embedder, storing=partial(locked, engagement)):
+            if time.monotonic() > deadline:
+                break
     return embedder
 
 
