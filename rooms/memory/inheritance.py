@@ -1,22 +1,25 @@
 """Internal belongs to the fact: a note that restates an internal one is internal, until a person says otherwise.
 
 The test here needs no model, so it runs as a note is held and nothing can be drafted before it. It catches a fact that
-is typed again with other figures. The conflict check follows, and catches one that is put in other words.
+is typed again with other figures, and a figure that is given again in other words. The conflict check follows, and
+catches a fact that is put in other words.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
-from loomworks.language.amounts import find_amounts
+from loomworks.language.amounts import Amount, find_amounts
 from loomworks.language.dates import find_dates
 from loomworks.language.identifiers import find_identifiers
 from loomworks.language.times import find_times
+from loomworks.language.units import COUNT, DURATION, MONEY
 from loomworks.language.words import content_terms
 from loomworks.record.log import append_event
 from loomworks.record.models import Event
@@ -24,28 +27,59 @@ from rooms.memory import events
 from rooms.memory.models import Assertion, AssertionVersion, Source, State
 
 MOST_COMPARED = 2_000  # Of the notes marked one by one, and of those in internal sources: the newest of each.
+MOST_SOUGHT = 50  # Amounts of one note.
 FEWEST_TERMS = 2
 LEAST_SHARE = 0.6
 
 
 class Gist(NamedTuple):
-    """What a text is about, whatever its figures: its words, the kinds of its figures, and its identifiers."""
+    """What a text is about: its words, the kinds of its figures, and its identifiers."""
 
     terms: frozenset[str]
     identifiers: frozenset[str]
+    sums: frozenset[tuple[Decimal, int]]  # Each amount worth hiding, and how many shared words show it to be the same.
 
 
 def restate_internal(engagement: Engagement, texts: Sequence[str]) -> set[str]:
     """Those of the texts that restate an internal note, even one that has been corrected or withdrawn."""
     notes = Assertion.objects.filter(engagement=engagement, internal=True)
     in_sources = Assertion.objects.filter(source__in=Source.objects.filter(engagement=engagement, internal=True))
-    versions = AssertionVersion.objects.exclude(status__state=State.DISCARDED).exclude(layout__has_key="cells")
-    return restatements(texts, of=[text for each in (notes, in_sources) for text in _newest(versions, each)])
+    versions = AssertionVersion.objects.exclude(status__state=State.DISCARDED)
+    is_row = Q(layout__has_key="cells")
+    prose = [text for each in (notes, in_sources) for text in _newest(versions.exclude(is_row), each)]
+    rows = [text for each in (notes, in_sources) for text in _newest(versions.filter(is_row), each)]
+    return restatements(texts, of=prose) | repeating_figures(texts, of=prose + rows)
 
 
 def _newest(versions: QuerySet[AssertionVersion], notes: QuerySet[Assertion]) -> list[str]:
-    found = versions.filter(assertion__in=notes).order_by("-position")
-    return list(found.values_list("text__body", flat=True)[:MOST_COMPARED])
+    found = versions.filter(assertion__in=notes).order_by("-position").values_list("text__body", "layout")
+    return [own_words(text, layout) for text, layout in found[:MOST_COMPARED]]
+
+
+def own_words(text: str, layout: dict[str, Any]) -> str:
+    """A row without its column names, which every other row shares."""
+    return "; ".join(text[start:end] for *_, start, end in layout.get("cells", ())) or text
+
+
+def repeating_figures(texts: Sequence[str], *, of: Iterable[str]) -> set[str]:
+    """Those that give an original's amount beside some of its words, as a budget's row does for a salary in minutes."""
+    holders: dict[Decimal, list[tuple[Gist, int]]] = defaultdict(list)
+    for original in map(_gist, set(of)):
+        for value, needed in original.sums:
+            holders[value].append((original, needed))
+
+    def repeats(gist: Gist) -> bool:
+        words = {term for term in gist.terms if term[0] != "<"}
+        return any(
+            len(words & each.terms) >= needed for value, _ in gist.sums for each, needed in holders.get(value, ())
+        )
+
+    return {text for text in texts if repeats(_gist(text))} if holders else set()
+
+
+def figure_pattern(text: str) -> str:
+    """For the database to find the notes that may have one of its amounts, however grouped. Empty if it has none."""
+    return "|".join("[^0-9]?".join(_digits(value)) for value, _ in sorted(_gist(text).sums)[-MOST_SOUGHT:])
 
 
 def restatements(texts: Sequence[str], *, of: Iterable[str]) -> set[str]:
@@ -81,13 +115,27 @@ def inherit_mark(*, engagement: Engagement, actor: ActorRef, note: Assertion, or
     append_event(engagement=engagement, actor=actor, kind=events.MARK_INHERITED, subject_id=note.id, data=data)
 
 
-@lru_cache(maxsize=3 * MOST_COMPARED)
+@lru_cache(maxsize=5 * MOST_COMPARED)
 def _gist(text: str) -> Gist:
-    figures = [(each.start, each.end, each.dimension) for each in find_amounts(text)]
+    amounts = find_amounts(text)
+    figures = [(each.start, each.end, each.dimension) for each in amounts]
     figures += [(each.start, each.end, "date") for each in find_dates(text)]
     figures += [(each.start, each.end, "time") for each in find_times(text)]
     letters = list(text)
     for start, end, _ in figures:
         letters[start:end] = " " * (end - start)
     terms = {*content_terms("".join(letters)), *(f"<{kind}>" for _, _, kind in figures)}
-    return Gist(frozenset(terms), frozenset(each.key for each in find_identifiers(text)))
+    sums = frozenset((abs(each.value), needed) for each in amounts if (needed := _words_needed(each)))
+    return Gist(frozenset(terms), frozenset(each.key for each in find_identifiers(text)), sums)
+
+
+def _words_needed(amount: Amount) -> int:
+    """£31,500 seldom turns up twice by chance, and £50 often does. "Three weeks" is everywhere, and gives 0."""
+    size = abs(amount.value)
+    if not size or (amount.dimension in (COUNT, DURATION) and size < 100):
+        return 0
+    return 1 if len(_digits(size)) > 2 or (amount.dimension == MONEY and size >= 1_000) else 2
+
+
+def _digits(value: Decimal) -> str:
+    return "".join(map(str, value.as_tuple().digits)).strip("0")

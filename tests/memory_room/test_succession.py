@@ -127,3 +127,18 @@ def test_a_note_that_is_flagged_against_an_internal_one_takes_its_mark(project, 
     assert not is_internal(new)
     run_jobs()
     assert (is_internal(new), list(verify(project))) == (True, [])
+
+
+@pytest.mark.parametrize("marked_first", [True, False])
+def test_an_internal_figure_is_internal_in_other_words_and_in_a_table(project, olga, marked_first):
+    row = NewNote("Item: Pike claim; Amount: 7,250", layout={"cells": [[0, 4, 6, 16], [18, 24, 26, 31]]})
+    originals = save(project, olga, "The head coach is paid £31,500 a year.", row, "The staff party gets £50.")
+    telling = ["Coach's salary: £31.5k pa.", "Our ceiling for Pike is 7250 pounds.", "Put £50 by for the staff party."]
+    harmless = ["The roof cost £31,500.", "Item: Fence; Amount: 7,250", "A party booking is £50.", "Pike paid £72."]
+    for version in originals if marked_first else ():
+        mark(version, olga)
+    others = save(project, olga, *telling, *harmless)
+    for version in originals:
+        mark(version, olga)
+    assert [version.content for version in others if is_internal(version)] == telling
+    assert list(verify(project)) == []

@@ -14,7 +14,15 @@ from loomworks.record.log import append_event
 from loomworks.record.vocabulary import EventKind
 from rooms.memory import events
 from rooms.memory.actions import stale
-from rooms.memory.inheritance import FEWEST_TERMS, MOST_COMPARED, inherit_mark, restatements
+from rooms.memory.inheritance import (
+    FEWEST_TERMS,
+    MOST_COMPARED,
+    figure_pattern,
+    inherit_mark,
+    own_words,
+    repeating_figures,
+    restatements,
+)
 from rooms.memory.models import Assertion, AssertionVersion, Source, State
 from rooms.memory.selectors import current_version, get_assertion, get_source, held_versions, versions_in
 
@@ -43,6 +51,22 @@ def _mark_the_same_fact(engagement: Engagement, actor: ActorRef, note: Assertion
         for version in others:
             if version.content in restated:
                 inherit_mark(engagement=engagement, actor=actor, note=version.assertion, original=note)
+        _mark_the_same_figure(engagement, actor, note)
+
+
+def _mark_the_same_figure(engagement: Engagement, actor: ActorRef, note: Assertion) -> None:
+    """Saved notes too: the budget was often confirmed before anybody thought of marking the minutes."""
+    marked = current_version(note)
+    words = own_words(marked.content, marked.layout)
+    if not (pattern := figure_pattern(words)):
+        return
+    live = versions_in(engagement, State.HELD, State.COMMITTED).exclude(assertion=note)
+    if note.source and "cells" in marked.layout:  # The other rows of its table are about other things.
+        live = live.exclude(assertion__source=note.source, layout__has_key="cells")
+    others = list(live.filter(text__body__regex=pattern).order_by("-position")[:MOST_COMPARED])
+    repeating = repeating_figures([version.content for version in others], of=[words])
+    for other in {version.assertion for version in others if version.content in repeating}:
+        inherit_mark(engagement=engagement, actor=actor, note=other, original=note)
 
 
 def mark_source(*, engagement: Engagement, actor: ActorRef, source_id: UUID, internal: bool) -> Source:
