@@ -159,3 +159,17 @@ def test_a_verdict_points_at_words_of_the_evidence_and_no_text_contradicts_itsel
 def test_two_sums_agree_only_when_they_are_equal(one, other):
     assert said(f"The fee is £{one:,}.", f"The fee is {other} pounds.") == ("supported" if one == other else "number")
     assert said(f"The fee is £{one:,}.", f"The fee is {one} pounds.") == "supported"
+
+
+def test_a_figure_belongs_to_the_date_at_the_head_of_its_column():
+    row = Excerpt("Bank balance; 31/05/2026: $5857.42; 30/04/2026: $4489.26", is_row=True)
+    assert said("The bank balance on 31 May 2026 was $5857.42.", row) == "supported"
+    assert said("The bank balance on 31 May 2026 was $4489.26.", row) == "number"
+
+
+def test_work_that_is_still_to_do_is_not_supported_by_the_work_done_beside_it():
+    minute = (
+        "The Chairman reported that he had cleared the brambles and weeds around the bins on the green. "
+        "They have still to clear the brambles around the bench, this will be done in the next few days."
+    )
+    assert said("The brambles around the bench have been cleared.", minute) != "supported"

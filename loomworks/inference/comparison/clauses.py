@@ -97,6 +97,12 @@ class Clause:
         after = _JOINT.split(self.text[particular.end :])[0]
         return frozenset(terms(f"{before} {after}"))
 
+    def figures_beside(self, particular: Particular) -> list[Particular]:
+        """The other figures of that part, such as the date at the head of its column."""
+        start = particular.start - len(_JOINT.split(self.text[: particular.start])[-1])
+        end = particular.end + len(_JOINT.split(self.text[particular.end :])[0])
+        return [each for each in self.figures if start <= each.start < end and each != particular]
+
     def affirming(self, text: str) -> str:
         """A wording of this sentence, without its denial."""
         if self.denial is None or not (cue := _CUE.match(self.text, self.denial)):

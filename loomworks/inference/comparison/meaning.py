@@ -35,8 +35,11 @@ def support(pair: Pair, model: Questioner, standard: Standard) -> Comparison:
     if not pair.is_vouched_for or pair.unswapped or pair.misplaced or pair.points_elsewhere:
         return NEITHER
     for premise, span in pair.premises():
-        if (strength := model.ask(premise, pair.hypothesis).entailment) >= SUPPORT[standard]:
-            return Comparison(Verdict.SUPPORTED, span, strength=strength)
+        answer = model.ask(premise, pair.hypothesis)
+        if answer.entailment >= SUPPORT[standard]:
+            return Comparison(Verdict.SUPPORTED, span, strength=answer.entailment)
+        if answer.contradiction >= BOTH_WAYS and not pair.only_ours:
+            break  # The sentence on this very thing says otherwise, and its neighbours cannot overrule it.
     return NEITHER
 
 

@@ -128,6 +128,8 @@ class Pair:
         ours = [*self.ours.figures, *self.ours.names]
         spare = [each for each in theirs if not any(_is_same(mine, each) for mine in ours)]
         for mine in (each for each in ours if each.kind != "name" or each.start == 0):
+            if mine.kind == "amount" and (rival := self._figure_of_our_day(mine)):
+                return mine, rival
             about = self.ours.terms_beside(mine).intersection(self.ours.topic)
             parts = [self.passage.terms_beside(each) - stop_terms() for each in theirs if _is_same(mine, each)]
             if not parts or not all(parts):  # One of a list, as in "Ana and Ben came", shares the list's verb.
@@ -174,6 +176,20 @@ class Pair:
         lead += [heading for heading in self.evidence.heading if wanted.intersection(terms(heading))][-2:]
         opening = f"{', '.join(lead)}: " if lead else ""
         return [(opening + each.text, each.span) for each in dict.fromkeys([self.theirs, self.passage])]
+
+    def _figure_of_our_day(self, mine: Particular) -> Particular | None:
+        """Their amount for the day that we name, if they give ours for other days only: "May: £58; April: £44"."""
+        days = [each for each in self.ours.figures_beside(mine) if each.kind == "date"]
+        if len(days) != 1:
+            return None
+        dated = [
+            (each, [day for day in self.passage.figures_beside(each) if day.kind == "date"])
+            for each in filter(mine.rivals, self.passage.figures)
+        ]
+        same = [theirs for each, theirs in dated if _is_same(mine, each)]
+        if not same or not all(same) or any(days[0].agrees_with(day) for theirs in same for day in theirs):
+            return None
+        return next((each for each, theirs in dated if any(map(days[0].agrees_with, theirs))), None)
 
     def _whole_names(self, name: Particular) -> set[str]:
         """The terms of their names that hold ours, with the word after each."""
