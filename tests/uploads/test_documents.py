@@ -141,3 +141,11 @@ def test_jottings_on_consecutive_lines_are_separate_notes(name, lines):
 
 def test_steps_keep_their_lead_in_after_a_block_of_code():
     assert texts("a.md", "To close:\n\n1. Count\n   ```\n   till\n   ```\n2. Lock")[-1] == "To close: Lock"
+
+
+def test_a_name_that_finishes_the_line_above_is_not_a_heading():
+    minutes = "1\\. Apologies for absence accepted from:\n\nCllr A Reed\n\n2\\. The last minutes were agreed.\n"
+    assert [(passage.heading, passage.text) for passage in read("a.md", minutes).passages] == [
+        ([], "Apologies for absence accepted from: Cllr A Reed"),
+        ([], "The last minutes were agreed."),
+    ]

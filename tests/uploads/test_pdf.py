@@ -62,3 +62,18 @@ def test_a_real_hyphen_at_the_end_of_a_line_stays():
 def test_a_heading_that_opens_each_page_is_not_a_running_header():
     markup = "#pagebreak()\n".join(f"= Unit {n}\nThe rent of this unit is {n}00 a month.\n" for n in range(1, 6))
     assert [passage.heading for passage in read("a.pdf", pdf(markup)).passages] == [[f"Unit {n}"] for n in range(1, 6)]
+
+
+def test_accounts_set_tight_under_dates_or_wrapped_names():
+    markup = r"""
+#table(columns: 3, stroke: none, inset: 1.5pt, [], [*31/05/2026*], [*30/04/2026*],
+  [Bank], [\$5857.42], [\$4489.26], [Card takings], [\$403.93], [\$148.77], [All], [\$12265.31], [\$10638.03])
+
+The treasurer then went through what had come in during the month.
+
+#table(columns: (4cm, 1.6cm, 2.2cm), stroke: none, [*Source*], [*Last Month*], [*Yearly Average*],
+  [Members], [\$4010], [\$4082], [Events], [\$1560], [\$1288])
+"""
+    found = texts("a.pdf", pdf(markup))
+    assert found[0] == "Bank; 31/05/2026: $5857.42; 30/04/2026: $4489.26"
+    assert found[-1] == "Source: Events; Last Month: $1560; Yearly Average: $1288"

@@ -1,5 +1,7 @@
 import datetime
 
+import pytest
+
 from tests.uploads.builders import read, texts, workbook
 
 
@@ -97,3 +99,38 @@ def test_a_column_with_no_name_does_not_hide_the_header():
 
 def test_labels_and_values_in_a_document_are_not_a_header():
     assert texts("a.md", "| | |\n|-|-|\n| Owner | Ana |\n| Due | Friday |") == ["Owner: Ana", "Due: Friday"]
+
+
+@pytest.mark.parametrize("units", [",£,£,£,£", ",(£),,(£),"])
+def test_units_between_groups_and_names_keep_both(units):
+    assert texts("a.csv", f",2024,,2025,\n{units}\nItem,Budget,Actual,Budget,Actual\nHall,400,380,450,470\n") == [
+        "Item: Hall; 2024 Budget (£): 400; 2024 Actual (£): 380; 2025 Budget (£): 450; 2025 Actual (£): 470"
+    ]
+
+
+@pytest.mark.parametrize(
+    "accounts",
+    [
+        "Receipts,2024,2025\nPrecept,450,475\nTotal,450,475\nPayments,,\nClerk,180,185\nHall,20,25\n",
+        "Receipts,2024,2025\nPrecept,450,475\nGrant,10,15\n,,\nPayments,,\nClerk,180,185\nHall,20,25\n",
+        "Receipts,2024,2025\nPrecept,450,475\nGrant,10,15\nPayments,2024,2025\nClerk,180,185\nHall,20,25\n",
+        "2024,Receipts,2025\n450,Precept,475\n450,,475\n,Payments,\n180,Clerk,185\n20,Hall,25\n",
+    ],
+)
+def test_a_payment_is_not_called_a_receipt(accounts):
+    passages = read("a.csv", accounts).passages
+    assert [passage.heading for passage in passages] == [["Receipts"]] * 2 + [["Payments"]] * 2
+    assert sorted(passages[2].text.split("; ")) == ["2024: 180", "2025: 185", "Clerk"]
+
+
+def test_a_row_with_no_figures_is_not_a_section():
+    assert texts("a.csv", "Fruit,Boxes\nApples,3\nPears,\nPlums,4\n")[1:] == ["Fruit: Pears", "Fruit: Plums; Boxes: 4"]
+
+
+def test_a_first_row_that_markdown_forces_into_the_header_names_nothing():
+    motion = "| Status | Carried |\n|-|-|\n| Moved By | Ana |\n| Seconded By | Ben |\n"
+    assert texts("a.md", motion) == ["Status: Carried", "Moved By: Ana", "Seconded By: Ben"]
+    assert texts("a.md", "| Raffle | $10 | $85 |\n|-|-|-|\n| Tools | $20 | $382 |\n") == [
+        "Raffle | $10 | $85",
+        "Tools | $20 | $382",
+    ]

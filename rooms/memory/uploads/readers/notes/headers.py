@@ -9,7 +9,7 @@ from typing import Literal
 from loomworks.language.amounts import find_amounts
 from loomworks.language.dates import find_dates
 from loomworks.language.times import find_times
-from loomworks.language.units import unit_named
+from loomworks.language.units import MONEY, unit_named
 from rooms.memory.uploads.readers.blocks import Cell, Row, Setting
 from rooms.memory.uploads.readers.grids import EMPTY
 
@@ -113,27 +113,36 @@ def layout_of(rows: Sequence[Row], setting: Setting) -> Layout:
         return "pairs"
     if not body:
         return "unknown"
-    if all(cell.marked for cell in top.filled) and not all(cell.marked for row in body for cell in row.filled):
+    # Markdown has no table without a header, so people put the first row of their accounts there.
+    is_marked = all(cell.marked for cell in top.filled) and not _has_sums_over_sums(top, body)
+    if is_marked and not all(cell.marked for row in body for cell in row.filled):
         return "header"
     if is_data(top, body):
         # Columns may be numbered, as weeks are, under a name in the corner.
         if len(top.filled) > 3 and all(cell.text == str(count) for count, cell in enumerate(top.filled[1:], 1)):
             return "header"
         return "pairs" if could_pair and is_narrow else "unknown"
-    named = sum(map(_is_field_name, top.filled))
+    named = sum(map(is_field_name, top.filled))
     if named == len(top.filled) or (named > len(top.filled) / 2 and not is_narrow):
         return "header"
     if could_pair and len(body) < SAMPLE and _reads_as_a_form(rows, columns):
         return "pairs"
     if names_values(top, body) or not at(top, columns[0]).text:
         return "header"
-    labels_down = sum(_is_field_name(at(row, columns[0])) for row in body) > len(body) / 2
+    labels_down = sum(is_field_name(at(row, columns[0])) for row in body) > len(body) / 2
     if labels_down or (not named and _is_like_the_rest(top, body)):
         return "unknown"
     if not is_narrow and (named or any(sum(map(is_value, row.filled)) > 1 for row in body)):
         return "header"
     is_customary = setting == "export" or (setting == "sheet" and (not is_narrow or len(body) > 8))
     return "unknown" if not is_customary else "header" if named else "customary"
+
+
+def _has_sums_over_sums(top: Row, body: Sequence[Row]) -> bool:
+    def is_sum(cell: Cell) -> bool:
+        return kind_of(cell.text) == "figure" and any(each.dimension == MONEY for each in find_amounts(cell.text))
+
+    return any(is_sum(cell) and is_sum(at(body[0], column)) for column, cell in enumerate(top.cells))
 
 
 def _is_like_the_rest(top: Row, body: Sequence[Row]) -> bool:
@@ -154,12 +163,12 @@ def _is_used(rows: Sequence[Row], column: int) -> bool:
     )
 
 
-def _is_field_name(cell: Cell) -> bool:
+def is_field_name(cell: Cell) -> bool:
     words = re.findall(r"[^\W\d_]+", re.sub(r"\(.*\)", "", cell.text).lower())
     # "Due date" names a field. "Main Room" and "Site Office" are values, so with capitals every word must count.
     known = [word in FIELD_NAMES or word.removesuffix("s") in FIELD_NAMES for word in words]
     is_short = 0 < len(words) <= 3 and not any(map(str.isdigit, cell.text))
-    return is_short and (all(known) or (known[-1] and not cell.text.istitle()))
+    return is_short and (all(known) or (known[-1] and not cell.text.istitle()) or words[1:] == ["by"])
 
 
 def _could_pair(rows: Sequence[Row], columns: list[int]) -> bool:
@@ -177,20 +186,20 @@ def _is_plainly_a_form(rows: Sequence[Row], columns: list[int]) -> bool:
     if sum(cell.text.endswith((":", "：")) for cell in labels) > len(labels) / 2:
         return True
     if all(cell.marked for cell in labels) and not any(cell.marked for cell in beside):
-        return len(columns) == 2 or not all(map(_is_field_name, beside))
-    mostly_named = sum(map(_is_field_name, labels)) > len(labels) / 2 and len(columns) % 2 == 0
+        return len(columns) == 2 or not all(map(is_field_name, beside))
+    mostly_named = sum(map(is_field_name, labels)) > len(labels) / 2 and len(columns) % 2 == 0
     return (
         mostly_named
         and (len(rows) > 1 or len(columns) > 2)
-        and not any(map(_is_field_name, beside))
-        and (len(rows) > 2 or any(kind_of(cell.text) != "words" for cell in beside) or all(map(_is_field_name, labels)))
+        and not any(map(is_field_name, beside))
+        and (len(rows) > 2 or any(kind_of(cell.text) != "words" for cell in beside) or all(map(is_field_name, labels)))
     )
 
 
 def _reads_as_a_form(rows: Sequence[Row], columns: list[int]) -> bool:
     """A column holds one kind of thing, and a form's values are of many, with a proper name often the first."""
     beside = [at(rows[0], column) for column in columns[1::2]]
-    if any(_is_field_name(Cell(word)) for cell in beside for word in cell.text.split()):
+    if any(is_field_name(Cell(word)) for cell in beside for word in cell.text.split()):
         return False
     if len(columns) == 2 and " " in beside[0].text and beside[0].text.istitle():
         return True
@@ -205,6 +214,16 @@ def _sort_of(cell: Cell) -> str:
 
 def header_of(rows: Sequence[Row]) -> tuple[list[str], int]:
     """Each column's name, and how many rows the names take: groups above, and units beneath."""
+    if _has_units_between(rows):
+        named, count = header_of([rows[0], *rows[2:]])
+        units, unit = [], ""
+        for column in range(len(named)):  # A unit that is given once holds for the whole of its group.
+            starts_group = at(rows[0], column).text and at(rows[0], column) is not at(rows[0], column - 1)
+            unit = at(rows[1], column).text.strip("()[] ") or ("" if starts_group else unit)
+            units.append(unit)
+        return [
+            f"{name} ({unit})" if name and unit else name for name, unit in zip(named, units, strict=True)
+        ], count + 1
     count = 1
     while count < min(4, len(rows) - 1) and _continues_header(rows[count - 1], rows[count], rows[count + 1 :]):
         count += 1
@@ -225,16 +244,28 @@ def header_of(rows: Sequence[Row]) -> tuple[list[str], int]:
     return [" ".join(cell.text for cell in cells) for cells in names], count
 
 
-def _is_units(above: Row, row: Row) -> bool:
-    def is_unit(text: str) -> bool:
-        return bool(unit_named(text.strip("()[] ").split("/")[0])) or text[0] + text[-1] in {"()", "[]"}
+def _is_unit(text: str) -> bool:
+    bare = re.sub(r"['’]?000s?$", "", text.strip("()[] "))  # Accounts are often in £000.
+    return bool(unit_named(bare.split("/")[0])) or text[0] + text[-1] in {"()", "[]"}
 
+
+def _has_units_between(rows: Sequence[Row]) -> bool:
+    """Groups, then their units, and only then the names of the columns."""
+    return (
+        len(rows) > 3
+        and bool(rows[1].filled)
+        and all(_is_unit(cell.text) for cell in rows[1].filled)
+        and _continues_header(rows[0], rows[2], rows[3:])
+    )
+
+
+def _is_units(above: Row, row: Row) -> bool:
     own_names = all(
         at(above, column).text and above.cells.count(at(above, column)) == 1
         for column, cell in enumerate(row.cells)
         if cell.text
     )
-    units = [is_unit(cell.text) for cell in row.filled]
+    units = [_is_unit(cell.text) for cell in row.filled]
     return own_names and (all(units) or (any(units) and not at(row, 0).text))
 
 
@@ -256,7 +287,7 @@ def _continues_header(above: Row, row: Row, body: Sequence[Row]) -> bool:
     fills_gaps = any(not at(above, column).text for column in filled)
     repeats = len({row.cells[column].text for column in filled}) < len(filled)
     is_marked = all(cell.marked for cell in row.filled) and not all(cell.marked for cell in body[0].filled)
-    is_named = all(map(_is_field_name, row.filled))
+    is_named = all(map(is_field_name, row.filled))
     if divides:
         return bool(over_values or is_marked or is_named or not at(row, 0).text or at(row, 0) is at(above, 0))
     if fills_gaps:
@@ -265,4 +296,4 @@ def _continues_header(above: Row, row: Row, body: Sequence[Row]) -> bool:
 
 
 def starts_with_groups(rows: Sequence[Row]) -> bool:
-    return len(rows) > 2 and _continues_header(rows[0], rows[1], rows[2 : SAMPLE + 2])
+    return _has_units_between(rows) or (len(rows) > 2 and _continues_header(rows[0], rows[1], rows[2 : SAMPLE + 2]))

@@ -33,6 +33,7 @@ VERBS = frozenset("am are be been can could did do does had has have is was were
 JOINING = frozenset("a and for from in of on other any the to with".split())  # noqa: SIM905
 NAME = re.compile(r"[^\W\d_]{2}[\w ()&/'’%-]*[:：]?")
 WHEN = re.compile(r"\b(?:date|time|deadline|due|next meeting)\b", re.IGNORECASE)
+LEFT_OPEN = re.compile(r"\b(?:from|by|to|for|with|of)[:：]$")  # As "Apologies were accepted from:" is.
 NOTHING = Block("end")
 
 
@@ -250,6 +251,8 @@ def _key_figures(run: list[Block]) -> Iterator[Block]:
 def _is_value_of(label: Block, value: Block) -> bool:
     if _is_short(label) and _is_short(value) and kind_of(value.text) in {"date", "time"} and WHEN.search(label.text):
         return _part(label) == "words"
+    if label.kind in {"paragraph", "item"} and LEFT_OPEN.search(label.text) and not _is_short(label):
+        return _is_short(value) and not value.bold and is_label(value.text) and not is_section(value.text)
     if not (label.text.endswith((":", "：")) and _is_short(label) and _is_short(value)) or value.text.endswith(":"):
         return False
     return not (is_section(label.text) or is_section(value.text) or (value.bold and kind_of(value.text) == "words"))

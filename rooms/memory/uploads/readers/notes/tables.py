@@ -16,6 +16,7 @@ from rooms.memory.uploads.readers.notes.headers import SAMPLE, at, is_value
 DEFAULT_NAME = re.compile(r"(?:Sheet|Tabelle|Feuil(?:le)?|Hoja|Foglio|Blad)\s?\d*")
 CLOSING = {")", "%", ")%", "%)"}
 SUM = re.compile(r"[-(]?[\d.,]+\)?")
+TOTAL = re.compile(r"\b(?:sub-?)?totals?\b", re.IGNORECASE)
 SECTION = 50  # A section of a table ranks this far below its titles, and a table in a cell twice as far.
 PROSE = 300
 
@@ -228,10 +229,18 @@ class _Table:
         used = {column for row in body for column, cell in enumerate(row.cells) if cell.text}
         self.source.left_out += [name for column, name in enumerate(names) if column not in used]
         self.source.left_out += [text for row in repeats for text in row] * (len(rows) - count - len(body))
-        sections = _Sections(body, titles, after_gap, first)
-        for row, following in zip(body, [*body[1:], None], strict=True):
-            if following and (step := sections.step(row, following)) is not None:
-                yield Block("heading", row.filled[0].text, level=self.rank + step, locator=row.locator)
+        labels = _label_column(body, first)
+        sections = _Sections(body, titles, after_gap, labels, rows[count - 1])
+        steps = [*map(sections.step, [rows[count - 1], *body], body, body[1:]), None]
+        corner = names[labels] if labels < len(names) else ""
+        if corner and steps[0] is None and SECTION in steps and sections.are_accounts:
+            # "Income" stands where a column's name would, but names only the rows above "Expenditure".
+            yield Block("heading", corner, level=self.rank + SECTION, locator=rows[0].locator)
+            names[labels], first = "", labels
+        for row, step in zip(body, steps, strict=True):
+            if step is not None:
+                self.source.left_out += [cell.text for cell in row.filled if cell is not at(row, labels)]
+                yield Block("heading", at(row, labels).text, level=self.rank + step, locator=row.locator)
             elif len(row.filled) == 1 and (_is_merged(row) or wording.ends_sentence(at(row, first).text)):
                 yield Block("paragraph", row.filled[0].text, locator=row.locator)
             else:
@@ -250,17 +259,20 @@ class _Table:
 class _Sections:
     """A row with one cell can name the rows beneath it, or be a row whose other cells are empty."""
 
-    def __init__(self, body: list[Row], titles: list[Row], after_gap: set[int], first: int) -> None:
-        self.first, self.after_gap = first, after_gap
+    def __init__(self, body: list[Row], titles: list[Row], after_gap: set[int], first: int, names: Row) -> None:
+        self.first, self.after_gap, self.names = first, after_gap, names
         self.title = _pattern(titles[-1]) if titles else None
         self.title_step = len(titles) - 1
         lone = [row for row in body if len(row.filled) == 1]
         has_figures = any(headers.holds_values(body, column) for column in range(first + 1, len(body[-1].cells)))
         self.opens_with_one = len(body[0].filled) == 1 and 1 < len(lone) <= len(body) / 3 and has_figures
         self.gaps_count = len(after_gap) < len(body) / 2
+        self.are_accounts = _figures_beside(body, first) and not headers.is_field_name(at(names, first))
 
-    def step(self, row: Row, following: Row) -> int | None:
+    def step(self, before: Row, row: Row, following: Row) -> int | None:
         cell = at(row, self.first)
+        if self.are_accounts and cell.text and len(row.filled) > 1 and self._beside(row) == self._beside(self.names):
+            return SECTION
         if row.filled != [cell] or len(following.filled) < 2 or wording.ends_sentence(cell.text):
             return None
         if _pattern(row) == self.title:
@@ -269,7 +281,26 @@ class _Sections:
         if is_apart and self.title is not None and not self.opens_with_one:
             return self.title_step
         stands_out = _is_merged(row) or (cell.marked and not at(following, self.first).marked)
-        return SECTION if is_apart or stands_out or self.opens_with_one else None
+        above = at(before, self.first).text
+        after_total = self.are_accounts and before is not self.names and (not above or TOTAL.search(above))
+        return SECTION if is_apart or stands_out or after_total or self.opens_with_one else None
+
+    def _beside(self, row: Row) -> list[str]:
+        return [cell.text for cell in row.filled if cell is not at(row, self.first)]
+
+
+def _label_column(body: list[Row], first: int) -> int:
+    """Accounts may put last year's figures to the left of the words."""
+    is_between = headers.column_kind(body, first) == "figure" and headers.column_kind(body, first + 1) == "words"
+    return first + 1 if is_between and _figures_beside(body, first + 1) else first
+
+
+def _figures_beside(body: list[Row], labels: int) -> bool:
+    """Whether figures stand to the right of a column, and most rows have nothing but values beside it."""
+    rows = body[:SAMPLE]
+    others = [cell for row in rows for cell in row.filled if cell is not at(row, labels)]
+    to_the_right = any(headers.kind_of(cell.text) == "figure" for row in rows for cell in row.cells[labels + 1 :])
+    return to_the_right and sum(headers.kind_of(cell.text) == "words" for cell in others) <= len(others) / 4
 
 
 def _pattern(row: Row) -> str:

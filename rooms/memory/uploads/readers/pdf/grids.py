@@ -10,6 +10,8 @@ from rooms.memory.uploads.readers.notes.headers import kind_of
 from rooms.memory.uploads.readers.pdf.hyphens import Joiner
 from rooms.memory.uploads.readers.pdf.lines import Line, Segment
 
+WRAPPED_NAMES = 30  # Lines that a first row may take.
+
 
 def table_at(lines: list[Line], start: int, joiner: Joiner) -> tuple[list[Row], int]:
     """The rows of a table that starts at this line, and the index of the line after it. No rows if there is none."""
@@ -25,7 +27,9 @@ def table_at(lines: list[Line], start: int, joiner: Joiner) -> tuple[list[Row], 
         above, line = lines[index - 1 : index + 1]
         if len(line.segments) < 2 or not 0 < above.baseline - line.baseline < 3.5 * line.face.size:
             break
-        if any(kind_of(segment.text) in {"figure", "date", "time"} for segment in above.segments):
+        kinds = {kind_of(segment.text) for segment in above.segments}
+        dates_columns = kinds == {"date"} and above.left > line.segments[0].right
+        if kinds & {"figure", "date", "time"} and not dates_columns:
             break
         widest = index if len(line.segments) > len(lines[widest].segments) else widest
     if widest > start:
@@ -71,8 +75,19 @@ def _group_over(column: Segment, groups: list[Segment], columns: Sequence[Segmen
     return min(groups, key=lambda group: abs(group.left + group.right - column.left - column.right))
 
 
+def _columns_at(lines: list[Line], start: int) -> list[Segment]:
+    """After a name that wraps, the first row carries on from a later line, further right and higher up."""
+    columns = list(lines[start].segments)
+    for above, line in pairwise(lines[start : start + WRAPPED_NAMES]):
+        if line.page != above.page or line.right <= columns[-1].left or line.left < columns[0].right:
+            break
+        if line.left > columns[-1].right and 0 < line.baseline - above.baseline < 4 * line.face.size:
+            columns += line.segments
+    return columns
+
+
 def _rows_under(lines: list[Line], start: int, joiner: Joiner, *, least: int) -> tuple[list[Row], int]:
-    columns = lines[start].segments
+    columns = _columns_at(lines, start)
     rows: list[tuple[int, list[list[Segment]]]] = []  # The first line of each row, and the lines of each of its cells.
     last_column, end = len(columns), start
     while end < len(lines):

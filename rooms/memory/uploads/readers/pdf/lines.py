@@ -5,7 +5,7 @@ import math
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
@@ -20,6 +20,7 @@ LINE_END_HYPHEN = "\x02"
 LINE = re.compile(r"[^\r\n\x02]+\x02?")
 WORD = re.compile(r"\S+")
 DIGIT = re.compile(r"\d")
+FIGURE = re.compile(r"[-−(]?[$£€¥][-−]?\d(?:[\d,.]*\d)?\)?|\d{1,4}([-/.])\d\d?\1\d{2,4}")
 BOLD = re.compile(rb"bold|black|heavy|demi|CMBX|SFBX|-Medi", re.IGNORECASE)
 MONOSPACED = re.compile(rb"mono(?!type)|courier|consol|menlo|NimbusMon|CMTT|SFTT", re.IGNORECASE)
 
@@ -239,7 +240,7 @@ def _enter(entry: Box, lines: list[Line], page: int) -> None:
 
 def _cuts(lines: list[Line]) -> list[set[int]]:
     """For each line, the words that start a new segment."""
-    cuts = [_wide_gaps(line) for line in lines]
+    cuts = [_wide_gaps(line) | _closing_figures(line) for line in lines]
     # A tight table's gaps are hardly wider than spaces, but its columns start at one place in line after line.
     starts = [_column_starts(line) for line in lines]
     for count, least in ((2, 0.85), (3, 0.42)):  # The narrower the gap, the more lines must agree.
@@ -251,7 +252,19 @@ def _cuts(lines: list[Line]) -> list[set[int]]:
                 if (min if count == 2 else max)(gaps) > least * lines[index].face.size:
                     for each in group:
                         cuts[each].add(starts[each][edge])
+    # The longest cell of a column leaves no gap at all, but the next starts where it does in the two lines above.
+    for index in range(2, len(lines)):
+        for edge, word in starts[index].items():
+            if all(starts[each].get(edge) in cuts[each] for each in (index - 2, index - 1)):
+                cuts[index].add(word)
     return cuts
+
+
+def _closing_figures(line: Line) -> set[int]:
+    """Prose does not end in several sums or dates with nothing between them, so each is a cell."""
+    count = sum(1 for _ in takewhile(lambda word: FIGURE.fullmatch(word.text), reversed(line.words)))
+    is_row = count > 1 and not (line.face.monospaced or line.stands_alone)
+    return set(range(max(len(line.words) - count, 1), len(line.words))) if is_row else set()
 
 
 def _column_starts(line: Line) -> dict[int, int]:
