@@ -10,7 +10,7 @@ from loomworks.record.access import Right
 from loomworks.web.api.operations import Call, operation
 from rooms.manifestation import actions, selectors
 from rooms.manifestation.actions import arranging
-from rooms.manifestation.models import FAILED, Manifestation
+from rooms.manifestation.models import FAILED, Grouping, Manifestation
 from rooms.manifestation.selectors.comparing import Differences, differences, earlier_than
 
 
@@ -51,7 +51,7 @@ class ManifestationSummarySerializer(serializers.ModelSerializer):
         model = Manifestation
         fields: tuple[str, ...] = (
             *("id", "number", "address", "state", "error", "version", "position", "previous_id", "method", "notice"),
-            *("arranged", "note_count", "group_count", "job_id", "created_at"),
+            *("arranged", "grouping", "note_count", "group_count", "job_id", "created_at"),
         )
 
 
@@ -75,6 +75,7 @@ class ManifestationSerializer(ManifestationSummarySerializer):
 
 class DerivationSerializer(serializers.Serializer):
     afresh = serializers.BooleanField(default=False, help_text="Ignore the previous arrangement.")
+    grouping = serializers.ChoiceField(Grouping.choices, required=False, help_text="Organise afresh, with minutes so.")
 
 
 class PreviewDerivationSerializer(serializers.Serializer):

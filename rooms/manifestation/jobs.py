@@ -2,7 +2,7 @@
 
 import time
 from functools import partial
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 import numpy as np
 
@@ -16,15 +16,17 @@ from loomworks.jobs.runner import run_job
 from loomworks.teams.notifications.actions import notify
 from loomworks.teams.notifications.models import Notification
 from rooms.manifestation.actions import delete_preview, record_derived, snapshot_url
-from rooms.manifestation.models import Manifestation, ManifestationGroup, Method, Placement
-from rooms.manifestation.organising.carrying import append_groups, place_new
+from rooms.manifestation.models import Grouping, Manifestation, ManifestationGroup, Method, Placement
+from rooms.manifestation.organising.additions import append_groups, place_new
 from rooms.manifestation.organising.keyed import EXCERPT, Proposal, Unusable, regroup
 from rooms.manifestation.organising.keyless import organise
 from rooms.manifestation.organising.material import Group, Note
+from rooms.manifestation.organising.subjects import FEWEST_MEETINGS, by_subject, join_subjects, minutes_among
 from rooms.manifestation.organising.vetting import without_echoes
 from rooms.manifestation.selectors import previews_of
 from rooms.manifestation.selectors.material import arrangement_of, ended_notes, notes_from
-from rooms.memory.models import AssertionVersion
+from rooms.memory.models import Assertion, AssertionVersion
+from rooms.memory.readings.waiting import await_readings
 from rooms.memory.search.selectors import note_vectors
 from rooms.memory.selectors import standing_versions
 
@@ -45,6 +47,8 @@ def derive_manifestation(run: JobRun) -> None:
         return
     actor = run.actor if manifestation.number else None
     arranged = previews_of(run.engagement).filter(id=run.job.payload.get("arranged_preview")).first()
+    if _may_hold_minutes(manifestation):
+        await_readings(run.engagement)
     notes = list(notes_from(standing_versions(run.engagement, as_of=manifestation.position)))
     run.progress(0, len(notes))
     groups = _arrange(manifestation, notes, None if manifestation.afresh else arranged or manifestation.previous, run)
@@ -91,22 +95,49 @@ def await_manifestation(manifestation: Manifestation) -> None:
 def _arrange(
     manifestation: Manifestation, notes: list[Note], earlier: Manifestation | None, run: JobRun
 ) -> list[Group]:
+    minutes = _minutes_by_subject(manifestation, notes, earlier)
+    if earlier and minutes and earlier.grouping != Grouping.SUBJECT:
+        earlier = None
     kept = without_echoes(arrangement_of(earlier, notes), ended_notes(earlier)) if earlier else []
     placed = {note.id for group in kept for note in group.notes}
     new = [note for note in notes if note.id not in placed]
     if earlier and (earlier.arranged or len(new) <= len(placed)):
         manifestation.arranged, manifestation.method = earlier.arranged, earlier.method
-        new = place_new(kept, new, _embed)
+        of_meetings = [note for note in new if note.source_id in minutes]
+        new = place_new(kept, [note for note in new if note.source_id not in minutes], _embed)
+        if of_meetings:
+            own = [group for group in kept if any(note.source_id in minutes for note in group.notes)]
+            new += join_subjects(
+                own, of_meetings, _embed, promote=not earlier.arranged and earlier.method != Method.MODEL
+            )
+            kept = [group for group in kept if group.notes]
     else:
         # Nobody shaped the old groups, and Memory has more than doubled since: they are not worth keeping.
         kept, new = [], notes
     embedder = local.embedder()
-    fresh = organise(new, _embed, embedder.embed if embedder else None)
+    fresh = organise(
+        [note for note in new if note.source_id not in minutes], _embed, embedder.embed if embedder else None
+    )
+    fresh = append_groups(fresh, by_subject([note for note in new if note.source_id in minutes], _embed))
     if fresh and has_key():
         result = regroup(fresh, partial(_propose, run.job.responsible), tuple(group.label for group in kept))
         fresh, manifestation.notice = result.groups, result.notice
         manifestation.method = Method.MODEL if result.used_model else manifestation.method
     return append_groups(kept, fresh)
+
+
+def _may_hold_minutes(manifestation: Manifestation) -> bool:
+    """Whether it is worth waiting for the notes to be read."""
+    filed = Assertion.objects.filter(engagement=manifestation.engagement_id, source__isnull=False)
+    return filed.values("source", "heading").distinct()[:FEWEST_MEETINGS].count() == FEWEST_MEETINGS
+
+
+def _minutes_by_subject(manifestation: Manifestation, notes: list[Note], earlier: Manifestation | None) -> set[UUID]:
+    """The sources to group by subject. A person's choice holds, and so does their arrangement of the meetings."""
+    minutes, before = minutes_among(notes), earlier or manifestation.previous
+    usual = Grouping.SOURCE if earlier and earlier.arranged else Grouping.SUBJECT
+    manifestation.grouping = (manifestation.grouping or (before and before.grouping) or usual) if minutes else ""
+    return minutes if manifestation.grouping == Grouping.SUBJECT else set()
 
 
 def _embed(notes: list[Note]) -> Vectors | None:

@@ -17,6 +17,13 @@ class Method(models.TextChoices):
     MODEL = "model", "by the model"
 
 
+class Grouping(models.TextChoices):
+    """How minutes are grouped. Other sources always keep their order."""
+
+    SUBJECT = "subject", "by subject, across meetings"
+    SOURCE = "source", "meeting by meeting"
+
+
 class Manifestation(ProjectRow):
     """A snapshot. Until it has a number it is a preview, which is in no event and may be thrown away."""
 
@@ -33,6 +40,7 @@ class Manifestation(ProjectRow):
     previous = models.ForeignKey("self", null=True, on_delete=models.PROTECT, related_name="+")
     afresh = models.BooleanField(default=False, help_text="Asked to ignore the previous arrangement.")
     arranged = models.BooleanField(default=False, help_text="It holds a person's arrangement.")
+    grouping = models.CharField(max_length=16, choices=Grouping, blank=True, help_text="Empty if it has no minutes.")
     method = models.CharField(max_length=16, choices=Method, default=Method.KEYLESS)
     notice = models.TextField(blank=True)
     note_count = models.PositiveIntegerField(default=0)

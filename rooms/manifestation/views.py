@@ -89,7 +89,12 @@ def derive(request: HttpRequest, access: Access) -> HttpResponse:
 
 @project_page(Right.WORK, "POST")
 def preview(request: HttpRequest, access: Access) -> HttpResponse:
-    made = actions.request_preview(engagement=access.engagement, actor=access.actor, afresh="afresh" in request.POST)
+    made = actions.request_preview(
+        engagement=access.engagement,
+        actor=access.actor,
+        afresh="afresh" in request.POST,
+        grouping=request.POST.get("grouping", ""),
+    )
     return redirect(actions.snapshot_url(made))
 
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rooms.manifestation.organising import keyed
-from rooms.manifestation.organising.carrying import append_groups, place_new
+from rooms.manifestation.organising.additions import append_groups, place_new
 from rooms.manifestation.organising.clustering import cluster
 from rooms.manifestation.organising.dates import leading_date
 from rooms.manifestation.organising.keyed import Proposal, ProposedGroup, Unusable, regroup

@@ -8,13 +8,13 @@ from django.utils import timezone
 
 from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
-from loomworks.errors import Conflict
+from loomworks.errors import Conflict, Invalid
 from loomworks.jobs.actions import enqueue
 from loomworks.record.access import Right, live_memberships, writing
 from loomworks.record.log import append_event, new_text
 from loomworks.record.models import Event
 from rooms.manifestation import events
-from rooms.manifestation.models import Manifestation, Placement
+from rooms.manifestation.models import Grouping, Manifestation, Placement
 from rooms.manifestation.selectors import (
     arranged_preview,
     deriving_now,
@@ -30,15 +30,17 @@ from rooms.memory.selectors import tally_of
 JOB = "derive_manifestation"
 
 
-def request_manifestation(*, engagement: Engagement, actor: ActorRef, afresh: bool = False) -> Manifestation:
+def request_manifestation(
+    *, engagement: Engagement, actor: ActorRef, afresh: bool = False, grouping: str = ""
+) -> Manifestation:
     """Derive in one step, keeping whatever this person arranged in a preview.
 
     Asking again while the same snapshot is being derived gives that one.
     """
     with writing(engagement=engagement, actor=actor, right=Right.WORK):
-        manifestation = _new(engagement, actor, Manifestation.State.DERIVING, afresh)
+        manifestation = _new(engagement, actor, Manifestation.State.DERIVING, afresh, grouping)
         running = deriving_now(engagement)
-        arranged = None if afresh else arranged_preview(engagement, actor.responsible)
+        arranged = None if afresh or grouping else arranged_preview(engagement, actor.responsible)
         if running and _is_the_same(running, manifestation, arranged):
             return running
         cause = _number(manifestation, actor)
@@ -55,12 +57,14 @@ def current_manifestation(*, engagement: Engagement, actor: ActorRef) -> Manifes
         return request_manifestation(engagement=engagement, actor=actor)
 
 
-def request_preview(*, engagement: Engagement, actor: ActorRef, afresh: bool = False) -> Manifestation:
+def request_preview(
+    *, engagement: Engagement, actor: ActorRef, afresh: bool = False, grouping: str = ""
+) -> Manifestation:
     """Replaces this person's earlier preview, keeping how they arranged it. Nothing enters the record."""
     with writing(engagement=engagement, actor=actor, right=Right.WORK):
-        preview = _new(engagement, actor, Manifestation.State.PREVIEWING, afresh)
+        preview = _new(engagement, actor, Manifestation.State.PREVIEWING, afresh, grouping)
         mine = previews_of(engagement).filter(requested_by=actor.responsible)
-        arranged = None if afresh else arranged_preview(engagement, actor.responsible)
+        arranged = None if afresh or grouping else arranged_preview(engagement, actor.responsible)
         for earlier in mine.exclude(id=arranged.id) if arranged else mine:
             delete_preview(earlier)
         # With no event of its own, the work rests on the one that made this person a member.
@@ -140,7 +144,9 @@ def snapshot_url(manifestation: Manifestation) -> str:
     return reverse("manifestation:detail", args=[manifestation.engagement_id, manifestation.id])
 
 
-def _new(engagement: Engagement, actor: ActorRef, state: str, afresh: bool) -> Manifestation:
+def _new(engagement: Engagement, actor: ActorRef, state: str, afresh: bool, grouping: str) -> Manifestation:
+    if grouping not in ("", *Grouping.values):
+        raise Invalid(f"The grouping must be one of: {', '.join(Grouping.values)}.")
     tally = tally_of(engagement)
     if not tally.saved:
         waiting = " Confirm some of the held ones first." if tally.held else " Add some in Memory first."
@@ -150,7 +156,8 @@ def _new(engagement: Engagement, actor: ActorRef, state: str, afresh: bool) -> M
         state=state,
         position=tally.position,
         previous=latest_manifestation(engagement),
-        afresh=afresh,
+        afresh=afresh or bool(grouping),
+        grouping=grouping,
         requested_by=actor.responsible,
     )
 
@@ -167,7 +174,7 @@ def _number(manifestation: Manifestation, actor: ActorRef) -> Event:
 def _is_the_same(running: Manifestation, asked: Manifestation, arranged: Manifestation | None) -> bool:
     if arranged and not (running.job and running.job.payload == _payload(arranged)):
         return False
-    return (running.position, running.afresh) == (asked.position, asked.afresh)
+    return (running.position, running.afresh, running.grouping) == (asked.position, asked.afresh, asked.grouping)
 
 
 def _payload(arranged: Manifestation | None) -> dict[str, str]:

@@ -1,14 +1,12 @@
 """Organises with no model: documents keep their headings and order, and loose facts are clustered by topic."""
 
-import re
 import statistics
 from collections import Counter, defaultdict
 from itertools import groupby
 from uuid import UUID
 
-from loomworks.language.dates import ENGLISH_MONTH
 from rooms.manifestation.organising.clustering import WORD_DIMENSIONS, Embed, cluster, largest_topic, vectors_of
-from rooms.manifestation.organising.labels import ASSORTED, Labeller, source_title
+from rooms.manifestation.organising.labels import ASSORTED, Labeller, series_name, source_title
 from rooms.manifestation.organising.material import FRONT_MATTER, MAX_LABEL, Group, Note, in_time_order, owner_of, runs
 from rooms.manifestation.organising.naming import EmbedTexts, Namer
 from rooms.manifestation.organising.themes import GENERAL, by_theme, theme_of
@@ -25,8 +23,10 @@ def organise(notes: list[Note], embed: Embed, embed_texts: EmbedTexts | None = N
         by_source[note.source_id].append(note)
     loose = by_source.pop(None, [])
     sources = [sorted(own, key=lambda note: note.place) for own in by_source.values()]
-    series = Counter(_series_name(own) for own in sources if _is_facts(own))
-    several = sum(not _is_facts(own) or series[_series_name(own)] < SHORTEST_SERIES for own in sources) > 1
+    series = Counter(series_name(own[0].source_name) for own in sources if _is_facts(own))
+    several = (
+        sum(not _is_facts(own) or series[series_name(own[0].source_name)] < SHORTEST_SERIES for own in sources) > 1
+    )
 
     groups: list[Group] = []
     for own in sources:
@@ -35,7 +35,7 @@ def organise(notes: list[Note], embed: Embed, embed_texts: EmbedTexts | None = N
             groups += _by_heading(own, parents)
         elif not _is_facts(own):
             groups += _in_parts(own, parents)
-        elif series[_series_name(own)] >= SHORTEST_SERIES:
+        elif series[series_name(own[0].source_name)] >= SHORTEST_SERIES:
             # "Day 1", "Day 2"… are instalments of one record, which reads better by topic than by day.
             loose += own
         elif len(own) <= largest_topic(len(notes)):
@@ -43,10 +43,6 @@ def organise(notes: list[Note], embed: Embed, embed_texts: EmbedTexts | None = N
         else:
             groups += _by_topic(own, embed, embed_texts, parents)
     return groups + _by_topic(loose, embed, embed_texts, ())
-
-
-def _series_name(notes: list[Note]) -> str:
-    return re.sub(rf"{ENGLISH_MONTH}|[\d\W_]+", "", notes[0].source_name).casefold()
 
 
 def _is_facts(notes: list[Note]) -> bool:

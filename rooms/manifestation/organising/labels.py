@@ -6,12 +6,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import PurePath
 
+from loomworks.language.dates import ENGLISH_MONTH
 from loomworks.language.words import FUNCTION_WORDS, plain_words, without_links
 from rooms.manifestation.organising.material import MAX_LABEL, Note
 from rooms.manifestation.organising.words import capitalised, stem
 
 Phrase = tuple[str, ...]
 ASSORTED = "other notes"
+FEW_NOTES = 20
 
 # With no tagger, a noun phrase is known by the word before it.
 _BEFORE_A_NOUN = frozenset(
@@ -36,6 +38,11 @@ def source_title(name: str) -> str:
     """A file's name as a heading: "site_survey.pdf" becomes "Site survey"."""
     bare = PurePath(name).stem if re.search(r"\.[A-Za-z][A-Za-z0-9]{1,4}$", name) else name
     return capitalised(re.sub(r"_+|(?<=[a-z])-(?=[a-z])", " ", bare).strip())[:MAX_LABEL] or "Notes"
+
+
+def series_name(name: str) -> str:
+    """What the instalments of one record have in common: "minutes" for "minutes-2024-03"."""
+    return re.sub(rf"{ENGLISH_MONTH}|[\d\W_]+", "", name).casefold()
 
 
 def proper_names(notes: list[Note]) -> frozenset[str]:
@@ -82,6 +89,11 @@ class Labeller:
         label = next(text for choice in choices if (text := capitalised(owner + choice)[:MAX_LABEL]) not in self.used)
         self.used.add(label)
         return label, phrases
+
+    def ignore_phrases_in(self, share: float) -> None:
+        """Those that so many of the pool's notes have."""
+        common = {phrase for phrase, count in self.overall.items() if count > max(share * self.size, FEW_NOTES)}
+        self.phrases = {note_id: phrases - common for note_id, phrases in self.phrases.items()}
 
     def owner(self, notes: list[Note]) -> str:
         """The person whom nearly all of them are about, if there is one."""

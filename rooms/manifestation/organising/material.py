@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 from uuid import UUID
 
 from rooms.manifestation.organising.dates import Stamp, leading_date
 from rooms.manifestation.organising.words import stems
+from rooms.memory.readings.reader.notes import Day
 
 MAX_LABEL = 200
 FRONT_MATTER = "Document details"
@@ -30,6 +32,10 @@ class Note:
     layout: dict[str, Any] = field(default_factory=dict)
     force: str = "informative"
     internal: bool = False
+    # From its reading. The day on which a note was merely typed does not count.
+    day: Day | None = None
+    subject: str = ""
+    boilerplate: bool = False
 
     @property
     def form(self) -> str:
@@ -104,6 +110,14 @@ def runs(notes: list[Note]) -> list[list[Note]]:
         else:
             found.append([note])
     return found
+
+
+def by_meeting(group: Group) -> list[tuple[str, list[Note]]]:
+    """A group drawn from several meetings, in runs with their days. Any other group is one run with none."""
+    dated = [note for note in group.notes if note.day and note.source_id and not note.stamp]
+    if len({note.day for note in dated}) < 2 or len({(note.source_id, note.heading) for note in dated}) < 2:
+        return [("", group.notes)]
+    return [(str(day or "Undated"), list(run)) for day, run in groupby(group.notes, key=lambda note: note.day)]
 
 
 def in_time_order(notes: list[Note]) -> list[Note]:

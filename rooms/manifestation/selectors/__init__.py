@@ -99,7 +99,8 @@ def groups_of(manifestation: Manifestation) -> QuerySet[ManifestationGroup]:
 
 
 def all_placements() -> QuerySet[Placement]:
-    return Placement.objects.select_related("version__text", "version__status", "assertion__source").order_by("place")
+    related = ("version__text", "version__status", "version__reading", "assertion__source")
+    return Placement.objects.select_related(*related).order_by("place")
 
 
 def groups_with_notes(manifestation: Manifestation, *, first: int) -> QuerySet[ManifestationGroup]:

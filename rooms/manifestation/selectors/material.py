@@ -10,14 +10,20 @@ from rooms.manifestation.models import Manifestation, ManifestationGroup
 from rooms.manifestation.organising.chapters import with_whole_chapters
 from rooms.manifestation.organising.material import Group, Note
 from rooms.memory.models import CORRECTIONS, AssertionVersion
+from rooms.memory.readings.reader.notes import Day
+from rooms.memory.readings.vocabulary import DayBasis
 
 
 def notes_from(versions: QuerySet[AssertionVersion]) -> Iterator[Note]:
     columns = ("id", "assertion_id", "status__display_number", "text__body", "layout", "normative_force")
     about = ("heading", "source_id", "source__name", "place", "locator", "internal", "source__internal")
-    rows = versions.values_list(*columns, *(f"assertion__{column}" for column in about))
+    read = ("said_on", "precision", "day_basis", "subject", "boilerplate")
+    rows = versions.values_list(
+        *columns, *(f"assertion__{each}" for each in about), *(f"reading__{each}" for each in read)
+    )
     for version_id, note_id, number, text, layout, force, *rest in rows.iterator(chunk_size=2000):
-        heading, source_id, source_name, place, locator, internal, source_internal = rest
+        heading, source_id, source_name, place, locator, internal, source_internal = rest[: len(about)]
+        said_on, precision, basis, subject, boilerplate = rest[len(about) :]
         yield Note(
             id=note_id,
             version_id=version_id,
@@ -31,6 +37,9 @@ def notes_from(versions: QuerySet[AssertionVersion]) -> Iterator[Note]:
             layout=layout,
             force=force,
             internal=bool(internal or source_internal),
+            day=Day(said_on, precision) if said_on and basis != DayBasis.TYPED else None,
+            subject=subject or "",
+            boilerplate=bool(boilerplate),
         )
 
 
