@@ -63,7 +63,7 @@ def find_copies(sought: Sought) -> Iterator[Copy]:
 
 
 def _blank(blocks: QuerySet[Block]) -> None:
-    blocks.update(text=ERASED_MARK, columns=[], cells=[], kind=NO_LONGER_A_ROW, key=WORDLESS_KEY)
+    blocks.update(text=ERASED_MARK, columns=[], cells=[], composed=[], kind=NO_LONGER_A_ROW, key=WORDLESS_KEY)
 
 
 def _edits_of(sought: Sought, block_ids: set[UUID]) -> Iterator[Copy]:
@@ -115,7 +115,8 @@ def _relabelled(text: str, cells: list[str], labels: dict[str, str]) -> tuple[st
 def _relabel(block_id: UUID, labels: dict[str, str], erasure: Erasure) -> None:
     for block in Block.objects.filter(id=block_id):
         block.text, block.cells = _relabelled(block.text, block.cells, labels)
-        block.save(update_fields=["text", "cells"])
+        block.composed = []
+        block.save(update_fields=["text", "cells", "composed"])
         erasure.changed[Block].add(block_id)
 
 

@@ -130,6 +130,9 @@ class Shape(ProjectRow):
     passed_over = models.JSONField(
         default=dict, blank=True, help_text="For each `Omission`, the numbers of the notes left out, likeliest first."
     )
+    set_aside = models.JSONField(
+        default=list, blank=True, help_text="Edits that could not be carried: an earlier block's id, and a key here."
+    )
     seal = models.ForeignKey(
         Text, null=True, on_delete=models.PROTECT, related_name="+", help_text="Digest of content."
     )
@@ -214,6 +217,7 @@ class Block(ProjectRow):
     ordered = models.BooleanField(default=False)
     columns = models.JSONField(default=list, blank=True)
     cells = models.JSONField(default=list, blank=True)
+    composed = models.JSONField(default=list, blank=True, help_text="What it said before a person rewrote it.")
     origin = models.CharField(max_length=16, choices=Origin)
     author = models.ForeignKey(Person, null=True, on_delete=models.PROTECT, related_name="+", db_index=False)
     moved = models.BooleanField(default=False)

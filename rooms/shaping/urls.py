@@ -2,7 +2,7 @@ from django.urls import path
 
 from loomworks.web.api.operations import PROJECT_API, route
 from loomworks.web.pages import PROJECT
-from rooms.shaping.api import blocks, drafts
+from rooms.shaping.api import blocks, drafts, offers
 from rooms.shaping.api import recipes as recipes_api
 from rooms.shaping.api.checks import check_block
 from rooms.shaping.views import editing, recipes, review, room
@@ -29,6 +29,9 @@ urlpatterns = [
     path(f"{DRAFT}/revise", review.revise, name="revise"),
     path(f"{DRAFT}/retire", review.retire, name="retire"),
     path(f"{DRAFT}/retitle", editing.retitle, name="retitle"),
+    path(f"{DRAFT}/left-out/<int:number>/add", editing.include_note, name="include_note"),
+    path(f"{DRAFT}/set-aside/<uuid:edit_id>/keep", editing.keep_edit, name="keep_edit"),
+    path(f"{DRAFT}/set-aside/<uuid:edit_id>/drop", editing.drop_edit, name="drop_edit"),
     path(BLOCK, editing.block_form, name="block_form"),
     path(f"{BLOCK}/add", editing.add, name="add_block"),
     path(f"{BLOCK}/check", block_check, name="block_check"),
@@ -50,6 +53,11 @@ urlpatterns = [
     path(f"{DRAFT_API}/retitle", route(drafts.retitle_a_shape)),
     path(f"{DRAFT_API}/retire", route(drafts.retire_a_shape)),
     path(f"{DRAFT_API}/blocks", route(blocks.list_blocks, blocks.add_block)),
+    path(f"{DRAFT_API}/left-out", route(offers.list_left_out)),
+    path(f"{DRAFT_API}/left-out/<int:number>/add", route(offers.include_note)),
+    path(f"{DRAFT_API}/set-aside", route(offers.list_set_aside)),
+    path(f"{DRAFT_API}/set-aside/<uuid:edit_id>/keep", route(offers.keep_edit)),
+    path(f"{DRAFT_API}/set-aside/<uuid:edit_id>/drop", route(offers.drop_edit)),
     path(BLOCK_API, route(blocks.edit_block)),
     path(f"{BLOCK_API}/check", route(check_block)),
     path(f"{BLOCK_API}/move", route(blocks.move_block)),

@@ -10,6 +10,7 @@ from rooms.shaping.api.drafts import seen_in
 from rooms.shaping.decisions import editing
 from rooms.shaping.models import Block
 from rooms.shaping.selectors import blocks_with_notes, get_block, get_shape
+from rooms.shaping.selectors.flags import flags_of
 
 
 class BlockNoteSerializer(serializers.Serializer):
@@ -26,6 +27,7 @@ class BlockSerializer(serializers.ModelSerializer):
     cells = serializers.ListField(child=serializers.CharField(allow_blank=True))
     author = serializers.CharField(source="author.name", allow_null=True)
     notes = BlockNoteSerializer(source="citations", many=True)
+    outdated = serializers.SerializerMethodField(help_text="Its sentences or cells whose notes have changed since.")
 
     class Meta:
         model = Block
@@ -42,7 +44,11 @@ class BlockSerializer(serializers.ModelSerializer):
             "author",
             "removed",
             "notes",
+            "outdated",
         )
+
+    def get_outdated(self, block: Block) -> list[str]:
+        return [text for flags in flags_of([block]).values() for text in flags.touched]
 
 
 class EditedBlockSerializer(serializers.Serializer):
@@ -73,7 +79,7 @@ class BlockMoveSerializer(BlockDecisionSerializer):
     place = place_field()
 
 
-def _edited(call: Call, block: Block) -> dict[str, object]:
+def edited(call: Call, block: Block) -> dict[str, object]:
     shape = get_shape(engagement=call.engagement, shape_id=block.shape_id)
     return {"version": shape.version, "block": get_block(shape=shape, block_id=block.id)}
 
@@ -87,28 +93,28 @@ def list_blocks(call: Call, shape_id: UUID) -> QuerySet[Block]:
 @operation("POST", right=Right.DECIDE, body=NewBlockSerializer, gives=EditedBlockSerializer, status=201)
 def add_block(call: Call, shape_id: UUID) -> dict[str, object]:
     """Add a block of your own to a draft."""
-    return _edited(call, editing.add_block(seen_in(call, shape_id), **call.body))
+    return edited(call, editing.add_block(seen_in(call, shape_id), **call.body))
 
 
 @operation("POST", right=Right.DECIDE, body=BlockEditSerializer, gives=EditedBlockSerializer)
 def edit_block(call: Call, shape_id: UUID, block_id: UUID) -> dict[str, object]:
     """Rewrite a block, or fill a gap."""
-    return _edited(call, editing.edit_block(seen_in(call, shape_id), block_id=block_id, **call.body))
+    return edited(call, editing.edit_block(seen_in(call, shape_id), block_id=block_id, **call.body))
 
 
 @operation("POST", right=Right.DECIDE, body=BlockMoveSerializer, gives=EditedBlockSerializer)
 def move_block(call: Call, shape_id: UUID, block_id: UUID) -> dict[str, object]:
     """Move a block to another place."""
-    return _edited(call, editing.move_block(seen_in(call, shape_id), block_id=block_id, **call.body))
+    return edited(call, editing.move_block(seen_in(call, shape_id), block_id=block_id, **call.body))
 
 
 @operation("POST", right=Right.DECIDE, body=BlockDecisionSerializer, gives=EditedBlockSerializer)
 def remove_block(call: Call, shape_id: UUID, block_id: UUID) -> dict[str, object]:
     """Take a block out of a draft."""
-    return _edited(call, editing.set_block_removed(seen_in(call, shape_id), block_id=block_id, removed=True))
+    return edited(call, editing.set_block_removed(seen_in(call, shape_id), block_id=block_id, removed=True))
 
 
 @operation("POST", right=Right.DECIDE, body=BlockDecisionSerializer, gives=EditedBlockSerializer)
 def restore_block(call: Call, shape_id: UUID, block_id: UUID) -> dict[str, object]:
     """Put a removed block back."""
-    return _edited(call, editing.set_block_removed(seen_in(call, shape_id), block_id=block_id, removed=False))
+    return edited(call, editing.set_block_removed(seen_in(call, shape_id), block_id=block_id, removed=False))

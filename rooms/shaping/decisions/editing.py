@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 from uuid import UUID, uuid4
 
 from django.db.models import F
@@ -17,7 +18,7 @@ from rooms.memory.actions import NOTE_LIMIT
 from rooms.memory.models import State
 from rooms.shaping import events
 from rooms.shaping.actions.sealing import seal
-from rooms.shaping.composing.carrying import ADDED
+from rooms.shaping.composing.edits import ADDED, wording_of
 from rooms.shaping.composing.parts import row_text
 from rooms.shaping.decisions.seen import refuse_stale, refuse_unless_pending
 from rooms.shaping.models import Block, Citation, Shape
@@ -40,10 +41,10 @@ class Seen:
 
 def retitle_shape(seen: Seen, *, title: str) -> Shape:
     title = clean_line(title, name="The title", limit=300)
-    with _editing(seen) as shape:
+    with editing(seen) as shape:
         if title != shape.title:
             before, shape.title, shape.titled_by = shape.title, title, seen.actor.responsible
-            _record(shape, seen, "retitled", None, before=before, after=title)
+            record_edit(shape, seen, "retitled", None, before=before, after=title)
     return shape
 
 
@@ -54,20 +55,18 @@ def add_block(
     if kind not in ADDABLE_KINDS:
         raise Invalid(f"A new block is one of: {', '.join(ADDABLE_KINDS)}.")
     text = _clean(kind, text)
-    with _editing(seen) as shape:
+    with editing(seen) as shape:
         above = get_block(shape=shape, block_id=after) if after else None
         place = above.place + 1 if above else 0
-        shape.blocks.filter(place__gte=place).update(place=F("place") + 1)
-        block = Block(engagement=seen.engagement, shape=shape, place=place, kind=kind, text=text)
-        block.key = f"{ADDED}{uuid4().hex}"
+        block = insert_block(shape, place, key=f"{ADDED}{uuid4().hex}", kind=kind, text=text)
         if kind == Kind.HEADING:
             section = shape.blocks.filter(kind=Kind.HEADING, removed=False, place__lt=place).order_by("place").last()
             block.level = section.level if section else 1
         elif above and above.kind == kind:
             block.level, block.ordered = above.level, above.ordered
         _credit(block, seen)
-        _cite(shape, block, notes)
-        _record(shape, seen, "added", block, after=text)
+        cite(shape, block, notes)
+        record_edit(shape, seen, "added", block, after=text)
     return block
 
 
@@ -80,9 +79,10 @@ def edit_block(
     notes: Sequence[int] | None = None,
 ) -> Block:
     """A row takes `cells`, and any other block `text`. Writing in a gap fills it."""
-    with _editing(seen) as shape:
+    with editing(seen) as shape:
         block = get_block(shape=shape, block_id=block_id)
         before, cited = block.text, {citation.display_number for citation in block.citations.all()}
+        remember_composed(block)
         if block.kind == Kind.ROW and (text is not None or cells is not None):
             if cells is None or len(cells) != len(block.columns):
                 raise Invalid(f"This is a table row. Give its {len(block.columns)} cells.")
@@ -101,14 +101,14 @@ def edit_block(
             _credit(block, seen)
             if notes is not None:
                 Citation.objects.filter(block=block).exclude(display_number__in=notes).delete()
-                _cite(shape, block, [number for number in notes if number not in cited])
-            _record(shape, seen, "edited", block, before=before, after=block.text)
+                cite(shape, block, [number for number in notes if number not in cited])
+            record_edit(shape, seen, "edited", block, before=before, after=block.text)
     return block
 
 
 def move_block(seen: Seen, *, block_id: UUID, place: int) -> Block:
     """To a place counted from 0."""
-    with _editing(seen) as shape:
+    with editing(seen) as shape:
         block = get_block(shape=shape, block_id=block_id)
         place = max(0, min(place, shape.block_count - 1))
         if place != block.place:
@@ -116,27 +116,38 @@ def move_block(seen: Seen, *, block_id: UUID, place: int) -> Block:
             shape.blocks.filter(place__lt=block.place, place__gte=place).update(place=F("place") + 1)
             block.place, block.moved = place, True
             block.save()
-            _record(shape, seen, "moved", block)
+            record_edit(shape, seen, "moved", block)
     return block
 
 
 def set_block_removed(seen: Seen, *, block_id: UUID, removed: bool) -> Block:
-    with _editing(seen) as shape:
+    with editing(seen) as shape:
         block = get_block(shape=shape, block_id=block_id)
         if block.removed != removed:
             block.removed = removed
             block.save()
-            _record(shape, seen, "removed" if removed else "restored", block)
+            record_edit(shape, seen, "removed" if removed else "restored", block)
     return block
 
 
 @contextmanager
-def _editing(seen: Seen) -> Iterator[Shape]:
+def editing(seen: Seen) -> Iterator[Shape]:
     with deciding(engagement=seen.engagement, actor=seen.actor):
         shape = get_shape(engagement=seen.engagement, shape_id=seen.shape_id)
         refuse_unless_pending(shape, "edited")
         refuse_stale(shape, seen.version)
         yield shape
+
+
+def insert_block(shape: Shape, place: int, **columns: Any) -> Block:
+    shape.blocks.filter(place__gte=place).update(place=F("place") + 1)
+    return shape.blocks.create(engagement=shape.engagement, place=place, **columns)
+
+
+def remember_composed(block: Block) -> None:
+    """Before a first rewording, so that a later draft can tell what the person changed from what its notes did."""
+    if block.origin != Block.Origin.PERSON:
+        block.composed = wording_of(block.kind, block.text, tuple(block.columns), tuple(block.cells))
 
 
 def _clean(kind: str, text: str) -> str:
@@ -150,7 +161,7 @@ def _credit(block: Block, seen: Seen) -> None:
     block.save()
 
 
-def _cite(shape: Shape, block: Block, numbers: Sequence[int]) -> None:
+def cite(shape: Shape, block: Block, numbers: Sequence[int]) -> None:
     if len(numbers) > MOST_NOTES:
         raise Invalid(f"A block can rest on at most {MOST_NOTES} notes.")
     placed = shape.manifestation.placements.filter(assertion__display_number__in=numbers)
@@ -175,7 +186,7 @@ def _cite(shape: Shape, block: Block, numbers: Sequence[int]) -> None:
         )
 
 
-def _record(shape: Shape, seen: Seen, edit: str, block: Block | None, **words: str) -> None:
+def record_edit(shape: Shape, seen: Seen, edit: str, block: Block | None, **words: str) -> None:
     shape.version += 1
     texts = {name: new_text(seen.engagement, body) for name, body in words.items()}
     data = {"edit": edit, "block": block.id if block else None, "reworded": words.get("before") != words.get("after")}

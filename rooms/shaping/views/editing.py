@@ -8,7 +8,7 @@ from django.shortcuts import render
 from loomworks.record.access import Access, Right
 from loomworks.web.pages import project_page, valid_data
 from rooms.shaping.actions import draft_url
-from rooms.shaping.decisions import editing
+from rooms.shaping.decisions import editing, offers
 from rooms.shaping.forms import BlockForm, PlaceForm, SeenForm
 from rooms.shaping.models import Block
 from rooms.shaping.selectors import get_block, get_shape
@@ -71,12 +71,33 @@ def set_removed(request: HttpRequest, access: Access, shape_id: UUID, block_id: 
     return _review(request, access, shape_id, block)
 
 
+@project_page(Right.DECIDE, "POST")
+def include_note(request: HttpRequest, access: Access, shape_id: UUID, number: int) -> HttpResponse:
+    block = offers.include_note(_seen(request, access, shape_id), number=number)
+    return _review(request, access, shape_id, block, included=True)
+
+
+@project_page(Right.DECIDE, "POST")
+def keep_edit(request: HttpRequest, access: Access, shape_id: UUID, edit_id: UUID) -> HttpResponse:
+    return _review(request, access, shape_id, offers.keep_edit(_seen(request, access, shape_id), edit_id=edit_id))
+
+
+@project_page(Right.DECIDE, "POST")
+def drop_edit(request: HttpRequest, access: Access, shape_id: UUID, edit_id: UUID) -> HttpResponse:
+    offers.drop_edit(_seen(request, access, shape_id), edit_id=edit_id)
+    return _review(request, access, shape_id, None)
+
+
 def _seen(request: HttpRequest, access: Access, shape_id: UUID) -> editing.Seen:
     version = valid_data(SeenForm(request.POST))["version"]
     return editing.Seen(engagement=access.engagement, actor=access.actor, shape_id=shape_id, version=version)
 
 
-def _review(request: HttpRequest, access: Access, shape_id: UUID, edited: Block | None) -> HttpResponse:
+def _review(
+    request: HttpRequest, access: Access, shape_id: UUID, edited: Block | None, *, included: bool = False
+) -> HttpResponse:
     shape = get_shape(engagement=access.engagement, shape_id=shape_id)
     request.path = draft_url(shape)  # The pager's links must lead to the page.
-    return render(request, "shaping/review.html", review_of(request, access, shape) | {"edited": edited})
+    return render(
+        request, "shaping/review.html", review_of(request, access, shape) | {"edited": edited, "included": included}
+    )

@@ -17,7 +17,9 @@ from rooms.shaping.decisions.retiring import retire_shape
 from rooms.shaping.forms import SeenForm
 from rooms.shaping.models import Block, Shape
 from rooms.shaping.selectors.content import changes_since, read_parts
+from rooms.shaping.selectors.flags import flags_of
 from rooms.shaping.selectors.internal import internal_notes_in
+from rooms.shaping.selectors.offers import left_out_of, set_aside_in
 from rooms.shaping.selectors.removals import omissions_of
 
 BLOCKS_ON_A_PAGE = 200
@@ -87,12 +89,18 @@ def review_of(request: HttpRequest, access: Access, shape: Shape) -> dict[str, A
     page = paginate(request, selectors.blocks_with_notes(shape), count=shape.block_count, size=BLOCKS_ON_A_PAGE)
     outdated = selectors.outdated_citations(shape).values_list("display_number", flat=True).distinct()
     successors = selectors.shapes_of(access.engagement).filter(follows=shape).exclude(state=Shape.State.RETIRED)
+    flags, set_aside = flags_of(page.rows), set_aside_in(shape) if shape.is_pending else []
     return {
         "access": access,
         "shape": shape,
         "editable": access.can_decide and shape.is_pending,
         "page": page,
-        "blocks": list(_with_markers(page.rows)),
+        "blocks": [
+            (block, marker, flags.get(block.id), [each for each in set_aside if each.beside == block])
+            for block, marker in _with_markers(page.rows)
+        ],
+        "set_aside": set_aside,
+        "left_out": left_out_of(shape) if shape.is_pending else [],
         "gaps": selectors.gaps_of(shape)[:MOST_LISTED],
         "outdated": list(outdated[:MOST_LISTED]),
         "now_internal": selectors.internal_numbers(shape)[:MOST_LISTED],
