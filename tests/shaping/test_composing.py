@@ -9,8 +9,8 @@ from rooms.manifestation.organising.keyless import organise
 from rooms.manifestation.organising.material import Group
 from rooms.manifestation.organising.vetting import without_notes
 from rooms.shaping.composing.builtin import BUILT_IN, composer_for
-from rooms.shaping.composing.carrying import carry_edits
 from rooms.shaping.composing.diffs import changes_between
+from rooms.shaping.composing.edits import Earlier, carry_edits
 from rooms.shaping.composing.feedback import read_feedback
 from rooms.shaping.composing.parts import Material, News, Piece, assemble
 from rooms.shaping.composing.selecting import Selection
@@ -170,10 +170,10 @@ def test_edits_are_carried_only_where_their_notes_are_unchanged():
         replace(third, removed=True),
     ]
     notes[1] = replace(notes[1], version_id=note("").version_id, text="10 March 2025: Ana began the fence.")
-    carried = carry_edits(earlier, compose("handbook", notes), {each.version_id for each in notes})
+    carried = carry_edits(Earlier(earlier), compose("handbook", notes), {each.version_id for each in notes})
     shown = [piece.text for piece in carried.pieces[1:] if not piece.removed]
     assert shown == [fourth.text, "Cedar it is.", "My own words.", notes[1].text]
-    assert (carried.kept, carried.lost) == (4, 1)
+    assert (carried.kept, carried.set_aside) == (4, [second.key])
 
 
 def test_the_diff_names_what_was_added_removed_and_reworded():

@@ -37,9 +37,8 @@ def writing(*statements):
 
 def test_each_type_is_drafted_over_the_api(project, olga, notes):
     api = api_as(olga)
-    refused = api.post(api_path(project, "/shapes"), {"shape_type": "handbook"})
+    refused = api.post(api_path(project, "/shapes"), {"shape_type": "handbook", "derive": False})
     assert (refused.status_code, refused.json()["code"]) == (409, "no_snapshot")
-    derive(project, olga)
     assert api.post(api_path(project, "/shapes"), {"shape_type": "sonnet"}).json()["code"] == "unknown_type"
     for key in BUILT_IN:
         created = api.post(api_path(project, "/shapes"), {"shape_type": key})

@@ -17,6 +17,7 @@ from rooms.shaping.decisions.confirmation import confirm_shape
 from rooms.shaping.decisions.retiring import retire_shape
 from rooms.shaping.models import Block, Citation, Shape, ShapeType, Shaping
 from rooms.shaping.selectors import blocks_of, gaps_of, shapes_using
+from rooms.shaping.selectors.offers import set_aside_in
 from rooms.shaping.verify import verify
 from tests.archive.erasing import erase_note
 from tests.shaping.drafting import confirm, draft, fresh, revise, seen, texts
@@ -62,7 +63,8 @@ def test_edits_are_carried_into_a_fresh_draft_where_their_notes_are_unchanged(pr
     again = draft(project, olga)
     assert (again.title, texts(again)[1:]) == ("Crew notes", ["400 can sit.", "Gates close at nine."])
     assert blocks_of(again)[1].author == carl
-    assert "Carried 2 edits over from D1. Left 1 edit in D1" in again.notice
+    assert "Carried 2 edits over from D1." in again.notice
+    assert [each.edit.text for each in set_aside_in(again)] == ["We shut at ten."]
 
 
 def test_a_removed_block_no_longer_uses_its_note(olga, notes, shape):

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from rooms.manifestation.organising.material import Group, owner_of
+from rooms.manifestation.organising.material import Group, by_meeting, owner_of
 from rooms.manifestation.organising.words import capitalised
 from rooms.shaping.composing.parts import Material, Section
 from rooms.shaping.composing.presenting import as_written
@@ -35,7 +35,11 @@ def compose(material: Material) -> list[Section]:
             if path[:depth] != above[:depth]:
                 sections.append(Section(path[depth - 1], [], as_written, min(depth, DEEPEST_HEADING)))
         title = path[-1] if path and path != above else ""
-        lines = whole_notes(group.notes, group.label)
-        sections.append(Section(title, lines, as_written, min(len(path), DEEPEST_HEADING), complete=True))
+        level, meetings = min(len(path), DEEPEST_HEADING), by_meeting(group)
+        if meetings[0][0]:
+            sections.append(Section(title, [], as_written, level))
+            level = min(level + 1, DEEPEST_HEADING)
+        for day, notes in meetings:
+            sections.append(Section(day or title, whole_notes(notes, group.label), as_written, level, complete=True))
         above = path
     return sections

@@ -12,23 +12,20 @@ from rooms.considerations.jobs import check_draft
 from rooms.manifestation.jobs import ROWS_IN_A_WRITE, await_manifestation
 from rooms.manifestation.models import Method
 from rooms.manifestation.organising.material import Note
-from rooms.memory.succession import successors
 from rooms.shaping import events
 from rooms.shaping.actions import draft_url
 from rooms.shaping.actions.sealing import seal
 from rooms.shaping.composing.builtin import composer_for
-from rooms.shaping.composing.carrying import carry_edits
 from rooms.shaping.composing.feedback import HELP, read_feedback
-from rooms.shaping.composing.parts import Piece, Section, assemble
+from rooms.shaping.composing.parts import Section, assemble
 from rooms.shaping.composing.presenting import as_paragraphs
 from rooms.shaping.composing.prose import write_prose
-from rooms.shaping.composing.removals import keep_removed
+from rooms.shaping.jobs.edits import Edited, with_peoples_work
 from rooms.shaping.jobs.material import Gathered, gather, passed_over
 from rooms.shaping.jobs.writer import which_pass, write
 from rooms.shaping.models import Block, Citation, Shape
 from rooms.shaping.selectors import all_shapes
-from rooms.shaping.selectors.content import PIECE_COLUMNS, pieces_of
-from rooms.shaping.selectors.removals import removals_before
+from rooms.shaping.selectors.content import PIECE_COLUMNS
 
 
 def produce_shape(run: JobRun) -> None:
@@ -39,9 +36,10 @@ def produce_shape(run: JobRun) -> None:
     await_manifestation(shape.manifestation)
     shape.shaping_version, shape.outside_reader = shape.shaping.version, shape.shaping.for_outside_reader
     gathered = gather(shape)
-    pieces, notices = _compose(shape, gathered)
+    edited, notices = _compose(shape, gathered)
+    pieces = edited.pieces
     shape.passed_over = passed_over(gathered.material, pieces)
-    _store(shape, pieces, {note.version_id: note for note in gathered.usable}, run)
+    _store(shape, edited, {note.version_id: note for note in gathered.usable}, run)
     stated = [(piece.text, piece.version_ids) for piece in pieces if piece.origin != "system" and not piece.removed]
     check_draft(run, shape_id=shape.id, shape_url=draft_url(shape), label=f"draft {shape.address}", blocks=stated)
     with run.finishing():
@@ -62,7 +60,7 @@ def produce_shape(run: JobRun) -> None:
         )
 
 
-def _compose(shape: Shape, gathered: Gathered) -> tuple[list[Piece], list[str]]:
+def _compose(shape: Shape, gathered: Gathered) -> tuple[Edited, list[str]]:
     sections = composer_for(shape.shape_type.built_in_key)(gathered.material)
     sections = sections or [Section("Contents", [], as_paragraphs, holds="what this document selects")]
     notices = []
@@ -81,40 +79,20 @@ def _compose(shape: Shape, gathered: Gathered) -> tuple[list[Piece], list[str]]:
         if shape.method == Method.KEYLESS:
             applied = f"Taken from the feedback: {', '.join(wishes.understood)}." if wishes.understood else ""
             notices.append(f"{applied or 'The feedback changed nothing.'} Without a model, only {HELP} are understood.")
-    pieces = assemble(sections)
-    if shape.follows:
-        carried = carry_edits(pieces_of(shape.follows), pieces, {note.version_id for note in gathered.usable})
-        pieces = carried.pieces
-        if carried.kept:
-            notices.append(f"Carried {counted(carried.kept, 'edit')} over from {shape.follows.address}.")
-        if carried.lost:
-            notices.append(
-                f"Left {counted(carried.lost, 'edit')} in {shape.follows.address}: what lay beneath has changed."
-            )
-    pieces = _with_removals(shape, pieces, gathered.usable)
-    if removed := sum(piece.removed for piece in pieces):
-        notices.append(f"Kept out {counted(removed, 'block')} that a person removed from an earlier draft.")
-    return pieces, notices
+    edited = with_peoples_work(shape, assemble(sections), gathered.usable)
+    return edited, notices + edited.notices
 
 
-def _with_removals(shape: Shape, pieces: list[Piece], notes: list[Note]) -> list[Piece]:
-    if not (removals := removals_before(shape)):
-        return pieces
-    versions = {note.version_id: note.id for note in notes}
-    for removal in removals:
-        versions.update(zip(removal.block.version_ids, removal.block.note_ids, strict=True))
-    last = successors(shape.engagement)
-    return keep_removed(pieces, removals, {version: last.get(note, note) for version, note in versions.items()})
-
-
-def _store(shape: Shape, pieces: list[Piece], notes: dict[UUID, Note], run: JobRun) -> None:
+def _store(shape: Shape, edited: Edited, notes: dict[UUID, Note], run: JobRun) -> None:
     """In short transactions, so that other writers are not held up. Nobody reads them until the draft is sealed."""
     owner = {"engagement_id": shape.engagement_id, "shape_id": shape.id}
+    pieces = edited.pieces
     for start in range(0, len(pieces), ROWS_IN_A_WRITE):
         blocks, citations = [], []
         for place, piece in enumerate(pieces[start : start + ROWS_IN_A_WRITE], start):
             columns = {column: getattr(piece, column) for column in PIECE_COLUMNS}
             block = Block(**owner, **columns, place=place, columns=list(piece.columns), cells=list(piece.cells))
+            block.composed = edited.composed.get(piece.key, [])
             blocks.append(block)
             citations += [
                 Citation(

@@ -11,13 +11,14 @@ from rooms.manifestation.organising.vetting import without_echoes, without_notes
 from rooms.manifestation.selectors import is_current
 from rooms.manifestation.selectors.material import arrangement_of
 from rooms.memory.models import State, VersionStatus
+from rooms.memory.readings.waiting import await_readings
 from rooms.shaping.composing.builtin import HANDBOOK, STATUS_REPORT
 from rooms.shaping.composing.feedback import read_feedback
 from rooms.shaping.composing.parts import Material, Period, Piece
 from rooms.shaping.composing.selecting import Selection
 from rooms.shaping.composing.veil import Veil
 from rooms.shaping.jobs.news import news_for
-from rooms.shaping.jobs.stored_readings import await_readings, readings_of
+from rooms.shaping.jobs.stored_readings import readings_of
 from rooms.shaping.jobs.subject import focus_on
 from rooms.shaping.models import Omission, Shape, Shaping
 from rooms.shaping.selectors.internal import veil_of
@@ -66,7 +67,7 @@ def gather(shape: Shape) -> Gathered:
     )
     gathered = Gathered(material, usable, feedback, len(internal & selected), len(withdrawn & selected))
     if shape.shape_type.built_in_key != HANDBOOK or material.about or material.period:
-        gathered.all_read = await_readings(shape)
+        gathered.all_read = await_readings(shape.engagement)
         material.readings = readings_of(shape, material.notes, veil)
         _narrow(shape, gathered)
     if shape.shape_type.built_in_key == STATUS_REPORT:

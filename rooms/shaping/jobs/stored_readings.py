@@ -1,6 +1,5 @@
 """Loads the readings of the notes that a draft may use, without anything that they took from the others."""
 
-import time
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
@@ -9,41 +8,21 @@ from uuid import UUID
 
 from django.db.models import F
 
-from loomworks.jobs.models import ACTIVE_STATES, Job
-from loomworks.jobs.runner import run_job
 from rooms.manifestation.organising.material import Note
-from rooms.memory.readings import jobs as reading_jobs
 from rooms.memory.readings import models as stored
 from rooms.memory.readings.reader.notes import Day
-from rooms.memory.readings.selectors import IN_ORDER, unread
+from rooms.memory.readings.selectors import IN_ORDER
 from rooms.memory.readings.vocabulary import DayBasis, EntryState, states_of
 from rooms.shaping.composing.passages import names
 from rooms.shaping.composing.readings import Entry, Reading, Readings, tells_of_progress
 from rooms.shaping.composing.veil import Veil
 from rooms.shaping.models import Shape
 
-LONGEST_WAIT = 600  # Seconds.
 ENTRY_COLUMNS = (
     *("id", "version_id", "kind", "start", "end", "subject", "outcome", "reason_start", "reason_end", "owner"),
     *("due_on", "state", "ended_by_id", "carried_from", "own", "correction_id"),
 )
 Row = dict[str, Any]
-
-
-def await_readings(shape: Shape) -> bool:
-    """It runs the reading job itself unless another worker has it. False if some notes are still unread."""
-    deadline = time.monotonic() + LONGEST_WAIT
-    active = Job.objects.filter(engagement=shape.engagement_id, kind=reading_jobs.KIND, state__in=ACTIVE_STATES)
-    while unread(shape.engagement):
-        if not active.exists():
-            reading_jobs.queue_unread()  # An import leaves that to the sweep.
-        if (job := active.order_by("created_at").first()) is None or time.monotonic() > deadline:
-            return not unread(shape.engagement)
-        if job.state == Job.State.QUEUED:
-            run_job(job.id)
-        if job.state != Job.State.QUEUED or active.filter(id=job.id).exists():
-            time.sleep(0.2)
-    return True
 
 
 def readings_of(shape: Shape, notes: Iterable[Note], veil: Veil) -> Readings:
