@@ -114,6 +114,7 @@ def test_units_between_groups_and_names_keep_both(units):
         "Receipts,2024,2025\nPrecept,450,475\nTotal,450,475\nPayments,,\nClerk,180,185\nHall,20,25\n",
         "Receipts,2024,2025\nPrecept,450,475\nGrant,10,15\n,,\nPayments,,\nClerk,180,185\nHall,20,25\n",
         "Receipts,2024,2025\nPrecept,450,475\nGrant,10,15\nPayments,2024,2025\nClerk,180,185\nHall,20,25\n",
+        "Receipts,2024,2025\nPrecept,450,475\nGrant,10,15\nPayments,,\nClerk,180,185\nHall,20,25\n",
         "2024,Receipts,2025\n450,Precept,475\n450,,475\n,Payments,\n180,Clerk,185\n20,Hall,25\n",
     ],
 )
@@ -124,6 +125,7 @@ def test_a_payment_is_not_called_a_receipt(accounts):
 
 
 def test_a_row_with_no_figures_is_not_a_section():
+    assert texts("a.csv", "Club,Points\nTotal Fitness,30\nRovers,\nUnited,12\n")[2] == "Club: United; Points: 12"
     assert texts("a.csv", "Fruit,Boxes\nApples,3\nPears,\nPlums,4\n")[1:] == ["Fruit: Pears", "Fruit: Plums; Boxes: 4"]
 
 

@@ -75,3 +75,8 @@ def test_other_code_pages_are_read_and_named(text, encoding):
 
 def test_a_table_saved_by_excel_on_a_mac():
     assert texts("stock.csv", sample("stock.csv").decode().encode("mac_roman")) == texts("stock.csv")
+
+
+def test_a_short_page_is_read_in_the_encoding_that_it_names():
+    page = '<html><meta charset="iso-8859-2"><p>Składka wynosi 50 zł.</p>'
+    assert texts("a.html", page.encode("iso-8859-2")) == ["Składka wynosi 50 zł."]

@@ -4,20 +4,23 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('shaping', '0003_subject_and_period'),
+        ("shaping", "0003_subject_and_period"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='block',
-            name='composed',
-            field=models.JSONField(blank=True, default=list, help_text='What it said before a person rewrote it.'),
+            model_name="block",
+            name="composed",
+            field=models.JSONField(blank=True, default=list, help_text="What it said before a person rewrote it."),
         ),
         migrations.AddField(
-            model_name='shape',
-            name='set_aside',
-            field=models.JSONField(blank=True, default=list, help_text="Edits that could not be carried: an earlier block's id, and a key here."),
+            model_name="shape",
+            name="set_aside",
+            field=models.JSONField(
+                blank=True,
+                default=list,
+                help_text="Edits that could not be carried: an earlier block's id, and a key here.",
+            ),
         ),
     ]

@@ -16,7 +16,8 @@ from rooms.memory.uploads.readers.notes.headers import SAMPLE, at, is_value
 DEFAULT_NAME = re.compile(r"(?:Sheet|Tabelle|Feuil(?:le)?|Hoja|Foglio|Blad)\s?\d*")
 CLOSING = {")", "%", ")%", "%)"}
 SUM = re.compile(r"[-(]?[\d.,]+\)?")
-TOTAL = re.compile(r"\b(?:sub-?)?totals?\b", re.IGNORECASE)
+TOTAL = {"total", "totals", "sub", "subtotal"}
+SIDE = re.compile(r"income|receipts|revenue|assets|expenditure|expenses|payments|outgoings|liabilities", re.IGNORECASE)
 SECTION = 50  # A section of a table ranks this far below its titles, and a table in a cell twice as far.
 PROSE = 300
 
@@ -281,9 +282,16 @@ class _Sections:
         if is_apart and self.title is not None and not self.opens_with_one:
             return self.title_step
         stands_out = _is_merged(row) or (cell.marked and not at(following, self.first).marked)
-        above = at(before, self.first).text
-        after_total = self.are_accounts and before is not self.names and (not above or TOTAL.search(above))
-        return SECTION if is_apart or stands_out or after_total or self.opens_with_one else None
+        return SECTION if is_apart or stands_out or self.opens_with_one or self._turns_side(before, cell) else None
+
+    def _turns_side(self, before: Row, cell: Cell) -> bool:
+        """Accounts go from income to expenditure, often after a total, which may have no label."""
+        if not self.are_accounts or before is self.names:
+            return False
+        corner = at(self.names, self.first).text
+        above, own = (set(re.findall(r"\w+", text.lower())) for text in (at(before, self.first).text, corner))
+        is_total = not above or (above & TOTAL and above <= TOTAL | own)
+        return bool(is_total or (SIDE.fullmatch(corner) and SIDE.fullmatch(cell.text)))
 
     def _beside(self, row: Row) -> list[str]:
         return [cell.text for cell in row.filled if cell is not at(row, self.first)]
