@@ -134,7 +134,7 @@ class Document:
     def contents(self) -> list[tuple[int, Block]]:
         """The headings for the table of contents, each with its index among the blocks."""
         headings = [(at, block) for at, block in enumerate(self.blocks) if block.kind == "heading"]
-        if len(headings) < CONTENTS_FROM_HEADINGS or self.length < CONTENTS_FROM_CHARACTERS:
+        if len(headings) < CONTENTS_FROM_HEADINGS or self.length < CONTENTS_FROM_CHARACTERS * (1 + 2 * self.is_tabular):
             return []
         for deepest, most in CONTENTS_MOST_LINES.items():
             if len(listed := [(at, block) for at, block in headings if block.level <= deepest]) <= most:

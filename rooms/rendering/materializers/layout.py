@@ -99,7 +99,8 @@ def column_shares(table: Block, line_length: int = 92) -> list[float]:
     least = [4 + min(18, max((len(word) for cell in cells for word in cell.split()), default=1)) for cells in columns]
     full = [4 + max(map(len, cells)) for cells in columns]
     least = [whole if whole <= 22 else word for word, whole in zip(least, full, strict=True)]
-    wanted = [min(whole - word, 300) for word, whole in zip(least, full, strict=True)]
+    usual = [4 + 2 * sum(map(len, cells)) // len(cells) for cells in columns]
+    wanted = [max(0, min(whole, mean, 500) - word) for word, whole, mean in zip(least, full, usual, strict=True)]
     spare = max(0, line_length - sum(least))
     widths = [word + spare * want / max(1, sum(wanted)) for word, want in zip(least, wanted, strict=True)]
     return [width / sum(widths) for width in widths]

@@ -28,7 +28,9 @@ MATTERS_ARISING = 6
 
 
 def compose(material: Material) -> list[Section]:
-    days = [day for note in material.notes if (day := material.reading(note).stated_day)]
+    # A meeting counts if something came of it: a file may hold no more than an agenda.
+    readings = [reading for reading in map(material.reading, material.notes) if reading.entries or reading.carries]
+    days = [reading.stated_day for reading in readings if reading.stated_day]
     latest = max((day for day in days if day.first <= material.today), default=None)
     last = latest.first if latest else None
     recent = sorted({day.first for day in days if day.first <= material.today})[-MEETINGS:]
@@ -47,7 +49,7 @@ def compose(material: Material) -> list[Section]:
     tasks = as_register((OWNER,), "Action", (RAISED, due(material.today)), known=material.about)
     matters = as_register((DAY, SUBJECT), "Matter", known=material.about)
     parts = {
-        "Matters arising": (_arising(material, taken), matters),
+        "Matters arising": (_arising(material, taken, last), matters),
         "Deferred": (live([line for line in taken if outcome_of(line) == Outcome.DEFERRED]), matters),
         "Proposals awaiting a decision": ([line for line in taken if outcome_of(line) == Outcome.PROPOSED], matters),
         "Overdue actions": (overdue, tasks),
@@ -62,7 +64,7 @@ def compose(material: Material) -> list[Section]:
     items = [(title, lines, present) for title, (lines, present) in parts.items() if lines]
     if not items:
         return [Section("Agenda", [], as_paragraphs, holds="an open action, an open question or a deferred matter")]
-    opening = f"From the record up to {latest}." if latest else ""
+    opening = f"What stood open after the meeting of {latest}." if latest else ""
     if lapsed:
         opening += f" Not listed: {counted(len(lapsed), 'older matter')}, not mentioned lately."
     return [
@@ -74,7 +76,7 @@ def compose(material: Material) -> list[Section]:
     ]
 
 
-def _arising(material: Material, taken: list[Line]) -> list[Line]:
+def _arising(material: Material, taken: list[Line], last: date | None) -> list[Line]:
     """What the last meeting decided, and the main things that it discussed."""
     if not is_a_record(material):
         return []
@@ -84,7 +86,6 @@ def _arising(material: Material, taken: list[Line]) -> list[Line]:
     lines = [
         line for line in (*decided, *talk) if line.day and line.day <= material.today and not is_on_an_agenda(line)
     ]
-    last = max((line.day for line in lines if line.day), default=None)
     decided, talk = ([line for line in lines if line.day == last and bool(line.entry) == own] for own in (True, False))
     material.pass_over(talk)
     room = max(2, material.scaled(MATTERS_ARISING) - len(decided))

@@ -20,6 +20,7 @@ from rooms.shaping.composing.registers import (
     decisions,
     discussion,
     in_order,
+    is_on_an_agenda,
     last_mentioned,
     open_entries,
     outcome_of,
@@ -28,7 +29,7 @@ from rooms.shaping.composing.registers import (
 )
 from rooms.shaping.composing.salience import Salience, are_alike
 
-WORDS = 510  # With its headings and sources, a page.
+WORDS = 580  # With its headings and sources, a page.
 WORDS_FOR_DECISIONS, WORDS_FOR_WHAT_IS_OPEN = 250, 70
 LONGEST_MOMENT = 60
 RECENT = 20  # Decisions, in a brief on a whole project.
@@ -39,7 +40,7 @@ BESIDES_ITS_TEXT = 15  # The room, in words, that a line's date, citation and so
 def compose(material: Material) -> list[Section]:
     if all(material.reading(note).only_added for note in material.notes):
         material = replace(material, readings={id: replace(each, day=None) for id, each in material.readings.items()})
-    taken = decisions(material, words=85)
+    taken = [line for line in decisions(material, words=85) if not is_on_an_agenda(line)]
     records = DecisionRecords(material, material.notes).files
     talk = [line for line in discussion(material) if line.notes[0].source_id not in records]
     talk = [shortened(line, LONGEST_MOMENT) for line in folded(talk, across_days=True)]
@@ -65,7 +66,8 @@ def compose(material: Material) -> list[Section]:
         line for line in _current(material, waiting, [*taken, *talk]) if _strength(material, line) >= SQUARELY * best
     ]
     still_open = page.take(reversed(current), material.scaled(WORDS_FOR_WHAT_IS_OPEN) if material.about else page.room)
-    ranked = sorted([*talk, *waiting], key=novelty.of, reverse=True)
+    moments = [line for line in (*talk, *waiting) if line.notes[0].source_id not in records]
+    ranked = novelty.ranked(moments, besides=page.lines)
     telling = [line for line in ranked if not novelty.is_routine(line) and _strength(material, line) >= best / 2]
     offered = telling if len(telling) > 2 or taken else ranked
     history = page.take(offered, page.room) if material.about or not taken else []

@@ -16,6 +16,7 @@ from rooms.shaping.composing.statements import LEANS_BACK, passages, tidy
 
 GROUNDS = re.compile(r"context|background|problem|motivation|rationale|drivers", re.I)
 NEED = re.compile(r"\b(?:needs?|want|because|so|problem)\b", re.I)
+BRIEFLY = 100  # In words. With room for no more, a record is told by its first decision.
 LONGEST_GROUNDS = 55
 LONGEST_CODE = 80  # In characters. A longer sample does not belong in a sentence.
 
@@ -31,22 +32,39 @@ class DecisionRecords:
             source: sorted(own, key=lambda note: note.place) for source, own in files.items() if self._is_one(own)
         }
 
-    def _is_one(self, notes: list[Note]) -> bool:
-        deciding = [
-            note for note in notes for each in self.material.reading(note).entries if each.kind == Kind.DECISION
-        ]
-        is_weighed = any(weighs(heading) for note in notes for heading in note.heading)
-        return len(deciding) == 1 and _states_it(deciding[0]) and is_weighed
+    def _deciding(self, notes: list[Note]) -> list[Note]:
+        return [note for note in notes for each in self.material.reading(note).entries if each.kind == Kind.DECISION]
 
-    def in_full(self, line: Line, words: int) -> Line:
-        """Any other decision is given back as it is."""
+    def _is_one(self, notes: list[Note]) -> bool:
+        """Minutes may have a background too, but they have no status."""
+        deciding = self._deciding(notes)
+        if not (deciding and all(map(_states_it, deciding))) or len({note.heading[0] for note in deciding}) > 1:
+            return False
+        has_status = any(bare(note.heading[-1]).lower() == "status" or "Status: " in note.text for note in notes[:20])
+        return (len(deciding) == 1 or has_status) and any(weighs(each) for note in notes for each in note.heading)
+
+    def as_wholes(self, lines: list[Line], words: int) -> list[Line]:
+        """One line for each record. Any other decision, or an internal one, stays as it is."""
+        found, told = [], set()
+        for line in sorted(lines, key=lambda line: line.notes[0].place):
+            first = line.notes[0]
+            if first.source_id not in self.files or (first.internal and not self._is_internal(first.source_id)):
+                found.append(line)
+            elif first.source_id not in told:
+                told.add(first.source_id)
+                found.append(self._in_full(line, self.files[first.source_id], words))
+        return found
+
+    def _is_internal(self, source_id: UUID) -> bool:
+        return all(note.internal for note in self.files[source_id])
+
+    def _in_full(self, line: Line, notes: list[Note], words: int) -> Line:
         first = line.notes[0]
-        if first.source_id not in self.files:
-            return line
         # A public line never rests on an internal note.
-        own = [note for note in self.files[first.source_id] if first.internal or not note.internal]
+        own = [note for note in notes if first.internal or not note.internal]
         own = [note for note in own if not self.material.reading(note).boilerplate]
-        text, used = _running([note for note in own if _states_it(note)], first, words)
+        deciding = self._deciding(own) if words > BRIEFLY else [first]
+        text, used = _running([note for note in own if _states_it(note)], deciding, words)
         title = bare(first.heading[0])
         line = replace(
             line,
@@ -61,11 +79,11 @@ class DecisionRecords:
 
 
 def _states_it(note: Note) -> bool:
-    return any(Kind.DECISION in kinds_named(bare(heading)) for heading in note.heading)
+    return any(Kind.DECISION in kinds_named(each) or bare(each).lower() == "proposal" for each in note.heading)
 
 
-def _running(notes: list[Note], first: Note, words: int) -> tuple[str, list[Note]]:
-    """The section as running text, to the end of the last passage that fits."""
+def _running(notes: list[Note], deciding: list[Note], words: int) -> tuple[str, list[Note]]:
+    """The section as running text, as far as it fits, and always with the passages that decide."""
     parts: list[tuple[str, Note]] = []
     lead_in, is_cut = "", False
     for at, note in enumerate(notes):
@@ -82,9 +100,11 @@ def _running(notes: list[Note], first: Note, words: int) -> tuple[str, list[Note
             opening = tidy(note.lead_in) if not note.layout.get("depth") else lead_in
         if opening and opening != lead_in and not (parts and parts[-1][0].endswith(opening)):
             text = f"{opening} {text}"
-        if first in notes[:at] and word_count(" ".join([*(part for part, _ in parts), text])) > words:
-            is_cut = True
-            break
+        is_cut = is_cut or word_count(" ".join([*(part for part, _ in parts), text])) > words
+        if is_cut and note not in deciding:
+            continue
+        if is_cut and parts and parts[-1][1] is not notes[at - 1]:
+            text = ELLIPSIS.lstrip() + text
         lead_in = opening
         is_last = at + 1 == len(notes) or (notes[at + 1].form, notes[at + 1].lead_in) != (note.form, note.lead_in)
         parts.append(
@@ -95,9 +115,10 @@ def _running(notes: list[Note], first: Note, words: int) -> tuple[str, list[Note
                 note,
             )
         )
-    while len(parts) > 1 and parts[-1][0].endswith(":") and parts[-1][1] is not first:
+    while len(parts) > 1 and parts[-1][0].endswith(":") and parts[-1][1] not in deciding:
         parts.pop()
-    text = " ".join(part for part, _ in parts) or tidy(first.text)
+    is_cut = bool(parts) and parts[-1][1] is not notes[-1]
+    text = " ".join(part for part, _ in parts) or tidy(deciding[0].text)
     return text.removesuffix(ELLIPSIS.rstrip() * is_cut) + ELLIPSIS.rstrip() * is_cut, [note for _, note in parts]
 
 

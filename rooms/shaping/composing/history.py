@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 
 from loomworks.text import counted
@@ -31,12 +32,21 @@ class Novelty:
             return False
         return is_on_an_agenda(line) or (len(line.stems - self.common) < FEWEST_NEW_WORDS and not has_figure(line.text))
 
+    def ranked(self, lines: list[Line], besides: Iterable[Line] = ()) -> list[Line]:
+        """A history should cover many days, so each further line of one day counts for less."""
+        told, weighed = Counter(line.day for line in besides), []
+        for weight, line in sorted(((self.of(line), line) for line in lines), key=lambda pair: -pair[0]):
+            weighed.append((weight * (0.6 ** told[line.day] if line.day else 1), line))
+            told[line.day] += 1
+        return [line for _, line in sorted(weighed, key=lambda pair: -pair[0])]
+
     def of(self, line: Line) -> float:
         reading, focus = self.material.reading(line.notes[0]), self.material.focus.get(line.notes[0].id)
         news = math.fsum(1 / self.counts[stem] for stem in line.stems - self.common if self.counts[stem])
         weight = 1.5 if reading.reports or has_figure(line.text) else 1.0
         weight *= (focus.strength if focus else 1) * (0.2 if self.is_routine(line) else 1)
-        return math.log(2 + min(news, 8)) * weight
+        # On one page, a long line costs the room of two short ones.
+        return math.log(2 + min(news, 8)) * weight / (1 + len(line.stems) / 60)
 
 
 def without_repeated_titles(lines: list[Line]) -> list[Line]:

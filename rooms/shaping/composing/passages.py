@@ -86,7 +86,7 @@ def lead_in_of(note: Note, subject: str = "") -> str:
         # Its title, if it has one, and the sentence that leads into the list.
         last = above[-1][sentence_spans(above[-1])[-1][0] :]
         above = list(dict.fromkeys(part for part in (above[0], last) if word_count(part) <= LONGEST_LEAD_IN))
-        above = [part for part in above if not part.startswith("…")] or [last]
+        above = [part for part in above or [last] if not part.startswith("…")]
     lead_in = _BOX.sub("", ": ".join(above))
     return "" if subject and set(stems(lead_in)) <= set(stems(subject)) else lead_in
 

@@ -13,7 +13,7 @@ from rooms.memory.readings.vocabulary import EntryState
 LONGEST_READ = 1_000
 _ACHIEVED = re.compile(
     r"(?<!\bbe )(?<!\bthe )(?<!\ba )\b(?:finished|completed|delivered|launched|released|deployed|shipped|published"
-    r"|installed|signed|hired|fixed|built|went live)\b|\b(?:is|are) (?:done|complete|live)\b"
+    r"|installed|signed|hired|fixed|built|went live)\b|\b(?:is|are) (?:done|complete|live)\b|\bsuccessful(?:ly)?\b"
 )
 
 

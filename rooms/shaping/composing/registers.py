@@ -74,7 +74,7 @@ def decisions(material: Material, *, words: int = 170) -> list[Line]:
     """Each with its reason and what later changed it, even after the period. `words` bounds a decision record."""
     everything = [*material.notes, *material.beyond]
     records = DecisionRecords(material, everything)
-    lines = [records.in_full(line, words) for line in entry_lines(material, Kind.DECISION, everything)]
+    lines = in_order(records.as_wholes(entry_lines(material, Kind.DECISION, everything), words))
     later: dict[str, list[Line]] = defaultdict(list)
     by_note = {line.notes[0]: line for line in lines}
     within, found = set(material.notes), []

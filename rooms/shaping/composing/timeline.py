@@ -1,5 +1,7 @@
 """The timeline: what happened, in order. On one subject it has every moment; on a project, the outcomes."""
 
+from dataclasses import replace
+
 from loomworks.text import counted
 from rooms.memory.readings.vocabulary import Kind
 from rooms.shaping.composing.decision_records import DecisionRecords
@@ -14,19 +16,24 @@ from rooms.shaping.composing.registers import (
     discussion,
     entry_lines,
     in_order,
+    is_on_an_agenda,
     outcome_of,
     span_of,
 )
 from rooms.shaping.composing.salience import Salience
 
-MOST_MOMENTS = 60
-LONGEST_MOMENT = 70
+MOST_MOMENTS, MOST_ON_A_SUBJECT = 60, 30
+LONGEST_MOMENT = 55
 EVENT = "Event"
 STAGE = Detail("Stage", lambda line: OUTCOME.of(line) or (str(Kind(line.entry.kind).label) if line.entry else "Noted"))
 
 
 def compose(material: Material) -> list[Section]:
-    taken = decisions(material, words=30)
+    taken = [
+        replace(line, remarks=tuple(each for each in line.remarks if each.startswith("Later")))
+        for line in decisions(material, words=30)
+        if not is_on_an_agenda(line)
+    ]
     records = DecisionRecords(material, material.notes).files
     told = {note for line in taken for note in line.notes}
     others = [line for kind in (Kind.ACTION, Kind.RISK, Kind.QUESTION) for line in entry_lines(material, kind)]
@@ -36,7 +43,7 @@ def compose(material: Material) -> list[Section]:
     dated = [line for line in lines if line.day]
     if material.about:
         dated = without_routine(dated, Novelty(material, dated))
-    chosen = _chosen(material, dated, material.scaled(MOST_MOMENTS))
+    chosen = _chosen(material, dated, material.scaled(MOST_ON_A_SUBJECT if material.about else MOST_MOMENTS))
     chosen = [*chosen[:1], *without_repeated_titles(chosen)[1:]] if material.about else chosen
     opening = ""
     if chosen:
@@ -59,5 +66,9 @@ def _chosen(material: Material, lines: list[Line], most: int) -> list[Line]:
         return outcome in VERDICTS, bool(outcome), material.reading(line.notes[0]).reports, salience.of(line)
 
     ranked = sorted(lines, key=rank, reverse=True)
+    if material.about:
+        taken = [line for line in ranked if outcome_of(line)]
+        others = Novelty(material, lines).ranked([line for line in lines[:-1] if not outcome_of(line)], taken)
+        ranked = [*taken, *([] if outcome_of(lines[-1]) else lines[-1:]), *others]
     material.pass_over(ranked)
     return in_order([line for line in ranked[:most] if material.about or any(rank(line)[:3])] or ranked[:most])
