@@ -24,7 +24,9 @@ class Words:
     def match(self, note: Note, label: str = "") -> bool:
         if note.number in self.numbers or any(phrase in note.text.casefold() for phrase in self.unspaced):
             return True
-        # A label made of key phrases describes a group loosely, so only a document's own headings count.
+        # A label made of key phrases describes a group loosely, so only a document's own headings count,
+        # and for minutes, which are grouped across their headings, the note's own subject.
+        label = note.subject if note.day else label
         around = note.stems.union(stems(" ".join((*note.heading, label)))) if note.heading else note.stems
         return any(phrase <= around for phrase in self.phrases)
 
