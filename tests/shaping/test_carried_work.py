@@ -8,8 +8,11 @@ from rooms.memory.decisions.marking import mark_note
 from rooms.shaping.actions import draft_url
 from rooms.shaping.composing.corrections import merged
 from rooms.shaping.decisions import editing, offers
+from rooms.shaping.models import Block
 from rooms.shaping.selectors import blocks_of
 from rooms.shaping.selectors.offers import left_out_of, set_aside_in
+from rooms.shaping.verify import verify
+from tests.archive.erasing import erase_note
 from tests.shaping.drafting import confirm, draft, fresh, revise, seen, texts
 from tests.support import acting, api_as, api_path, correct, save, signed_in, withdraw
 
@@ -140,3 +143,15 @@ def test_a_note_that_was_left_out_is_added_in_one_step_and_stays(project, olga):
     again = revise(shape, olga)
     assert texts(again)[-2:] == ["Also of note", "9 June 2023: The roof was tarred."]
     assert "Also of note" not in texts(revise(again, olga, "Leave out #2"))
+
+
+def test_erasing_a_note_takes_its_edits_and_what_they_replaced(project, olga):
+    tent, _ = save(project, olga, row("Yurt", "40"), row("Torch", "5"), source="kit.csv")
+    shape = draft(project, olga)
+    reword(shape, olga, tent.content, cells=["Yurt", "about 40"])
+    tent = correct(tent, olga, "Item: Yurt; Cost: 90")
+    again = revise(shape, olga)
+    assert len(set_aside_in(again)) == 1
+    erase_note(tent, olga)
+    assert "Yurt" not in str(list(Block.objects.values()))
+    assert (set_aside_in(fresh(again)), list(verify(project))) == ([], [])

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from rooms.shaping.composing.corrections import Correction, merged, with_spaces
 from rooms.shaping.composing.parts import Piece, row_text
+from rooms.shaping.composing.statements import tidy
 from rooms.shaping.composing.twins import find_twins
 
 # The start of the key of a block that a person added, and of one in which they put a note that had been left out.
@@ -104,10 +105,12 @@ def _own(old: Piece, earlier: Earlier, usable: set[UUID], cited: set[UUID]) -> P
     if old.origin == "person" or not old.version_ids:
         return old if usable.issuperset(old.version_ids) else None
     versions, correction = _standing(old, earlier), earlier.corrections.get(old.version_ids[0])
-    if not usable.issuperset(versions) or cited.issuperset(versions) or (correction and correction.old not in old.text):
+    if not usable.issuperset(versions) or cited.issuperset(versions):
         return None
-    text = old.text.replace(correction.old, correction.new, 1) if correction else old.text
-    return replace(old, text=text, version_ids=versions)
+    if correction is None:
+        return old
+    before, after = (text if old.kind == "code" else tidy(text) for text in (correction.old, correction.new))
+    return replace(old, text=old.text.replace(before, after, 1) if before in old.text else after, version_ids=versions)
 
 
 def _rewritten(old: Piece, twin: Piece | None, earlier: Earlier, usable: set[UUID]) -> Piece | None:

@@ -98,6 +98,8 @@ def edit_block(
         if block.text != before or recited:
             if block.kind == Kind.GAP and block.text != before:
                 block.kind = Kind.PARAGRAPH
+            if notes is not None and cited.difference(notes):
+                block.composed = []  # An erasure finds a note's words by its citation.
             _credit(block, seen)
             if notes is not None:
                 Citation.objects.filter(block=block).exclude(display_number__in=notes).delete()

@@ -8,6 +8,7 @@ from rooms.memory.models import Assertion
 from rooms.memory.succession import successors
 from rooms.shaping.composing.edits import ADDED, INCLUDED
 from rooms.shaping.composing.parts import row_text
+from rooms.shaping.composing.statements import tidy
 from rooms.shaping.decisions.editing import Kind, Seen, cite, editing, insert_block, record_edit, remember_composed
 from rooms.shaping.models import Block, Shape
 from rooms.shaping.selectors.offers import SetAside, left_out_of, readers_veil, set_aside_in
@@ -72,7 +73,7 @@ def _quoted(note: Note, shape: Shape) -> str:
     shown = readers_veil(shape).shown_heading(note.source_id, note.heading)
     needs_it = subject and subject.casefold() not in note.text.casefold() and any(subject in name for name in shown)
     day = f" ({note.day})" if note.day and str(note.day) not in note.text else ""
-    return f"{subject}: {note.text}{day}" if needs_it else f"{note.text}{day}"
+    return f"{subject}: {tidy(note.text)}{day}" if needs_it else f"{tidy(note.text)}{day}"
 
 
 def _take(shape: Shape, edit_id: UUID) -> SetAside:

@@ -8,6 +8,7 @@ from rooms.manifestation.organising.material import Note
 from rooms.manifestation.selectors.material import notes_from
 from rooms.memory.models import AssertionVersion, State
 from rooms.memory.room.diff import Run, word_diff
+from rooms.shaping.composing.statements import tidy
 from rooms.shaping.composing.veil import Veil
 from rooms.shaping.models import Block, Omission, Shape
 from rooms.shaping.selectors.internal import veil_of
@@ -17,6 +18,10 @@ from rooms.shaping.selectors.internal import veil_of
 class LeftOut:
     note: Note
     reason: Omission
+
+    @property
+    def words(self) -> str:
+        return tidy(self.note.text)
 
 
 @dataclass(frozen=True)
