@@ -17,7 +17,7 @@ from loomworks.record.vocabulary import EventKind
 from loomworks.text import clean_line, clean_text, refuse_unstorable
 from rooms.memory import events, transitions
 from rooms.memory.cells import cells_after_edit
-from rooms.memory.inheritance import restate_internal
+from rooms.memory.inheritance import inherit_by_edit, restate_internal
 from rooms.memory.models import (
     Assertion,
     AssertionVersion,
@@ -155,6 +155,7 @@ def revise_note(
         _hold(engagement, actor, tally_of(engagement), events.REVISED, [revision], replacing=held, heading=own)
         if version_in(versions, State.COMMITTED) is None:
             transitions.adopt_heading(revision)
+        inherit_by_edit(engagement=engagement, actor=actor, revision=revision, before=latest.content)
     return revision
 
 

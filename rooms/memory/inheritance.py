@@ -48,7 +48,7 @@ def restate_internal(engagement: Engagement, texts: Sequence[str]) -> set[str]:
     is_row = Q(layout__has_key="cells")
     prose = [text for each in (notes, in_sources) for text in _newest(versions.exclude(is_row), each)]
     rows = [text for each in (notes, in_sources) for text in _newest(versions.filter(is_row), each)]
-    return restatements(texts, of=prose) | repeating_figures(texts, of=prose + rows)
+    return restatements(texts, of=prose) | set(repeating_figures(texts, of=prose + rows))
 
 
 def _newest(versions: QuerySet[AssertionVersion], notes: QuerySet[Assertion]) -> list[str]:
@@ -61,20 +61,42 @@ def own_words(text: str, layout: dict[str, Any]) -> str:
     return "; ".join(text[start:end] for *_, start, end in layout.get("cells", ())) or text
 
 
-def repeating_figures(texts: Sequence[str], *, of: Iterable[str]) -> set[str]:
-    """Those that give an original's amount beside some of its words, as a budget's row does for a salary in minutes."""
-    holders: dict[Decimal, list[tuple[Gist, int]]] = defaultdict(list)
-    for original in map(_gist, set(of)):
-        for value, needed in original.sums:
+def repeating_figures(texts: Sequence[str], *, of: Iterable[str]) -> dict[str, str]:
+    """Each text that gives an original's amount beside some of its words, as a budget's row does, and that original."""
+    holders: dict[Decimal, list[tuple[str, int]]] = defaultdict(list)
+    for original in dict.fromkeys(of):
+        for value, needed in _gist(original).sums:
             holders[value].append((original, needed))
+    found = {}
+    for text in texts if holders else ():
+        words = {term for term in _gist(text).terms if term[0] != "<"}
+        candidates = (each for value, _ in _gist(text).sums for each in holders.get(value, ()))
+        if repeated := next((each for each, needed in candidates if len(words & _gist(each).terms) >= needed), None):
+            found[text] = repeated
+    return found
 
-    def repeats(gist: Gist) -> bool:
-        words = {term for term in gist.terms if term[0] != "<"}
-        return any(
-            len(words & each.terms) >= needed for value, _ in gist.sums for each, needed in holders.get(value, ())
-        )
 
-    return {text for text in texts if repeats(_gist(text))} if holders else set()
+def inherit_figures(
+    *, engagement: Engagement, actor: ActorRef, heirs: Sequence[AssertionVersion], originals: Iterable[AssertionVersion]
+) -> None:
+    """Mark each heir that repeats a figure of one of the internal originals."""
+    notes = {own_words(each.content, each.layout): each.assertion for each in originals}
+    repeated = repeating_figures([heir.content for heir in heirs], of=notes)
+    for note, words in {heir.assertion: repeated[heir.content] for heir in heirs if heir.content in repeated}.items():
+        inherit_mark(engagement=engagement, actor=actor, note=note, original=notes[words])
+
+
+def inherit_by_edit(*, engagement: Engagement, actor: ActorRef, revision: AssertionVersion, before: str) -> None:
+    """An edit can bring an internal figure into a public note."""
+    if revision.assertion.is_internal or _gist(revision.content).sums <= _gist(before).sums:
+        return
+    originals = AssertionVersion.objects.filter(
+        Q(assertion__internal=True) | Q(assertion__source__internal=True),
+        engagement=engagement,
+        text__body__regex=figure_pattern(revision.content),
+    ).exclude(status__state=State.DISCARDED)
+    newest = originals.select_related("text", "assertion__source").order_by("-position")[:MOST_COMPARED]
+    inherit_figures(engagement=engagement, actor=actor, heirs=[revision], originals=newest)
 
 
 def figure_pattern(text: str) -> str:

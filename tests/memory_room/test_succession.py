@@ -142,3 +142,18 @@ def test_an_internal_figure_is_internal_in_other_words_and_in_a_table(project, o
         mark(version, olga)
     assert [version.content for version in others if is_internal(version)] == telling
     assert list(verify(project)) == []
+
+
+def test_marking_a_source_reaches_its_figures_in_notes_saved_before(project, olga):
+    (closed,) = save(project, olga, "The head coach is paid £31,500 a year.", source="closed.md")
+    others = save(project, olga, "Head coach: £31,500", "Balls: £400")
+    mark_source(engagement=project, actor=acting(olga), source_id=closed.assertion.source_id, internal=True)
+    assert (list(map(is_internal, others)), list(verify(project))) == ([True, False], [])
+
+
+@pytest.mark.parametrize(("fee", "internal"), [("£4,350", True), ("£12", False)])
+def test_an_edit_that_brings_in_an_internal_figure_makes_the_note_internal(project, olga, fee, internal):
+    _, public = save(project, olga, NewNote("The contractor gets £4,350.", internal=True), "Ana issues permits.")
+    body = {"version": 1, "content": f"Permits come from the contractor, for {fee} a year."}
+    reply = api_as(olga).post(api_path(project, f"/assertions/{public.assertion_id}/revise"), body)
+    assert (reply.json()["internal"], is_internal(public), list(verify(project))) == (internal, internal, [])

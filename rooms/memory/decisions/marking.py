@@ -18,9 +18,9 @@ from rooms.memory.inheritance import (
     FEWEST_TERMS,
     MOST_COMPARED,
     figure_pattern,
+    inherit_figures,
     inherit_mark,
     own_words,
-    repeating_figures,
     restatements,
 )
 from rooms.memory.models import Assertion, AssertionVersion, Source, State
@@ -57,22 +57,24 @@ def _mark_the_same_fact(engagement: Engagement, actor: ActorRef, note: Assertion
 def _mark_the_same_figure(engagement: Engagement, actor: ActorRef, note: Assertion) -> None:
     """Saved notes too: the budget was often confirmed before anybody thought of marking the minutes."""
     marked = current_version(note)
-    words = own_words(marked.content, marked.layout)
-    if not (pattern := figure_pattern(words)):
+    if not (pattern := figure_pattern(own_words(marked.content, marked.layout))):
         return
     live = versions_in(engagement, State.HELD, State.COMMITTED).exclude(assertion=note)
     if note.source and "cells" in marked.layout:  # The other rows of its table are about other things.
         live = live.exclude(assertion__source=note.source, layout__has_key="cells")
     others = list(live.filter(text__body__regex=pattern).order_by("-position")[:MOST_COMPARED])
-    repeating = repeating_figures([version.content for version in others], of=[words])
-    for other in {version.assertion for version in others if version.content in repeating}:
-        inherit_mark(engagement=engagement, actor=actor, note=other, original=note)
+    inherit_figures(engagement=engagement, actor=actor, heirs=others, originals=[marked])
 
 
 def mark_source(*, engagement: Engagement, actor: ActorRef, source_id: UUID, internal: bool) -> Source:
     with deciding(engagement=engagement, actor=actor):
         source = get_source(engagement=engagement, source_id=source_id)
         _change(engagement, actor, source, events.SOURCE_MARKED, "internal", internal)
+        if internal:
+            live = versions_in(engagement, State.HELD, State.COMMITTED).filter(text__body__regex="[0-9]")
+            own = live.filter(assertion__source=source).order_by("-position")[:MOST_COMPARED]
+            others = live.exclude(assertion__source=source).order_by("-position")[:MOST_COMPARED]
+            inherit_figures(engagement=engagement, actor=actor, heirs=list(others), originals=own)
     return source
 
 
