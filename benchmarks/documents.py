@@ -30,7 +30,7 @@ from rooms.shaping.composing.builtin import BUILT_IN
 from rooms.shaping.models import Shape
 
 KINDS = ("headed", "loose")
-STEPS = ("derive", "draft the handbook", "draft the other five", "render the handbook")
+STEPS = ("derive", "draft the handbook", "read the notes and draft the other types", "render the handbook")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
