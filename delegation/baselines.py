@@ -10,7 +10,7 @@ from types import MappingProxyType
 UNSESSIONED_SITES = MappingProxyType(
     {
         "The author was an agent of another product, and acted under no grant of ours": frozenset(
-            {"delegation.agents.importer.import_memories"}
+            {"delegation.agents.importer._stranger"}
         ),
     }
 )

@@ -1,5 +1,6 @@
 """The `loomworks` command, which is also `manage.py`."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -9,6 +10,7 @@ from django.core.management import execute_from_command_line
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # At the usual 700, a fifth of a migration's time goes on collecting garbage.
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "loomworks.settings")
     try:
         import_module(os.environ["DJANGO_SETTINGS_MODULE"])

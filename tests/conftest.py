@@ -1,5 +1,6 @@
 """The fixed cast: in `project`, Olga is Operator, Carl a Contributor and Dana a Domain Expert. Otto is outside."""
 
+import gc
 import re
 import shutil
 
@@ -18,6 +19,8 @@ from tests.databases import migrated_database
 from tests.support import PASSWORD, acting, drop_triggers, need
 
 pytest_plugins = ["tests.fake_model", "tests.live"]
+
+gc.set_threshold(50_000)  # As the `loomworks` command does.
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 from loomworks.record.erasure import Copy, Erasure, Sought, chunks
 from loomworks.record.models import ERASED_MARK
@@ -28,7 +29,7 @@ def find_copies(sought: Sought) -> Iterator[Copy]:
 def renamed_groups(sought: Sought) -> Iterator[tuple[str, ManifestationGroup]]:
     """A label or a rationale may be made of an erased note's words. Gives the old label, and the group, unsaved."""
     # By key, because later snapshots inherit a group's name after the note has left it.
-    keys = set()
+    keys: set[Any] = set()
     for chunk in chunks(sought.assertion_ids):
         keys.update(Placement.objects.filter(assertion__in=chunk).values_list("group__key", flat=True).distinct())
     erased = erased_stems(sought) if keys else set()

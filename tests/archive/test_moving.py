@@ -16,6 +16,7 @@ from loomworks.errors import Refusal
 from loomworks.record.verification import verify_engagement
 from rooms.archive.decisions.importing import import_project
 from rooms.archive.exporting import export_project
+from tests.databases import migrated
 from tests.support import acting, api_as, api_path, save
 
 CHANGED_BY_AN_IMPORT = ("record.event", "engagements.membership", "record.agentsession")
@@ -54,10 +55,11 @@ def through(installation, archive, project):
     return leaving.read_bytes()
 
 
+@pytest.mark.slow
 def test_a_round_trip_through_both_databases_keeps_every_row_file_and_hash(project, lived_in, postgres, tmp_path):
     first = archive_of(project)
     second = through(Server(tmp_path / "postgres", DATABASE_URL=postgres.new_database()), first, project)
-    before, after = contents(first), contents(through(Server(tmp_path / "sqlite"), second, project))
+    before, after = contents(first), contents(through(migrated(Server(tmp_path / "sqlite")), second, project))
     assert set(before) == set(after) and sum(name.startswith("files/") for name in before) >= 9
     for name in set(before) - {"manifest.json"}:
         table = name.removeprefix("tables/").removesuffix(".jsonl")
@@ -124,6 +126,7 @@ def test_a_bad_archive_is_refused_with_its_cause_and_leaves_nothing(foreign, pro
         assert (Engagement.objects.count(), Person.objects.count()) == before
 
 
+@pytest.mark.slow
 def test_a_backup_restores_onto_the_other_database_and_never_over_anything(project, lived_in, postgres, tmp_path):
     call_command("backup", backup := tmp_path / "backup.zip", stdout=io.StringIO())
     restored = Server(tmp_path / "restored", DATABASE_URL=postgres.new_database())

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.drills.server import Server
+from tests.databases import migrated
 from tests.rendering.reading import squeezed, text_of
 from tests.support import PASSWORD
 
@@ -55,7 +56,7 @@ FORMATS = {"Markdown": "md", "HTML": "html", "PDF": "pdf", "Word": "docx"}
 @pytest.fixture
 def installation(browser, tmp_path):
     """Its own server, because the journey starts with the first visit."""
-    with Server(tmp_path) as running:
+    with migrated(Server(tmp_path)) as running:
         yield running
 
 

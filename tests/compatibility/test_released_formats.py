@@ -35,6 +35,7 @@ def assert_holds(installation, folder):
 
 
 @each_format
+@pytest.mark.slow
 def test_its_database_opens_whole(folder, tmp_path):
     installation = Server(tmp_path, LOOMWORKS_ALLOWED_HOSTS="testserver")
     shutil.unpack_archive(folder / "data.zip", installation.data)
@@ -44,6 +45,7 @@ def test_its_database_opens_whole(folder, tmp_path):
 
 
 @each_format
+@pytest.mark.slow
 def test_its_backup_restores_whole(folder, tmp_path):
     installation = Server(tmp_path, LOOMWORKS_ALLOWED_HOSTS="testserver")
     installation.manage("restore", str(folder / "backup.zip"))

@@ -9,6 +9,7 @@ from loomworks.record.access import Right
 
 OPERATORS_OWN = r"/(agents|credentials|invitations|export|export/archive)(/\*/revoke)?|.*/erase(/.*)?"
 READS = {
+    Right.WORK: [r"/shaping/new"],
     Right.MANAGE: [OPERATORS_OWN],
     # A form takes the right that sending it takes.
     Right.DECIDE: [

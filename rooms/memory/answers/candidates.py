@@ -80,7 +80,8 @@ def shortlist(inquiry: Inquiry, *, words: str, limit: int = SEARCHED) -> Shortli
 
 def rerank(words: str, candidates: list[Candidate], *, widely: bool = False) -> list[Candidate]:
     """As many as the time allows, best first. A list is given twice the time."""
-    kept, characters = [], 0
+    kept: list[Candidate] = []
+    characters = 0
     for candidate in candidates[: MOST_RERANKED * (1 + widely)]:
         length = len(candidate.reading)
         characters += length

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from typing import Any
 
 from django.db.models import QuerySet
 
@@ -29,7 +30,7 @@ def said_in(engagement: Engagement, days: Days) -> list[int]:
     return _positions(Reading.objects.filter(said_between(*days, through=""), engagement=engagement))
 
 
-def days_on_record(engagement: Engagement, *, until: date) -> QuerySet[Reading, date]:
+def days_on_record(engagement: Engagement, *, until: date) -> QuerySet[Reading, Any]:
     """The days of the saved files' notes, latest first. A typed note is no meeting."""
     readings = Reading.objects.filter(engagement=engagement, said_on__lte=until, boilerplate="")
     filed = readings.filter(version__assertion__source__isnull=False, version__status__state="committed")

@@ -160,7 +160,7 @@ def _is_conveyed(line: Line, said: dict[Note, list[str]]) -> bool:
 
 
 def _forces(text: str) -> set[str]:
-    return {force_of(sentence) for sentence in sentences(text)} - {"informative"}
+    return {str(force_of(sentence)) for sentence in sentences(text)} - {"informative"}
 
 
 def _adopt(section: Section, lines: list[Line], question: str) -> None:

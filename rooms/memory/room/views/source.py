@@ -76,7 +76,8 @@ def tabs(request: HttpRequest, access: Access, source_id: UUID) -> HttpResponse:
 @project_page(Right.DECIDE, "POST")
 def decide_all(request: HttpRequest, access: Access, source_id: UUID, verb: str) -> HttpResponse:
     found = selectors.get_source(engagement=access.engagement, source_id=source_id)
-    data = valid_data(forms.SourceDecisionForm(request.POST)) | {"leave_boilerplate": verb == "commit"}
+    data = valid_data(forms.SourceDecisionForm(request.POST))
+    data["leave_boilerplate"] = verb == "commit"
     count = decide_source(engagement=access.engagement, actor=access.actor, source=found, verb=verb, **data)
     return report_decided(request, access, verb, count)
 
