@@ -273,7 +273,7 @@ def test_a_card_for_a_draft_that_has_moved_on_runs_nothing(project, olga):
     snapshot(project, olga)
     shape = draft(project, olga)
     allow(olga, "You can revise drafts")
-    offered = ask(olga, project, REVISE, {"shape_id": shape["id"]}, instruction="Drop: Doors open at six.")
+    offered = ask(olga, project, REVISE, {"shape_id": shape["id"]}, instruction="Drop: The vault opens at dawn.")
     ok(
         api_as(olga).post(
             api_path(project, f"/shapes/{shape['id']}/confirm"), {"version": shape["version"], "rationale": "OK"}
@@ -282,8 +282,8 @@ def test_a_card_for_a_draft_that_has_moved_on_runs_nothing(project, olga):
     with pytest.raises(Conflict):
         approve(olga, offered)
     assert get_card(person=olga, card_id=offered.card.id).status == "pending"
-    erase_note(hold(project, olga, "Doors open at six.")[0], olga)
-    assert "Doors" not in Text.objects.get(id=offered.card.instruction_id).body
+    erase_note(hold(project, olga, "The vault opens at dawn.")[0], olga)
+    assert "vault" not in Text.objects.get(id=offered.card.instruction_id).body
 
 
 def test_the_permissions_page_and_routes(project, olga):
