@@ -40,7 +40,7 @@ def room(request: HttpRequest, access: Access) -> HttpResponse:
     return render(request, "shaping/room.html", context)
 
 
-@project_page(Right.READ)
+@project_page(Right.WORK)
 def new(request: HttpRequest, access: Access) -> HttpResponse:
     """The room's form on a page of its own, filled in from wherever the person came."""
     require_rooms(access.engagement)
