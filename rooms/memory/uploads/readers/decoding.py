@@ -7,11 +7,8 @@ import chardet
 from rooms.memory.uploads.readers.blocks import Source, UnreadableFile
 
 IN_USE = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC  # Excel on a Mac still writes the latter.
-UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
-# A few signs fit many code pages ("è" and "£" are "č" and "Ł" in Windows-1250), so only the usual ones are offered.
-# By the number of different bytes beyond ASCII; with none, with more, or in a page that names its own, all are.
-OFFERED = dict.fromkeys((1, 2), (*UNICODE, "cp1252")) | dict.fromkeys((3, 4), (*UNICODE, "cp1252", "mac-roman"))
-ASCII = bytes(range(128))
+# With these on offer, the "è" and "£" of an English file are often taken for "č" and "Ł".
+LOOKALIKES = ("cp1250", "cp1257", "cp1258", "mac-latin2")
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 LINE_END = re.compile("\r{1,2}\n|[\r\x0b\x0c\x85\u2028\u2029]")
 # Data copied out of a chat comes wrapped in a code fence.
@@ -34,9 +31,8 @@ def text_of(source: Source) -> str:
 
 
 def decoded(data: bytes, source: Source) -> str:
-    offered = None if b"charset=" in data[:4_096].lower() else OFFERED.get(len(set(data.translate(None, ASCII))))
     found = chardet.detect(
-        data, max_bytes=len(data) or 1, encoding_era=IN_USE, include_encodings=offered, prefer_superset=True
+        data, max_bytes=len(data) or 1, encoding_era=IN_USE, exclude_encodings=LOOKALIKES, prefer_superset=True
     )
     if not (encoding := found["encoding"]):
         kind = found["mime_type"] or ""
