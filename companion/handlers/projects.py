@@ -10,7 +10,7 @@ from companion.context import QUESTION_LIFE, Context
 from companion.handlers.getting_around import set_focus
 from companion.intents import Intent
 from companion.language import guards, talk
-from companion.language.note_text import LEAD_IN, Change, changed_text
+from companion.language.note_text import LEAD_IN, Rewording, changed_text
 from companion.language.phrasing import pattern, unquoted
 from companion.language.questions import is_question
 from companion.language.requests import project_name
@@ -100,7 +100,7 @@ def correct_answer(context: Context) -> Outcome:
     part = "" if turns[0].wording == Say.PROJECT_STARTED.name else next(answers, "")
     brief, (new, old) = read_brief(engagement=project), talk.correction_in(context.message) or ("", "")
     said = brief.parts.get(part, "")
-    text = changed_text(Change(guards.Target("that"), new, old), said) or (
+    text = changed_text(Rewording(guards.Target("that"), new, old), said) or (
         new if len(said.split()) <= SHORT_ANSWER else ""
     )
     if not said or not text or text == said:

@@ -43,7 +43,7 @@ def note_text(message: str) -> str:
 
 
 @dataclass(frozen=True)
-class Change:
+class Rewording:
     """New wording for one note. With `old`, only those words change. `whole` means that `new` is the entire text."""
 
     target: Target
@@ -91,13 +91,13 @@ KINDS_OF_WORD = [
 SHORTEST_SENTENCE = 4
 
 
-def read_change(message: str) -> Change | None:
+def read_change(message: str) -> Rewording | None:
     text = without_opening(message)
     found = next(filter(None, (form.fullmatch(text) for form in CHANGES)), None)
     if found is None or text.endswith(("?", "？")) or _is_qualified(found):
         return None
     parts = found.groupdict()
-    return Change(
+    return Rewording(
         target=_change_target(parts["target"]),
         new=unquoted(parts["new"]),
         old=unquoted(parts.get("old") or ""),
@@ -105,7 +105,7 @@ def read_change(message: str) -> Change | None:
     )
 
 
-def changed_text(change: Change, current: str) -> str | None:
+def changed_text(change: Rewording, current: str) -> str | None:
     """The note's text after the change, or None if it is not clear which words are meant."""
     if change.old:
         return _swap_only(re.compile(rf"(?<!\w){re.escape(change.old)}(?!\w)", re.I), change.new, current)

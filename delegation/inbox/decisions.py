@@ -32,7 +32,7 @@ from rooms.shaping.models import Shape
 
 
 @dataclass(frozen=True)
-class Outcome:
+class InboxResult:
     item_id: UUID
     item_kind: str
     verb: str
@@ -116,7 +116,9 @@ KINDS = {
 }
 
 
-def respond(*, actor: ActorRef, item_id: UUID, item_kind: str, verb: str, version: int, rationale: str = "") -> Outcome:
+def respond(
+    *, actor: ActorRef, item_id: UUID, item_kind: str, verb: str, version: int, rationale: str = ""
+) -> InboxResult:
     """Of two answers to one item, the first has its effect and the second is refused."""
     person = require_person(actor)
     if item_kind not in KINDS:
@@ -143,7 +145,7 @@ def respond(*, actor: ActorRef, item_id: UUID, item_kind: str, verb: str, versio
             "rationale": rationale,
         }
         done = answer.decide(actor=actor, **{kind.id_argument: item_id}, **{name: known[name] for name in answer.takes})
-    return Outcome(item_id, item_kind, verb, answer.message or done.message)
+    return InboxResult(item_id, item_kind, verb, answer.message or done.message)
 
 
 def _waiting_item(person: Person, engagement: Engagement, item_kind: str, item_id: UUID) -> Item:

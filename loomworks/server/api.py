@@ -1,6 +1,6 @@
 from rest_framework import serializers
 
-from loomworks.server.status import Part, parts_for
+from loomworks.server.status import StatusPart, parts_for
 from loomworks.web.api.operations import Call, operation
 
 
@@ -11,6 +11,6 @@ class StatusPartSerializer(serializers.Serializer):
 
 
 @operation("GET", gives=StatusPartSerializer, paged=True)
-def read_status(call: Call) -> list[Part]:
+def read_status(call: Call) -> list[StatusPart]:
     """For staff: the database, broker, workers, queue, file store and models."""
     return parts_for(call.person)

@@ -32,23 +32,23 @@ Finding = tuple[bool, str]
 
 
 @dataclass(frozen=True)
-class Part:
+class StatusPart:
     name: str
     is_well: bool
     detail: str
 
 
-def parts_for(person: Person) -> list[Part]:
+def parts_for(person: Person) -> list[StatusPart]:
     if not person.is_staff:
         raise Forbidden("Only staff can see the installation's status.")
     return [_probed(name, probe) for name, probe in PROBES.items()]
 
 
-def _probed(name: str, probe: Callable[[], Finding]) -> Part:
+def _probed(name: str, probe: Callable[[], Finding]) -> StatusPart:
     try:
-        return Part(name, *probe())
+        return StatusPart(name, *probe())
     except Exception as error:  # Each backend fails in its own way, and this page exists to show it.
-        return Part(
+        return StatusPart(
             name, False, disk.DISK_FULL if disk.is_disk_full(error) else f"Not answering ({type(error).__name__})."
         )
 

@@ -18,7 +18,7 @@ HOW_TO_NAME_A_MOMENT = "Give a date (2027-03-02), a time (2027-03-02T14:30) or a
 
 
 @dataclass(frozen=True)
-class Change:
+class NoteChange:
     before: AssertionVersion | None
     after: AssertionVersion | None
     version: AssertionVersion  # The later of the two that exists.
@@ -95,7 +95,7 @@ class Changes:
     def __len__(self) -> int:
         return len(self.went) + count_saved_between(self.engagement, self.start, self.end)
 
-    def __getitem__(self, part: slice) -> list[Change]:
+    def __getitem__(self, part: slice) -> list[NoteChange]:
         first, last = (max(edge - len(self.went), 0) for edge in (part.start, part.stop))
         ids = [*self.went[part], *self.arrived[first:last]]
         versions = all_versions().select_related("status__rationale", "status__ended_by")
@@ -105,7 +105,7 @@ class Changes:
         )
         before = {each.assertion_id: each for each in versions.filter(id__in=stood.values("version_id"))}
         pairs = [(before.get(later[key].assertion_id), later[key]) for key in ids]
-        return [Change(old, None if old == new else new, new) for old, new in pairs]
+        return [NoteChange(old, None if old == new else new, new) for old, new in pairs]
 
 
 def _stands_at(position: int) -> Q:

@@ -82,7 +82,7 @@ def list_inbox(call: Call) -> Inbox:
 
 
 @operation("POST", body=InboxAnswerSerializer, gives=InboxOutcomeSerializer)
-def respond_to_inbox_item(call: Call, item_id: UUID) -> decisions.Outcome:
+def respond_to_inbox_item(call: Call, item_id: UUID) -> decisions.InboxResult:
     """Answer an item with one of its verbs. An item that has been answered, or has changed, gives 409."""
     call.body["rationale"] = call.body.get("rationale") or ""
     return decisions.respond(actor=call.actor, item_id=item_id, **call.body)

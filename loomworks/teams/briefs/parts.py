@@ -6,7 +6,7 @@ MAX_PART_LENGTH = 5_000
 
 
 @dataclass(frozen=True)
-class Part:
+class BriefPart:
     name: str
     label: str
     question: str
@@ -17,35 +17,35 @@ class Part:
 PARTS = {
     part.name: part
     for part in (
-        Part(
+        BriefPart(
             name="purpose",
             label="Purpose",
             question="What is this project for?",
             example="Move the workshop to the harbour unit without missing an order.",
             if_missing="With no purpose, it is hard to tell which notes belong here.",
         ),
-        Part(
+        BriefPart(
             name="audience",
             label="Audience",
             question="Who will read what it produces?",
             example="The workshop staff, and the landlord’s surveyor.",
             if_missing="With no audience, a draft has no reader to be arranged for.",
         ),
-        Part(
+        BriefPart(
             name="voice",
             label="Voice",
             question="How should its documents sound?",
             example="Plain and direct, with no jargon.",
             if_missing="With no voice, each document may sound different.",
         ),
-        Part(
+        BriefPart(
             name="constraints",
             label="Constraints",
             question="What limits must it respect, such as dates, money or rules?",
             example="Out of the old unit by 30 June, for under £40,000.",
             if_missing="No limits are written down, so they are easy to break.",
         ),
-        Part(
+        BriefPart(
             name="success",
             label="Success",
             question="How will you know that it has succeeded?",

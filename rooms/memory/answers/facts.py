@@ -9,7 +9,7 @@ from rooms.memory.answers.candidates import Candidate, Shortlist, rerank, shortl
 from rooms.memory.answers.expectations import fit_of
 from rooms.memory.answers.findings import Finding, quote, when_recorded
 from rooms.memory.answers.inquiries import Inquiry
-from rooms.memory.answers.models import Part, Role
+from rooms.memory.answers.models import AnswerPart, Role
 from rooms.memory.answers.questions import Form
 
 # The reader reads the best few, and no further than this behind the best.
@@ -176,7 +176,7 @@ def _words_read(candidate: Candidate) -> str:
     return "" if at is None else candidate.passage.sentences[at]
 
 
-def _quote(inquiry: Inquiry, listed: Shortlist, candidate: Candidate, role: Role = Role.ANSWER) -> Part:
+def _quote(inquiry: Inquiry, listed: Shortlist, candidate: Candidate, role: Role = Role.ANSWER) -> AnswerPart:
     if candidate.span and (at := _sentence_read(candidate)) in candidate.about and at is not None:
         return quote(candidate.passage, at, role=role, words=candidate.span.text.strip(" .,;:"))
     decisions = candidate.decisions if inquiry.question.deciding else []

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from loomworks.language.dates import long_date
-from rooms.memory.answers.models import Part, Role
+from rooms.memory.answers.models import AnswerPart, Role
 from rooms.memory.answers.passages import Passage
 from rooms.memory.readings.models import Entry
 from rooms.memory.readings.reader.notes import Day
@@ -18,8 +18,8 @@ MOST_LISTED = 200
 class Finding:
     """With no `parts`, nothing answers. `unread` says why that may not be the last word."""
 
-    parts: list[Part] = field(default_factory=list)
-    nearby: list[Part] = field(default_factory=list)
+    parts: list[AnswerPart] = field(default_factory=list)
+    nearby: list[AnswerPart] = field(default_factory=list)
     lead: str = ""
     total: int | None = None
     unread: str = ""
@@ -32,7 +32,7 @@ class Finding:
     settled: bool = True
 
 
-def quote(passage: Passage, at: int, *, role: Role = Role.ANSWER, words: str = "", detail: str = "") -> Part:
+def quote(passage: Passage, at: int, *, role: Role = Role.ANSWER, words: str = "", detail: str = "") -> AnswerPart:
     """The note around one sentence, which is marked. `words` are those of the sentence that answer."""
     text, spans = passage.version.content, passage.spans or [(0, len(passage.version.content))]
     start, end = spans[at]
@@ -44,7 +44,7 @@ def quote(passage: Passage, at: int, *, role: Role = Role.ANSWER, words: str = "
     opening, closing = "… " if first else "", " …" if last < len(text.rstrip()) else ""
     shift = len(opening) - first
     place = text.find(words, start, end) if words else -1
-    return Part(
+    return AnswerPart(
         text="",
         quotation=opening + text[first:last] + closing,
         mark=(start + shift, end + shift),
@@ -56,7 +56,7 @@ def quote(passage: Passage, at: int, *, role: Role = Role.ANSWER, words: str = "
     )
 
 
-def quote_entry(passage: Passage, entry: Entry) -> Part:
+def quote_entry(passage: Passage, entry: Entry) -> AnswerPart:
     """With what its sentence may leave out: the subject of "we rejected it", an owner, a due day, a state."""
     at = next(iter(passage.sentences_of(entry)), 0)
     sentence = passage.sentences[at].casefold() if passage.sentences else ""

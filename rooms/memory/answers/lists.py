@@ -19,7 +19,7 @@ from rooms.memory.answers.candidates import Candidate, rerank
 from rooms.memory.answers.facts import MOST_EVIDENCE, as_good_as_the_best
 from rooms.memory.answers.findings import MOST_LISTED, Finding, quote, quote_entry
 from rooms.memory.answers.inquiries import Inquiry
-from rooms.memory.answers.models import Part, Role
+from rooms.memory.answers.models import AnswerPart, Role
 from rooms.memory.answers.outcomes import outcomes_stated
 from rooms.memory.answers.passages import Passage
 from rooms.memory.answers.questions import Question
@@ -172,7 +172,7 @@ def _owned(inquiry: Inquiry, rows: QuerySet[Entry]) -> tuple[QuerySet[Entry], st
 
 def _unlisted(
     inquiry: Inquiry, words: str, days: Days | None, *, listed: Collection[object], belongs: Callable[[str], object]
-) -> list[Part]:
+) -> list[AnswerPart]:
     """Sentences that look as if they belong, though no such entry was read there. They are shown, and not counted."""
     among = registers.said_in(inquiry.engagement, days) if days else None
     hits = [hit for hit in inquiry.search(words, limit=MOST_RESULTS, among=among).hits if hit.version.id not in listed]

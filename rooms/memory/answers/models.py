@@ -37,7 +37,7 @@ class Role(models.TextChoices):
     NEARBY = "nearby", NEARBY
 
 
-class Part(TypedDict):
+class AnswerPart(TypedDict):
     """A statement as it is stored. Those of the first release have only the first four."""
 
     text: str
@@ -178,7 +178,7 @@ class Answer(ProjectRow):
             blocks += ["\n- ".join([f"{group}:", *lines])] if group else lines
         return "\n\n".join(filter(None, [*blocks, " ".join(self.remarks)]))
 
-    def _statements(self, parts: list[Part]) -> list[Statement]:
+    def _statements(self, parts: list[AnswerPart]) -> list[Statement]:
         versions = {str(use.version_id): use.version for use in self.uses.all()}
         return [
             Statement(

@@ -11,7 +11,7 @@ from rooms.memory.answers.candidates import Candidate, Shortlist, rerank, shortl
 from rooms.memory.answers.facts import MOST_EVIDENCE, is_sure, nothing_in, notices
 from rooms.memory.answers.findings import MOST_LISTED, Finding, quote
 from rooms.memory.answers.inquiries import Inquiry
-from rooms.memory.answers.models import Part, Role
+from rooms.memory.answers.models import AnswerPart, Role
 from rooms.memory.answers.outcomes import DEFERRED
 from rooms.memory.readings.reader.notes import SUBJECT_LIMIT
 from rooms.memory.search.selectors import MOST_RESULTS
@@ -107,6 +107,6 @@ def _when(candidate: Candidate) -> tuple[str, float, int]:
     return candidate.passage.said_on, round(candidate.relevance), candidate.passage.version.display_number
 
 
-def _quote(listed: Shortlist, candidate: Candidate, role: Role) -> Part:
+def _quote(listed: Shortlist, candidate: Candidate, role: Role) -> AnswerPart:
     settling: Sequence[int] = [at for at in candidate.decisions if candidate.outcomes(at)] or candidate.decisions
     return quote(candidate.passage, candidate.best_sentence(listed.found.rarity, settling), role=role)

@@ -11,7 +11,7 @@ from loomworks.inference.comparison.statements import Cited, Fault, check_statem
 from loomworks.inference.gateway.calls import FailureKind, ModelFailure, as_data, ask_model
 from loomworks.language.words import content_terms, terms
 from rooms.memory.answers.findings import Finding
-from rooms.memory.answers.models import Part, Role
+from rooms.memory.answers.models import AnswerPart, Role
 from rooms.memory.answers.passages import Passage
 from rooms.memory.answers.questions import Question
 from rooms.memory.excerpts import excerpt_of
@@ -42,7 +42,7 @@ class DraftAnswer(BaseModel):
 
 @dataclass(frozen=True)
 class Written:
-    parts: list[Part]
+    parts: list[AnswerPart]
     dropped: list[Fault]
     model: str
 
@@ -95,7 +95,7 @@ def _write(person: Person, question: Question, passages: Sequence[Passage]) -> W
     notes = {number: excerpt_of(version) for number, version in by_number.items()}
     drafts = reply.value.statements[:MOST_STATEMENTS]
     cited = [Cited(" ".join(each.text.split()), each.quotation, [*map(notes.get, each.notes)]) for each in drafts]
-    parts: list[Part] = []
+    parts: list[AnswerPart] = []
     dropped = []
     for draft, fault in zip(drafts, check_statements(cited, person=person), strict=True):
         text = " ".join(draft.text.split())
@@ -106,7 +106,7 @@ def _write(person: Person, question: Question, passages: Sequence[Passage]) -> W
     return Written(parts, dropped, reply.model)
 
 
-def _part(text: str, quotation: str, cited: Sequence[AssertionVersion]) -> Part:
+def _part(text: str, quotation: str, cited: Sequence[AssertionVersion]) -> AnswerPart:
     """The quotation is cut from the note, not copied from the model. A cited note that adds nothing is left out."""
     quoted, (start, end) = next((each, span) for each in cited if (span := find_quotation(quotation, each.content)))
     used, covered = [quoted], set(terms(quoted.content))
@@ -115,6 +115,6 @@ def _part(text: str, quotation: str, cited: Sequence[AssertionVersion]) -> Part:
             used.append(other)
             covered |= adds
     versions = [str(each.id) for each in used]
-    return Part(
+    return AnswerPart(
         text=text, quotation=quoted.content[start:end], mark=None, versions=versions, said_on=quoted.said_on or ""
     )

@@ -11,7 +11,7 @@ from loomworks.web.api.operations import Call, operation
 from rooms.manifestation.api import version_field
 from rooms.manifestation.models import FAILED
 from rooms.shaping import actions
-from rooms.shaping.composing.diffs import Change
+from rooms.shaping.composing.diffs import BlockChange
 from rooms.shaping.decisions.editing import Seen, retitle_shape
 from rooms.shaping.decisions.retiring import retire_shape
 from rooms.shaping.models import STATUS_LABELS, Shape
@@ -157,7 +157,7 @@ def retire_a_shape(call: Call, shape_id: UUID) -> Shape:
 
 
 @operation("GET", right=Right.READ, query=ShapeComparisonSerializer, gives=ShapeChangeSerializer, paged=True)
-def compare_shapes(call: Call, shape_id: UUID) -> list[Change]:
+def compare_shapes(call: Call, shape_id: UUID) -> list[BlockChange]:
     """List what differs from an earlier draft."""
     shape = get_shape(engagement=call.engagement, shape_id=shape_id)
     earlier_id = call.query.get("against") or shape.follows_id

@@ -9,7 +9,7 @@ from rooms.shaping.composing.parts import Piece
 
 
 @dataclass(frozen=True)
-class Change:
+class BlockChange:
     change: Literal["added", "removed", "changed"]
     section: str
     kind: str
@@ -21,11 +21,11 @@ class Change:
         return word_diff(self.old, self.new)
 
 
-def changes_between(old: list[Piece], new: list[Piece]) -> list[Change]:
+def changes_between(old: list[Piece], new: list[Piece]) -> list[BlockChange]:
     old, new = ([piece for piece in pieces if not piece.removed] for pieces in (old, new))
     old_sections, new_sections = _sections(old), _sections(new)
     matcher = SequenceMatcher(None, [(p.kind, p.text) for p in old], [(p.kind, p.text) for p in new])
-    changes: list[Change] = []
+    changes: list[BlockChange] = []
     for tag, i, j, k, m in matcher.get_opcodes():
         if tag == "equal":
             continue
@@ -36,12 +36,12 @@ def changes_between(old: list[Piece], new: list[Piece]) -> list[Change]:
         for at in range(k, m):
             was = next((twin[mark] for mark in _marks(new[at]) if mark in twin and twin[mark] not in paired), None)
             if was is None:
-                arrived.append(Change("added", new_sections[at], new[at].kind, new=new[at].text))
+                arrived.append(BlockChange("added", new_sections[at], new[at].kind, new=new[at].text))
             else:
                 paired.add(was)
-                arrived.append(Change("changed", new_sections[at], new[at].kind, old[was].text, new[at].text))
+                arrived.append(BlockChange("changed", new_sections[at], new[at].kind, old[was].text, new[at].text))
         gone = [at for at in range(i, j) if at not in paired]
-        changes += [Change("removed", old_sections[at], old[at].kind, old=old[at].text) for at in gone] + arrived
+        changes += [BlockChange("removed", old_sections[at], old[at].kind, old=old[at].text) for at in gone] + arrived
     return changes
 
 

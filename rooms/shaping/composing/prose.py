@@ -54,7 +54,7 @@ Check = Callable[[list[tuple[Statement, list[Note]]]], list[bool]]
 
 
 @dataclass
-class Outcome:
+class ProseResult:
     kept: int = 0
     dropped: int = 0
     unwritten: int = 0
@@ -72,9 +72,9 @@ class Outcome:
         return " ".join(filter(None, parts))
 
 
-def write_prose(sections: list[Section], write: Write, check: Check) -> Outcome:
+def write_prose(sections: list[Section], write: Write, check: Check) -> ProseResult:
     """Replaces the lines of `sections` in place. Wherever the model fails, the keyless lines stand."""
-    outcome = Outcome()
+    outcome = ProseResult()
     failures = 0
     for calls, batch in enumerate(_batches(sections)):
         written: dict[int, WrittenSection] = {}

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from loomworks.errors import Conflict
 from rooms.manifestation.selectors.material import digest
-from rooms.shaping.composing.diffs import Change, changes_between
+from rooms.shaping.composing.diffs import BlockChange, changes_between
 from rooms.shaping.composing.parts import Piece
 from rooms.shaping.models import Block, Shape
 from rooms.shaping.selectors import blocks_of
@@ -71,10 +71,10 @@ def pieces_of(shape: Shape) -> list[Piece]:
     ]
 
 
-def changes_since(earlier: Shape, shape: Shape) -> list[Change]:
+def changes_since(earlier: Shape, shape: Shape) -> list[BlockChange]:
     if not (earlier.is_drafted and shape.is_drafted):
         raise Conflict("Only drafts that have been written can be compared.", code="wrong_state")
-    retitled = [Change("changed", "", "title", earlier.title, shape.title)] if earlier.title != shape.title else []
+    retitled = [BlockChange("changed", "", "title", earlier.title, shape.title)] if earlier.title != shape.title else []
     return retitled + changes_between(pieces_of(earlier), pieces_of(shape))
 
 
