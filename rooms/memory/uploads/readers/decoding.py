@@ -31,8 +31,9 @@ def text_of(source: Source) -> str:
 
 
 def decoded(data: bytes, source: Source) -> str:
+    excluded = None if source.name.lower().endswith((".html", ".htm")) else LOOKALIKES  # A web page names its own.
     found = chardet.detect(
-        data, max_bytes=len(data) or 1, encoding_era=IN_USE, exclude_encodings=LOOKALIKES, prefer_superset=True
+        data, max_bytes=len(data) or 1, encoding_era=IN_USE, exclude_encodings=excluded, prefer_superset=True
     )
     if not (encoding := found["encoding"]):
         kind = found["mime_type"] or ""
