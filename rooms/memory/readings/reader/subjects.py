@@ -32,7 +32,8 @@ def identifiers_in(text: str) -> list[Identifier]:
 
 def name_of(identifier: Identifier, text: str) -> str:
     written = text[identifier.start : identifier.end]
-    return written if identifier.kind != "code" or re.fullmatch(r"[A-Za-z-]+-[\d.-]+", written) else identifier.key
+    is_one_word = re.fullmatch(r"[A-Za-z-]+-[\d.-]+|[A-Z]+\d\d?", written)  # INV-0042, S3
+    return written if identifier.kind != "code" or is_one_word else identifier.key
 
 
 @lru_cache(maxsize=4_000)
