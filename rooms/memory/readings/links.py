@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 from uuid import UUID, uuid5
 
 from django.db.models import Q, QuerySet
@@ -82,8 +82,8 @@ def _around(found: QuerySet[Row], rows: Sequence[Entry] | Sequence[Reading]) -> 
     if not (days := [row.said_on for row in rows if row.said_on]):
         return []
     first = max(min(days), date.min + LONGEST_SILENCE) - LONGEST_SILENCE
-    earlier: QuerySet[Row] = found.filter(said_on__range=(first, max(days))).order_by("-said_on")
-    later: QuerySet[Row] = found.filter(said_on__gt=max(days), said_on__lte=max(days) + LONGEST_SILENCE)
+    earlier: QuerySet[Any] = found.filter(said_on__range=(first, max(days))).order_by("-said_on")
+    later: QuerySet[Any] = found.filter(said_on__gt=max(days), said_on__lte=max(days) + LONGEST_SILENCE)
     return [*reversed(earlier[:MOST_COMPARED]), *later.order_by("said_on")[: MOST_COMPARED // 4]]
 
 

@@ -47,7 +47,7 @@ def _with_edits(shape: Shape, follows: Shape, pieces: list[Piece], usable: list[
     waiting += [] if follows.confirmed_at else follows.set_aside
     shape.set_aside = []
     for each in waiting:
-        key, is_twin = carried.places.get(each["key"], ("", False))
+        key, is_twin = carried.places.get(str(each["key"]), ("", False))
         shape.set_aside.append({"block": each["block"], "key": key, "replaces": is_twin and each["replaces"]})
     notices = [f"Carried {counted(carried.kept, 'edit')} over from {follows.address}."] if carried.kept else []
     return Edited(_without_empty_annex(carried.pieces), carried.composed, notices)
