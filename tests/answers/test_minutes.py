@@ -78,6 +78,25 @@ def test_lists_are_whole_and_counted(minutes, ask, monkeypatch):
     assert "The latest 2 are shown" in cut.lead
 
 
+def test_a_list_is_found_without_its_registers_name(minutes, ask):
+    for question in ("What's still open?", "Is anything outstanding?", "Who owes what?", "What is left to do?"):
+        assert ask(question).lead == "The record has 3 actions (open)."
+    assert ask("Which proposals did we reject?").total == 3
+    assert not ask("Which grants did we reject?").answered
+
+
+def test_decisions_under_one_lead_in_are_each_told_by_their_own_words(keep, ask):
+    lead_in, items = "The hall was discussed. It was agreed that: ", ["fees stay at £30", "dogs are kept out"]
+    keep(*(NewNote(lead_in + each, layout={"form": "item", "lead_in": len(lead_in)}) for each in items), source="a.md")
+    assert said(ask("What have we agreed?")) == [f"It was agreed that: {each}" for each in items]
+
+
+def test_what_is_only_intended_is_not_listed_as_done(keep, ask):
+    done = "Volunteers cleared the river path."
+    keep("These paths are to be cleared: Mill Lane and the church path.", done, source="Minutes of 6 March 2023")
+    assert said(ask("Which paths have we cleared?")) == [done]
+
+
 @pytest.mark.parametrize("question", ["What happened at the last meeting?", "What did I miss in November?"])
 def test_a_period_puts_decisions_and_actions_first(minutes, ask, question):
     answer = ask(question)
@@ -113,6 +132,10 @@ def test_a_status_is_asked_for_in_another_language(minutes, ask):
         ("Why did we reject the offer?", Form.FACT),
         ("What happened to the old boiler?", Form.STATUS),
         ("Has the lease been signed yet?", Form.STATUS),
+        ("What did we agree about the waiting list?", Form.STATUS),
+        ("What did we decide about the flower show?", Form.STATUS),
+        ("Can you list what we rejected?", Form.REGISTER),
+        ("What is open on Sundays?", Form.FACT),
         ("Is there parking?", Form.TOPIC),
         ("What did we agree last month?", Form.REGISTER),
         ("What are my tasks?", Form.REGISTER),

@@ -1,10 +1,12 @@
 """The one sentence that answers an English question, or the finding that none does."""
 
+import re
 from collections.abc import Sequence
 
 from loomworks.inference import local
 from loomworks.inference.local import EMBEDDER, READER, RERANKER, model_status
 from loomworks.language.dates import named_dates
+from loomworks.language.words import content_terms, terms
 from rooms.memory.answers.candidates import Candidate, Shortlist, rerank, shortlist
 from rooms.memory.answers.expectations import fit_of
 from rooms.memory.answers.findings import Finding, quote, when_recorded
@@ -30,12 +32,16 @@ IN_ANY_CASE = {"near": 1.5, "other_outcome": -1.0, "names_missing": -0.5}
 PARAGRAPH = 500
 # Added to the reranker's score, to choose among notes that are all on the subject.
 FOR_A_DECISION, FOR_THE_OUTCOME, FOR_BEING_NEAR, FOR_BEING_LATEST, FOR_BEING_LATER = 1.5, 2.5, 4.0, 3.0, 0.5
+_ASKS_WHAT_WAS_DONE = re.compile(r"\b(?:did we|have we|ha(?:s|ve) been|were)\b(?!.*\b(?:to|be)\b)", re.I)
+_INTENDED = re.compile(r"\b(?:to|should|will|would|could|may|might|must) be (?:\w+ly )?(\w+ed)\b", re.I)
 
 
 def find_fact(inquiry: Inquiry) -> Finding:
     question = inquiry.question
     listed = shortlist(inquiry, words=inquiry.wording)
     ranked = rerank(inquiry.wording, listed.candidates, widely=question.enumerates)
+    if question.enumerates and _ASKS_WHAT_WAS_DONE.search(question.text):
+        ranked = [each for each in ranked if not _only_intends(each, question.text)]
     gain = {each: preference(inquiry, each, ranked) for each in ranked}
     ranked.sort(key=lambda each: -each.relevance - gain[each])
     in_minutes = bool(ranked) and _is_dated(ranked[0])
@@ -161,6 +167,13 @@ def _read(inquiry: Inquiry, ranked: Sequence[Candidate]) -> list[Candidate]:
         (candidate.span,) = reader.answers(inquiry.wording, [candidate.reading])
         read.append(candidate)
     return [each for each in read if _sentence_read(each) in (None, *each.about)]
+
+
+def _only_intends(candidate: Candidate, question: str) -> bool:
+    """A path that "should be cleared" is not among those that we cleared."""
+    text = " ".join(candidate.passage.sentences)
+    intended = set(terms(" ".join(_INTENDED.findall(text)))) - set(terms(_INTENDED.sub(" ", text)))
+    return not intended.isdisjoint(content_terms(question))
 
 
 def _is_dated(candidate: Candidate) -> bool:

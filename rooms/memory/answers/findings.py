@@ -58,7 +58,9 @@ def quote(passage: Passage, at: int, *, role: Role = Role.ANSWER, words: str = "
 
 def quote_entry(passage: Passage, entry: Entry) -> AnswerPart:
     """With what its sentence may leave out: the subject of "we rejected it", an owner, a due day, a state."""
-    at = next(iter(passage.sentences_of(entry)), 0)
+    # The items of a list share its lead-in, so each is told by its own words.
+    lead_in, held = passage.version.layout.get("lead_in", 0), passage.sentences_of(entry) or [0]
+    at = next((at for at in held if passage.spans and passage.spans[at][1] > lead_in), held[0])
     sentence = passage.sentences[at].casefold() if passage.sentences else ""
     details = [
         entry.subject if entry.subject.casefold() not in f"{sentence} {passage.lead_in.casefold()}" else "",

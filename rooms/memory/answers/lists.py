@@ -36,6 +36,8 @@ MOST_UNLISTED = 8
 _UNDERTAKES = (
     r"(?: [A-Z]\w+)?(?:(?:,| and|, and) [A-Z]\w+){0,3}\)?,? (?:will|to|is going to|volunteered|offered|agreed to)\b"
 )
+# Whatever was accepted or rejected was one of these, though its minute seldom says so.
+ANY_BUSINESS = frozenset(terms("proposals ideas suggestions motions options matters"))
 EVER_SAVED = (State.COMMITTED, State.SUPERSEDED, State.RETRACTED)
 NOUNS = {Kind.DECISION: "decision", Kind.ACTION: "action", Kind.RISK: "risk", Kind.QUESTION: "open question"}
 
@@ -52,6 +54,8 @@ def find_in_register(inquiry: Inquiry) -> Finding:
         rows = rows.filter(state=state)
     rows, owner, subject = _owned(inquiry, rows)
     went = question.outcome if question.kind == Kind.DECISION else ""
+    if went and ANY_BUSINESS.issuperset(content_terms(subject)):
+        subject = ""
     # To approve a release is to agree to it. To accept an RFC is more than to agree something about it.
     if went == Outcome.ACCEPTED and len(subject.split()) > 1:
         rows = rows.filter(outcome__in=(Outcome.ACCEPTED, Outcome.AGREED, Outcome.SUPERSEDED))

@@ -68,7 +68,8 @@ _PERIOD = _any(
     "|what did .{1,30} (?:discuss|talk about|cover|do|get done|work on)"
 )
 _LAST_MEETING = _any("(?:last|latest|previous|most recent) (?:[a-z]+ )?(?:meeting|call|session|minutes)|last time")
-_MANY = _any("all|every|everything|list|how many|any|anything|show|enumerate")
+# "The waiting list" and "the flower show" are things, and ask for no list.
+_MANY = _any("all|every|everything|how many|any|anything|enumerate|(?:^|(?:you|please|just|and) )(?:list|show)|list of")
 _PLURAL = re.compile(
     r"^(?:which|what)(?: are| were)?(?: the| our)? (?:[\w-]+ ){0,2}?(?!\w+(?:ss|us)\b)\w{2,}[^\Wia]s\b", re.I
 )
@@ -89,6 +90,11 @@ _KINDS = {
     "question": _any("(?:open|unanswered|unresolved|outstanding) questions|questions (?:are|remain)"),
     "decision": _any("decisions|resolutions"),
 }
+# These ask for the open actions without naming them.
+_OWED = _any(
+    "^(?:what(?:['’]s| is| remains)|(?:is there|is|do we have) anything|anything) (?:still )?"
+    "(?:open|outstanding|pending|unfinished|left(?: to do)?|to do|to be done)$|^who (?:still )?(?:owes|is doing) what$"
+)
 _DECIDING = _any("decided?|decision|agreed?|resolved?|chose|choose|pick|picked|settled? on")
 _STATES = {
     "overdue": _any("overdue|late|past due"),
@@ -156,6 +162,8 @@ def read_question(asked: str, *, today: date) -> Question:
         return Question(text, text, today, english=False)
     text = _POLITE.sub("", text) if content_terms(_POLITE.sub("", text)) else text
     bare, outcome = text.rstrip("?.! "), outcome_asked(text)
+    if _OWED.match(bare):
+        return Question(text, "", today, Form.REGISTER, many=True, kind="action", state="open")
     question = Question(
         text=text,
         subject=subject_of(text, today=today),

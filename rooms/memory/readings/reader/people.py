@@ -50,6 +50,8 @@ _LABELLED = re.compile(
     r"(?= ?(?:[.,;:)\]|(–—-]|$| by | due | to ))"
 )
 _LEADING = re.compile(rf"(?:\[(?P<boxed>{NAMES})\]|\((?P<round>{NAMES})\)|(?P<who>{NAMES}){_ASIDE} ?(?::|[–—-] ))")
+# "Hall Manager order the keys". Without the article it may be a thing: "Board review of fees".
+_TOLD = re.compile(rf"(?P<who>(?:{_WORD} ){{0,3}}(?i:{_OFFICE}|{BODY})) (?P<verb>[a-z-]+) (?:an?|the)\b")
 _TRAILING = re.compile(rf"(?:[(\[]|\s[–—-] ?|\. )(?P<who>{NAMES})(?:[,;] [^()]{{1,30}})?[)\]]?\.?\s*$")
 _HANDLE = re.compile(r"(?<![\w.])@\w[\w-]{0,38}")
 _OPENERS = """action actions item todo done note update ongoing complete completed open closed agreed resolved decision
@@ -109,7 +111,9 @@ def undertakings(sentence: str) -> Iterator[Undertaking]:
             continue
         if match["verb"] == "be" and not sentence.startswith(" responsible", match.end()):
             continue
-        is_an_object = re.search(r"\b(?:of|in|for|on|to|with|from|by|at|about|a|an|this|new|the)$", before, re.I)
+        is_an_object = re.search(
+            r"\b(?:of(?: that)?|in|for|on|to|with|from|by|at|about|an?|this|new|the)$", before, re.I
+        )
         if who and not is_an_object and match["verb"] not in ("the", "a", "an", "not", "no", "never", "this", "our"):
             yield Undertaking(match.end("who") - len(who), who, how, match["verb"])
 
@@ -126,6 +130,8 @@ def owner_in(text: str, *, speaker: str = "", before: str = "") -> str:
     named = [_resolved(each.who, speaker, f"{before} {text[: each.at]}") for each in undertakings(text)]
     if named := list(dict.fromkeys(filter(None, named))):
         return " and ".join(named[:3])
+    if (match := _TOLD.match(text)) and match["verb"] in TASKS and text.split()[0].lower() not in TASKS:
+        return _name(match["who"])
     if match := _HANDLE.search(text):
         return match[0]
     return _name(match["who"]) if (match := _TRAILING.search(text[-90:])) else ""

@@ -29,7 +29,7 @@ _DECIDES = re.compile(
         |(?:the\ )?decision\ (?:is|was)(?:\ (?:made|taken))?\ (?:to|that|not)|(?:made|took)\ (?:the
         |a)\ decision\ (?:to|that|not))
     |(?P<agreed>agreed|agrees?(?=\ (?:to|that|with)\b))
-    |(?P<withheld>(?:was|were)\ not\ (?:accepted|approved|adopted|carried|supported|granted))
+    |(?P<withheld>(?:was|were)\ (?:\w+ly\ )?not\ (?:accepted|approved|adopted|carried|supported|granted))
     |(?P<ruled>(?:re-?)?(?:approved|accepted|rejected|adopted|declined|refused|denied|ratified|endorsed|vetoed|deferred
         |postponed|tabled|shelved|elected|appointed|co-opted|authori[sz]ed|granted)|approves|accepts|rejects
         |(?:gave|given)\ (?:\w+\ )?(?:approval|consent|permission)|discounted
@@ -126,7 +126,7 @@ def cues_in(sentence: str) -> list[Cue]:
 def outcome_of(words: str, at: int = 0) -> str:
     """From the verb that decides, and the few words after it: "decided to reject", "agreed not to adopt"."""
     near = words[at : at + 60]
-    if re.match(r"(?:was|were) not |discounted", near):
+    if re.match(r"(?:was|were) (?:\w+ly )?not |discounted", near):
         return Outcome.REJECTED
     if re.match(r"(?:\w+ ){0,3}?(?:fail|defeated|lost)", near, re.I) and _CARRIED.match(near):
         return Outcome.REJECTED
