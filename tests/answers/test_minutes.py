@@ -94,7 +94,7 @@ def test_decisions_under_one_lead_in_are_each_told_by_their_own_words(keep, ask)
 def test_what_is_only_intended_is_not_listed_as_done(keep, ask):
     done = "Volunteers cleared the river path."
     keep("These paths are to be cleared: Mill Lane and the church path.", done, source="Minutes of 6 March 2023")
-    assert said(ask("Which paths have we cleared?")) == [done]
+    assert said(ask("Which paths have we cleared?")) == said(ask("Which paths were cleared?")) == [done]
 
 
 @pytest.mark.parametrize("question", ["What happened at the last meeting?", "What did I miss in November?"])

@@ -1,10 +1,11 @@
 import pytest
 from django.urls import reverse
 
+from rooms.memory.actions import NewNote
 from rooms.memory.timeline.selectors import timeline_of
 from rooms.memory.timeline.subjects import passages_about, read_subject
 from tests.registers.making import minutes
-from tests.support import api_as, api_path, hold, signed_in, withdraw
+from tests.support import api_as, api_path, hold, run_jobs, save, signed_in, withdraw
 
 
 @pytest.mark.parametrize(
@@ -68,3 +69,13 @@ def test_a_timeline_is_in_day_order_with_its_own_outcomes_and_repeats_folded(pro
     assert [each["text"] for each in moments] == [moment.text for moment in timeline.moments]
     table = api_as(olga).get(api_path(project, "/timeline/csv?about=RFC 12")).getvalue().decode()
     assert '"2024-06-04","The board decided to reject the RFC.","decision","rejected"' in table
+
+
+def test_a_lead_in_is_one_mention_however_many_items_it_has(project, olga):
+    lead_in, items = "The roof was inspected. Other matters: ", ["lunch was late", "the van is sold"]
+    notes = [NewNote(lead_in + each, layout={"form": "item", "lead_in": len(lead_in)}) for each in items]
+    save(project, olga, *notes, source="2024-01-09.md")
+    run_jobs("read_notes")
+    assert [each.text for each in timeline_of(engagement=project, subject="roof").moments] == [
+        "The roof was inspected."
+    ]

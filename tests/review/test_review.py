@@ -159,3 +159,10 @@ def test_a_file_sent_again_moves_to_the_later_review_which_says_what_was_assumed
     assert second.get_absolute_url() in signed_in(olga).get(first.get_absolute_url()).text
     assert "newer version" in signed_in(olga).get(second.get_absolute_url(), {"show": "files"}).text
     assert commit(second, olga).json()["saved"] == 3
+
+
+def test_an_empty_register_does_not_send_people_to_review_boilerplate(project, olga, drop):
+    web, risks = signed_in(olga), reverse("registers:risk", args=[project.id])
+    assert "8 notes are held" in web.get(risks).text
+    respond(olga, inbox(olga)[0], "confirm")
+    assert "Review the held notes" not in web.get(risks).text

@@ -40,7 +40,7 @@ def find_fact(inquiry: Inquiry) -> Finding:
     question = inquiry.question
     listed = shortlist(inquiry, words=inquiry.wording)
     ranked = rerank(inquiry.wording, listed.candidates, widely=question.enumerates)
-    if question.enumerates and _ASKS_WHAT_WAS_DONE.search(question.text):
+    if (question.enumerates or question.many) and _ASKS_WHAT_WAS_DONE.search(question.text):
         ranked = [each for each in ranked if not _only_intends(each, question.text)]
     gain = {each: preference(inquiry, each, ranked) for each in ranked}
     ranked.sort(key=lambda each: -each.relevance - gain[each])

@@ -97,7 +97,8 @@ def timeline_of(*, engagement: Engagement, subject: str) -> Timeline:
         covered = {moment.version.id for moment in numbered}
         moments = numbered + [moment for moment in moments if moment.version.id not in covered]
         complete &= all_numbered
-    return Timeline(about.text, known_as, list(_marked_routine(sorted(moments, key=_order))), complete)
+    moments = list(_without_echoes(sorted(moments, key=_order)))
+    return Timeline(about.text, known_as, list(_marked_routine(moments)), complete)
 
 
 def _moments(engagement: Engagement, about: Subject) -> tuple[list[Moment], bool]:
@@ -170,6 +171,16 @@ def _concerns(entry: Entry, about: Subject, start: int, end: int) -> bool:
 def _order(moment: Moment) -> tuple[date, str, int, int, int]:
     note = moment.version.assertion
     return moment.day.first if moment.day else date.min, str(note.source), note.place, note.display_number, moment.start
+
+
+def _without_echoes(moments: Sequence[Moment]) -> Iterator[Moment]:
+    """Each item of a list repeats its lead-in, which was said once."""
+    seen = set()
+    for moment in moments:
+        said = (moment.version.assertion.source_id, moment.version.said_on, moment.text)
+        if said not in seen or moment.end > moment.version.layout.get("lead_in", 0):
+            yield moment
+        seen.add(said)
 
 
 def _marked_routine(moments: Sequence[Moment]) -> Iterator[Moment]:

@@ -21,6 +21,7 @@ from rooms.memory.registers.forms import FilterForm
 from rooms.memory.registers.selectors import Row
 from rooms.memory.registers.tables import register_file
 from rooms.memory.selectors import tally_of
+from rooms.memory.uploads.waiting import set_aside
 
 
 class Wording(NamedTuple):
@@ -61,7 +62,7 @@ def register(request: HttpRequest, access: Access, kind: str) -> HttpResponse:
         "owners": [] if kind == Kind.DECISION else selectors.recent_owners(project, kind, show),
         "suggestions": selectors.count_up_to(selectors.waiting_suggestions(project, kind)),
         "unread": unread(project),
-        "held": tally_of(project).held,
+        "held": 0 if rows else tally_of(project).held - set_aside([project]).count(),
     }
     return render(request, "registers/register.html", context)
 
