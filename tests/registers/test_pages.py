@@ -12,6 +12,7 @@ from delegation.agents.mcp.registers import list_register, read_timeline
 from loomworks.record.access import access_engagement
 from rooms.memory.decisions.marking import mark_note
 from rooms.memory.models import Assertion
+from rooms.memory.readings.decisions.entries import decline_suggestion
 from rooms.memory.readings.models import Entry, Suggestion
 from rooms.memory.readings.selectors import entries
 from rooms.memory.selectors import standing_versions
@@ -51,7 +52,9 @@ def test_decisions_are_by_day_searchable_and_show_what_came_later(web, project, 
     run_jobs("read_notes")
     page = web.get(url("decision", project))
     assert entry_texts(page) == [REJECT, HIRE, PAINT, ACCEPT]
-    assert page.text.count("Later, 7 May 2024") == 1
+    assert page.text.count("Reversed?") == 1
+    decline_suggestion(engagement=project, actor=acting(olga), suggestion_id=Suggestion.objects.get().id)
+    assert web.get(url("decision", project)).text.count("Later, 7 May 2024") == 1
     assert "<b>doors" not in page.text
     for query, found in {"q=hiring hal": [HIRE], "q=rfc 1": [], "q=rfc 12&since=2024-04-01": [REJECT]}.items():
         assert entry_texts(web.get(f"{url('decision', project)}?{query}")) == found
