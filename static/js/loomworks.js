@@ -98,7 +98,8 @@
   on("htmx:beforeSend", ({ detail }) => {
     const { xhr, elt } = detail;
     const succeeded = () => xhr.status >= 200 && xhr.status < 400;
-    xhr.addEventListener("load", () => succeeded() && document.querySelector(".toast.offline")?.remove());
+    const offline = document.querySelector(".toast.offline"); // A request sent before that notice does not disprove it.
+    xhr.addEventListener("load", () => succeeded() && offline?.remove());
     if (!isWrite(detail)) return;
     const form = elt.closest("form[data-reset]");
     const sent = form && typedIn(form);

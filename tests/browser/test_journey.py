@@ -98,7 +98,7 @@ def create_a_project(page):
 
 def upload_and_confirm_the_notes(page):
     file = {"name": "rules.rst", "mimeType": "text/x-rst", "buffer": RULES.encode()}
-    page.locator("[data-upload] input[type=file]").set_input_files(file)
+    page.locator("[data-upload] input[name=file]").set_input_files(file)
     held = page.locator("article.card.held")
     expect(held).to_have_count(len(FACTS), timeout=PATIENCE)
     click(page, "button", "Confirm all shown")

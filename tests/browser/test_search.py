@@ -16,6 +16,6 @@ def test_searching_as_you_type_filtering_and_asking(server, page, visitor):
     page.goto(f"{server.url}/projects/{project}/ask")
     page.get_by_label("Question").fill("Where is the venue?")
     page.get_by_role("button", name="Ask", exact=True).click()
-    expect(page.locator("#answers mark")).to_have_text("The venue is Hall B.")
+    expect(page.locator("#answers mark")).to_have_text("Hall B")
     page.locator("#answers .chip").click()
     expect(page.locator("h1")).to_contain_text("#2")

@@ -81,10 +81,10 @@ def retired_artifact(project, person):
 
 
 def composition(project, person):
-    """The review of a status report that has gaps."""
-    kind = RenderType.objects.get(engagement=project, shape_type__key="status_report")
+    """The review of a requirements specification that has a gap."""
+    kind = RenderType.objects.get(engagement=project, shape_type__key="requirements")
     change_render_type(engagement=project, actor=acting(person), render_type_id=kind.id, reviewed=True)
-    artifact(project, person, "status_report")
+    artifact(project, person, "requirements")
     run_jobs("review_render")
 
 

@@ -4,8 +4,10 @@ import sys
 import pytest
 
 from benchmarks.drills.faults import FAULTS, Drill, run_drill
+from benchmarks.drills.server import Server
 from benchmarks.drills.services import postgres_programs
 from benchmarks.drills.stack import STACKS
+from tests.databases import migrated
 from tests.support import need
 
 pytestmark = pytest.mark.slow
@@ -21,6 +23,8 @@ def test_a_short_drill_loses_nothing(stack, tmp_path):
     need(sys.platform == "linux", "Linux, to find the server's processes")
     if stack == "postgres":
         need(postgres_programs() and shutil.which("redis-server"), "PostgreSQL's server programs and redis-server")
+    else:
+        migrated(Server(tmp_path / "machine-0"))
     kinds = [fault for fault in FAULTS if fault in SHARES[stack]]
     problems, summary = run_drill(stack_name=stack, folder=tmp_path, faults=len(kinds), seed=1, kinds=kinds)
     assert not problems, summary

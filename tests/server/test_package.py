@@ -8,6 +8,7 @@ import pytest
 
 from benchmarks.drills.server import ROOT, Server, api_path
 from benchmarks.drills.traffic import confirm, draft, produced
+from tests.databases import migrated
 
 pytestmark = pytest.mark.slow
 
@@ -15,7 +16,7 @@ DOCUMENT = b"# Site\n\nThe marquee seats 200 people.\n\n## Power\n\nThe generato
 
 
 def test_the_installed_wheel_runs_the_whole_main_job(tmp_path):
-    """Then it is backed up while it runs, stopped with SIGTERM, and restored."""
+    """Then it is backed up while it runs, stopped with SIGTERM, and restored, which runs the wheel's migrations."""
     subprocess.run(
         [sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, ROOT], check=True, capture_output=True
     )
@@ -25,7 +26,7 @@ def test_the_installed_wheel_runs_the_whole_main_job(tmp_path):
     install = ["-m", "pip", "install", "--quiet", "--no-index", *tmp_path.glob("*.whl")]
     subprocess.run([home / "bin/python", *install], check=True)
 
-    with Server(tmp_path / "elsewhere", [str(home / "bin/loomworks")]) as server:
+    with migrated(Server(tmp_path / "elsewhere", [str(home / "bin/loomworks")])) as server:
         assert Path(server.manage("shell", "--no-imports", "-c", "import rooms; print(rooms.__file__)")).is_relative_to(
             home
         )
