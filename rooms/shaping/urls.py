@@ -55,7 +55,7 @@ urlpatterns = [
     path(f"{DRAFT_API}/blocks", route(blocks.list_blocks, blocks.add_block)),
     path(f"{DRAFT_API}/left-out", route(offers.list_left_out)),
     path(f"{DRAFT_API}/left-out/<int:number>/add", route(offers.include_note)),
-    path(f"{DRAFT_API}/set-aside", route(offers.list_set_aside)),
+    path(f"{DRAFT_API}/set-aside", route(offers.list_set_aside_edits)),
     path(f"{DRAFT_API}/set-aside/<uuid:edit_id>/keep", route(offers.keep_edit)),
     path(f"{DRAFT_API}/set-aside/<uuid:edit_id>/drop", route(offers.drop_edit)),
     path(BLOCK_API, route(blocks.edit_block)),

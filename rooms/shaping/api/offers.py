@@ -19,7 +19,7 @@ class LeftOutSerializer(serializers.Serializer):
     reason = serializers.CharField(help_text=f"One of: {', '.join(Omission.values)}.")
 
 
-class SetAsideSerializer(serializers.Serializer):
+class SetAsideEditSerializer(serializers.Serializer):
     id = serializers.UUIDField(source="edit.id")
     text = serializers.CharField(source="edit.text")
     author = serializers.CharField(source="edit.author.name", allow_null=True)
@@ -40,8 +40,8 @@ def include_note(call: Call, shape_id: UUID, number: int) -> dict[str, object]:
     return edited(call, offers.include_note(seen_in(call, shape_id), number=number))
 
 
-@operation("GET", right=Right.READ, gives=SetAsideSerializer, paged=True)
-def list_set_aside(call: Call, shape_id: UUID) -> list[SetAside]:
+@operation("GET", right=Right.READ, gives=SetAsideEditSerializer, paged=True)
+def list_set_aside_edits(call: Call, shape_id: UUID) -> list[SetAside]:
     """List the edits to earlier drafts that could not be carried into this one."""
     return set_aside_in(get_shape(engagement=call.engagement, shape_id=shape_id))
 
