@@ -17,13 +17,14 @@ from benchmarks.corpus import sample_notes, synthetic_notes
 from benchmarks.drills.server import Client, Server, api_path, wait_for
 from benchmarks.drills.traffic import draft
 from benchmarks.measure import print_table
+from loomworks.idle import WEB_PATIENCE_SECONDS
 
 AIM_MB = 1_500
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--notes", type=int, default=5_000)
-    parser.add_argument("--idle", type=int, default=45, help="seconds to wait after the work")
+    parser.add_argument("--idle", type=int, default=WEB_PATIENCE_SECONDS + 25, help="seconds to wait after the work")
 
 
 def run(args: Namespace) -> None:

@@ -200,6 +200,7 @@ if REDIS_URL:
         }
     }
 else:
+    CELERY_BROKER_URL = "localhost"  # Unused, but kombu warns at every connection without one.
     CELERY_BROKER_TRANSPORT = "loomworks.jobs.folder_queue:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(DATA_DIR / "queue"), "polling_interval": 0.1}
 CELERY_TASK_IGNORE_RESULT = True
