@@ -6,7 +6,7 @@ from celery.signals import worker_process_init
 from loomworks import idle
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "loomworks.settings")
-app = Celery("loomworks", include=["loomworks.jobs.tasks"])
+app = Celery("loomworks", include=["loomworks.jobs.tasks", "loomworks.mail.tasks"])
 app.config_from_object("django.conf:settings", namespace="CELERY")
 
 

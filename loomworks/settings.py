@@ -52,6 +52,7 @@ INSTALLED_APPS = [
     "loomworks.record",
     "loomworks.teams.notifications",
     "loomworks.jobs",
+    "loomworks.mail",
     "loomworks.inference.gateway",
     "loomworks.teams.briefs",
     "loomworks.teams.preferences",
@@ -176,8 +177,10 @@ EMAIL_HOST = env.text("LOOMWORKS_SMTP_HOST")
 EMAIL_PORT = env.number("LOOMWORKS_SMTP_PORT", 587)
 EMAIL_HOST_USER = env.text("LOOMWORKS_SMTP_USER")
 EMAIL_HOST_PASSWORD = env.text("LOOMWORKS_SMTP_PASSWORD")
-EMAIL_USE_TLS = env.switch("LOOMWORKS_SMTP_TLS", default=True)
-EMAIL_TIMEOUT = 10
+_smtp_tls = env.switch("LOOMWORKS_SMTP_TLS", default=True)
+EMAIL_USE_SSL = _smtp_tls and EMAIL_PORT == 465  # That port speaks TLS from the start; the others change to it.
+EMAIL_USE_TLS = _smtp_tls and not EMAIL_USE_SSL
+EMAIL_TIMEOUT = 30
 DEFAULT_FROM_EMAIL = env.text("LOOMWORKS_EMAIL_FROM", "loomworks@localhost")
 
 USE_I18N = False

@@ -24,9 +24,15 @@ JOBS_AFTER_SAVING = ["read_notes", "embed_notes", "check_conflicts", "check_drif
 # f(job, reason), in the transaction that marks a person's job as failed.
 JOB_FAILED = "loomworks.teams.notifications.actions.notify_of_failure"
 
+# A letter's kind -> f(letter), which gives its message at the time of sending, or None if there is nothing to say.
+MAIL_COMPOSERS = {
+    "password_reset": "loomworks.teams.resets.compose_reset",
+}
+
 # f(), every few seconds, on each machine that runs workers.
 SWEEPS = [
     "loomworks.jobs.sweep.resend_stalled_jobs",
+    "loomworks.mail.jobs.announce_due_letters",
     "rooms.memory.readings.jobs.queue_unread",
     "rooms.memory.search.jobs.queue_missing_vectors",
     "rooms.memory.conflicts.jobs.queue_partial_checks",

@@ -11,6 +11,8 @@ from dataclasses import dataclass
 
 from django.conf import settings
 
+from loomworks.mail.actions import QUEUE as MAIL_QUEUE
+
 logger = logging.getLogger(__name__)
 STOP_SECONDS = 8
 RESTART_PAUSE_SECONDS = 1
@@ -62,6 +64,8 @@ def web_server(host: str, port: int) -> Child:
 
 def workers() -> list[Child]:
     queues = sorted({queue for queue, _ in settings.JOB_HANDLERS.values()})
+    if settings.EMAIL_HOST:  # Mail has its own, so that it neither waits for an import nor holds up a document.
+        queues.append(MAIL_QUEUE)
     flags = ["--without-gossip", "--without-mingle", "--without-heartbeat", "--prefetch-multiplier=1"]
     flags.append(f"--concurrency={settings.WORKER_PROCESSES}")
     return [

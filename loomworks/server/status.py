@@ -23,6 +23,7 @@ from loomworks.inference.gateway.failures import MESSAGES, SERVICE_FAULTS, Failu
 from loomworks.inference.gateway.selectors import latest_calls
 from loomworks.inference.local import ROLES, Role, model_name, model_status
 from loomworks.jobs.models import Job, WorkerHeartbeat
+from loomworks.mail import selectors as outgoing_mail
 from loomworks.record.triggers import missing_triggers
 
 WORKER_SILENCE = timedelta(seconds=30)
@@ -119,6 +120,7 @@ PROBES: dict[str, Callable[[], Finding]] = {
     "Queue": _queue,
     "Disk": _disk,
     "File store": _file_store,
+    "Mail out": outgoing_mail.status,
     **{role.title.capitalize(): partial(_local_model, role) for role in ROLES},
     "Claude": _claude,
 }

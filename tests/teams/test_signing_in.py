@@ -1,12 +1,17 @@
 import re
+from datetime import timedelta
 from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import connection
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from loomworks.accounts.models import Person
+from loomworks.mail.models import Letter
+from loomworks.teams import resets
 from loomworks.teams.first_visit import first_visit_path
 from tests.support import PASSWORD, at_once, signed_in
 
@@ -87,12 +92,21 @@ def test_the_command_gives_a_link_that_works_once_and_lifts_a_lock(olga, setting
         call_command("resetpassword", "nobody")
 
 
-def test_reset_by_email_needs_smtp_and_does_not_reveal_addresses(client, olga, settings, mailoutbox):
-    Person.objects.update(email="olga@example.org")
+def test_with_no_mail_server_the_reset_page_says_so(client, olga):
     assert "resetpassword" in client.post("/reset", {"email": "olga@example.org"}).text
-    assert not mailoutbox
-    settings.EMAIL_HOST = "127.0.0.1"
-    for address in ("nobody@example.org", "Olga@example.org", "olga@example.org"):
-        assert "If an account has that address" in client.post("/reset", {"email": address}).text
-    [message] = mailoutbox
-    assert choose_password(re.search(r"http://testserver(\S+)", message.body)[1]).url == "/"
+    assert not Letter.objects.exists()
+
+
+def test_reset_by_email_does_not_reveal_addresses_and_stores_no_link(client, olga, smtp, monkeypatch):
+    monkeypatch.setattr(resets, "BETWEEN_EMAILS", timedelta(days=10_000))
+    Person.objects.update(email="olga@example.org")
+    with CaptureQueriesContext(connection) as queries:
+        for address in ("nobody@example.org", "Olga@example.org", "olga@example.org"):
+            assert "If an account has that address" in client.post("/reset", {"email": address}).text
+    assert not [query for query in queries if "email" in query["sql"] and "accounts_person" in query["sql"]]
+    stored = str(list(Letter.objects.values()))
+    [message] = smtp.deliver()
+    path = re.search(r"http://testserver(\S+)", message.get_content())[1]
+    assert message.recipients == ["olga@example.org"] and path.rpartition("/")[2] not in stored
+    assert "example.org" not in str(list(Letter.objects.values()))
+    assert choose_password(path).url == "/"

@@ -1,4 +1,3 @@
-from functools import partial
 from typing import Any
 
 from axes.utils import reset as forget_failures
@@ -10,7 +9,8 @@ from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
 from loomworks.accounts.models import Person
-from loomworks.teams.resets import email_reset_links
+from loomworks.mail.selectors import sends_mail
+from loomworks.teams.resets import ask_for_reset
 from loomworks.web.doors.teams.forms import ChoosePasswordForm, ResetRequestForm, SignInForm
 from loomworks.web.errors import error_response
 from loomworks.web.pages import absolute_url
@@ -43,10 +43,10 @@ class ChoosePassword(auth_views.PasswordResetConfirmView):
 @login_not_required
 @require_http_methods(["GET", "HEAD", "POST"])
 def password_reset(request: HttpRequest) -> HttpResponse:
-    form, sends_email = ResetRequestForm(request.POST or None), bool(settings.EMAIL_HOST)
+    form, sends_email = ResetRequestForm(request.POST or None), sends_mail()
     sent = sends_email and form.is_valid()
     if sent:
-        email_reset_links(email=form.cleaned_data["email"], make_absolute=partial(absolute_url, request))
+        ask_for_reset(email=form.cleaned_data["email"], site=absolute_url(request, "/").rstrip("/"))
     return render(request, "teams/password_reset.html", {"form": form, "sends_email": sends_email, "sent": sent})
 
 
