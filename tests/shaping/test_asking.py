@@ -28,6 +28,12 @@ TODAY = date(2025, 5, 20)
         ("March to now", "2025-03-01 None"),
         ("October - December 2023", "2023-10-01 2023-12-31"),
         ("2023-10-02 to 2023-11-05", "2023-10-02 2023-11-05"),
+        ("Oct – Dec 2023", "2023-10-01 2023-12-31"),
+        ("nov-feb 2024", "2023-11-01 2024-02-29"),
+        ("1 to 15 March 2023", "2023-03-01 2023-03-15"),
+        ("1-15 March 2023", "2023-03-01 2023-03-15"),
+        ("March 1–15, 2023", "2023-03-01 2023-03-15"),
+        ("March 1 to 15 April 2023", "2023-03-01 2023-04-15"),
         ("up to 3 May 2024", "None 2024-05-03"),
     ],
 )
@@ -35,7 +41,7 @@ def test_a_period_is_read_from_everyday_words(words, days):
     assert " ".join(map(str, read_period(words, today=TODAY))) == days
 
 
-@pytest.mark.parametrize("words", ["soon", "1 to 15 March 2023", "January to banana", "03/04/2024", "not in March"])
+@pytest.mark.parametrize("words", ["soon", "1 to 15", "January to banana", "03/04/2024", "not in March"])
 def test_a_period_that_is_only_partly_understood_is_refused(words):
     with pytest.raises(Invalid, match="not understood"):
         read_period(words, today=TODAY)
