@@ -24,6 +24,7 @@ from rooms.shaping.selectors.internal import internal_citations
 LIVE = Q(state=Render.State.PRODUCED, erased=False)
 NOT_RETIRED = ~Q(state=Render.State.RETIRED) & Q(erased=False)
 ALERTING = LIVE & Q(is_newest=True, changed_notes__gt=0) & ~Q(seen_version=F("changed_notes") + 1)
+MARKS = [kind.name for kind in (MARKED, MARK_INHERITED, SOURCE_MARKED)]
 UNDER_REVIEW = (Composition.State.REVIEWING, Composition.State.WAITING)
 
 
@@ -53,8 +54,7 @@ def _marked_since() -> Combinable:
     marks = Event.objects.filter(
         engagement=OuterRef(OuterRef("engagement")), position__gt=OuterRef(OuterRef("marks_position"))
     )
-    of_notes = marks.filter(kind__in=[MARKED.name, MARK_INHERITED.name]).values("subject_id")
-    of_sources = marks.filter(kind=SOURCE_MARKED.name).values("subject_id")
+    marked = marks.filter(kind__in=MARKS).values("subject_id")  # Notes and sources.
     cited = Citation.objects.filter(shape=OuterRef(OuterRef("shape")), assertion=OuterRef("id"), block__removed=False)
     # An outside reader's document may show the heading over a note that it does not cite.
     headed = Placement.objects.filter(
@@ -66,9 +66,9 @@ def _marked_since() -> Combinable:
         manifestation__shapes__blocks__text__icontains=F("group__label"),
     )
     shown = Q(Exists(cited)) | (~Q(heading=[]) & Q(Exists(headed)))
-    unheeded = Q(id__in=of_notes) | Q(Exact(OuterRef("marks_position"), 0))
+    unheeded = Q(id__in=marked) | Q(Exact(OuterRef("marks_position"), 0))
     by_own_mark = Assertion.objects.filter(unheeded, engagement=OuterRef("engagement"), internal=True)
-    by_source = Assertion.objects.filter(source__in=of_sources, source__internal=True, internal=False)
+    by_source = Assertion.objects.filter(source__in=marked, source__internal=True, internal=False)
     return _count(by_own_mark.filter(shown)) + _count(by_source.filter(shown))
 
 

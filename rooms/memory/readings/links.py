@@ -91,7 +91,8 @@ def _families(engagement: Engagement, new: list[Entry]) -> dict[UUID, list[Entry
     """The families that gain a member, each with the entries that were seen to be alike."""
     others = _entries(engagement).exclude(kind=Kind.DECISION).filter(version__status__state__in=LIVE)
     known = {entry.id: entry for entry in [*_around(others, new), *new]}
-    index, parent = _ByTerm(known.values(), _task), dict[UUID, UUID]()
+    tasks = {id: _task(entry) for id, entry in known.items()}
+    index, parent = _ByTerm(known.values(), lambda entry: tasks[entry.id]), dict[UUID, UUID]()
 
     def root(entry: Entry) -> UUID:
         family = entry.family or entry.id
@@ -101,8 +102,8 @@ def _families(engagement: Engagement, new: list[Entry]) -> dict[UUID, list[Entry
 
     joined: dict[UUID, Entry] = {}
     for entry in new:
-        for other in index.near(_task(entry)):
-            if root(other) != root(entry) and _is_carried(entry, other):
+        for other in index.near(tasks[entry.id]):
+            if root(other) != root(entry) and _is_carried(entry, other, tasks):
                 parent[root(entry)] = root(other)
                 joined |= {entry.id: entry, other.id: other}
     families: dict[UUID, list[Entry]] = defaultdict(list)
@@ -115,15 +116,15 @@ def _task(entry: Entry) -> str:
     return entry.text.replace(entry.own.get("owner") or "\0", " ")
 
 
-def _is_carried(entry: Entry, other: Entry) -> bool:
+def _is_carried(entry: Entry, other: Entry, tasks: dict[UUID, str]) -> bool:
     if entry.kind != other.kind or entry.display_number == other.display_number:
         return False
     ours, theirs = gist(entry.own.get("owner", "")), gist(other.own.get("owner", ""))
     # "Clerk to chase" is about whatever stands above it, and two people may each be asked to "send comments".
-    is_brief = len(gist(_task(entry))) < 4
+    is_brief = len(gist(tasks[entry.id])) < 4
     if (ours and theirs and not ours & theirs) or (is_brief and _differ_in_subject(entry, other)):
         return False
-    return are_the_same(_task(entry), _task(other))
+    return are_the_same(tasks[entry.id], tasks[other.id])
 
 
 def _differ_in_subject(entry: Entry, other: Entry) -> bool:

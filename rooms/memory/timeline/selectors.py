@@ -2,10 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Any
 
 import numpy as np
 
@@ -23,13 +22,12 @@ from rooms.memory.readings.selectors import entries_by_version
 from rooms.memory.readings.vocabulary import Kind, Outcome
 from rooms.memory.search.cache import current_index
 from rooms.memory.search.index import NONE
-from rooms.memory.selectors import all_versions
+from rooms.memory.search.loading import load_versions
 from rooms.memory.timeline.subjects import Span, Subject, passages_about, read_subject
 
 SUBJECT_LIMIT = 200
 MOST_NOTES = 2_000
 NOTES_FOLLOWED = 2  # How far below the note that names it "the PEP" is looked for.
-NOTES_PER_QUERY = 1_000
 MOST_NEW_WORDS = 5  # In a line that is folded.
 _TALK = re.compile(r"\b(?:(?:continued (?:to )?)?discuss\w*|reviewed|talked|revisited|checked in)\b", re.I)
 _PAST = re.compile(r"\b[a-z]{2,}[a-df-z]ed\b|\bagreed\b")
@@ -103,7 +101,7 @@ def timeline_of(*, engagement: Engagement, subject: str) -> Timeline:
 
 def _moments(engagement: Engagement, about: Subject) -> tuple[list[Moment], bool]:
     naming, following, complete = _candidates(engagement, about)
-    versions = _load(engagement, {*naming, *following.values()})
+    versions = load_versions(engagement.id, list({*naming, *following.values()}))
     spans: dict[Hashable, list[Span]] = {}
     for first in naming:
         key, heading, carried = first, None, False
@@ -139,15 +137,6 @@ def _candidates(engagement: Engagement, about: Subject) -> tuple[list[Hashable],
             following |= {index.keys[upper]: index.keys[lower] for upper, lower in zip(above, below, strict=True)}
             above = below
         return [index.keys[slot] for slot in kept], following, len(slots) <= MOST_NOTES
-
-
-def _load(engagement: Engagement, positions: Iterable[Any]) -> dict[Hashable, AssertionVersion]:
-    wanted, saved = list(positions), all_versions().filter(status__engagement=engagement)
-    return {
-        version.status.committed_position: version
-        for at in range(0, len(wanted), NOTES_PER_QUERY)
-        for version in saved.filter(status__committed_position__in=wanted[at : at + NOTES_PER_QUERY])
-    }
 
 
 def _is_boilerplate(version: AssertionVersion) -> bool:

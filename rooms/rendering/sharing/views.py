@@ -21,7 +21,7 @@ from rooms.rendering.materializers.formats import FORMATS
 from rooms.rendering.models import Render, Share
 from rooms.rendering.selectors import get_file, get_render
 from rooms.rendering.sharing import decisions
-from rooms.rendering.sharing.selectors import copy_of, get_open_share, live_shares
+from rooms.rendering.sharing.selectors import get_open_share, live_shares
 from rooms.shaping.selectors import get_shape
 
 LIFETIMES = [(7, "7 days"), (decisions.USUAL_DAYS, f"{decisions.USUAL_DAYS} days"), (90, "90 days"), (365, "1 year")]
@@ -69,15 +69,14 @@ def revoke(request: HttpRequest, access: Access, share_id: UUID) -> HttpResponse
 @require_safe
 def shared(request: HttpRequest, token: str, form: str = "") -> HttpResponseBase:
     check_rate("agent", client_address(request))
-    opened = get_open_share(token)
-    response = artifact_response(copy_of(opened), form) if form else _readers_page(opened, token)
+    opened, copy = get_open_share(token)
+    response = artifact_response(copy, form) if form else _readers_page(opened, copy, token)
     for name, value in UNLISTED.items():
         response[name] = value
     return response
 
 
-def _readers_page(opened: Share, token: str) -> HttpResponse:
-    copy = copy_of(opened)
+def _readers_page(opened: Share, copy: Render, token: str) -> HttpResponse:
     context = {"share": opened, "copy": copy, "token": token, "out_of_date": copy.changed_notes > copy.now_internal}
     bar = render_to_string("rendering/readers_bar.html", context).encode()
     page = _document(copy).replace(b"<body>", b"<body>" + bar, 1)
