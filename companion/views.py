@@ -84,6 +84,13 @@ def answer_proposal(request: HttpRequest, turn_id: UUID) -> HttpResponse:
     return _reply(request, turns.answer_proposal(actor=actor_of(request), turn_id=turn_id, accept=accept))
 
 
+@require_GET
+def proposal_is_open(request: HttpRequest, turn_id: UUID) -> HttpResponse:
+    """204 leaves its Yes and No where they are, and an empty reply takes their place."""
+    proposals = get_turn(person=person_of(request), turn_id=turn_id).proposals.all()
+    return HttpResponse(status=204 if any(proposal.is_open for proposal in proposals) else 200)
+
+
 def _reply(request: HttpRequest, turn: Turn) -> HttpResponse:
     if turn.go_to:
         response: HttpResponse = HttpResponseClientRedirect(turn.go_to)

@@ -84,6 +84,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "loomworks.web.logs.RequestLogMiddleware",
     "loomworks.web.middleware.content_security_policy",
+    "loomworks.web.middleware.unstored_pages",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

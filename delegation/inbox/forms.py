@@ -1,8 +1,10 @@
 from typing import Any
+from uuid import UUID
 
 from django import forms
 
 from delegation.inbox.items import VERBS
+from delegation.inbox.outdated import Seen
 from loomworks.accounts.actors import ActorKind, Channel
 from loomworks.accounts.models import Person
 from loomworks.engagements.models import Engagement, Membership
@@ -13,6 +15,21 @@ from loomworks.record.vocabulary import EVENT_KINDS
 class InboxFilterForm(forms.Form):
     kind = forms.ChoiceField(choices=[(kind, kind) for kind in VERBS], required=False)
     project = forms.UUIDField(required=False)
+
+
+class InboxPlaceForm(forms.Form):
+    skip = forms.IntegerField(required=False, min_value=0, max_value=LARGEST_NUMBER)
+
+
+class SeenCardsForm(forms.Form):
+    seen = forms.Field(required=False, widget=forms.MultipleHiddenInput)
+
+    def clean_seen(self) -> list[Seen]:
+        marks = (mark.split(":") for mark in self.cleaned_data["seen"] or ())
+        try:
+            return [Seen(kind, UUID(id), state) for kind, id, state in marks]
+        except ValueError:
+            raise forms.ValidationError("Name each card as kind:id:state.") from None
 
 
 class AnswerForm(forms.Form):

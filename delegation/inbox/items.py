@@ -103,6 +103,9 @@ class Section:
     def find(self, person: Person, places: Places, item_id: UUID) -> Any:
         return self.unfolded().waiting(person, places).filter(**{self.id_column: item_id}).first()
 
+    def among(self, person: Person, ids: list[UUID]) -> Iterable[Any]:
+        return self.unfolded().waiting(person, self.places(person)).filter(**{f"{self.id_column}__in": ids})
+
     def unfolded(self) -> "Section":
         return replace(self, folded=False)
 
@@ -135,6 +138,9 @@ class DropSection(Section):
 
     def find(self, person: Person, places: Places, item_id: UUID) -> Any:
         return next((row for row in self.rows(person, places) if row.id == item_id), None)
+
+    def among(self, person: Person, ids: list[UUID]) -> Iterable[Any]:
+        return [row for row in self.rows(person, self.places(person)) if row.id in ids]
 
     def count(self, waiting: Any, places: Places) -> int:
         return len(waiting)

@@ -11,6 +11,7 @@ urlpatterns = [
     path("", inbox.dashboard, name="dashboard"),
     path("inbox", inbox.inbox_list, name="list"),
     path("inbox/kinds", inbox.kinds, name="kinds"),
+    path("inbox/outdated", inbox.outdated, name="outdated"),
     path("inbox/badge", inbox.badge, name="badge"),
     path("inbox/<uuid:item_id>/respond", inbox.respond, name="respond"),
     path("notifications", notifications.notifications, name="notifications"),

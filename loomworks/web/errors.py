@@ -16,7 +16,7 @@ def error_response(request: HttpRequest, *, status: int, code: str, detail: str)
         return JsonResponse({"code": code, "detail": detail}, status=status)
     if is_htmx(request):
         return HttpResponse(detail, status=status, content_type="text/plain; charset=utf-8")
-    context = {"status": status, "message": detail}
+    context = {"status": status, "code": code, "message": detail}
     if status >= 500:  # The database may be what failed, so nothing may look up the person.
         return HttpResponse(render_to_string("error.html", context), status=status)
     return render(request, "error.html", context, status=status)

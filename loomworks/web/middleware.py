@@ -52,6 +52,18 @@ def htmx_redirects(get_response: Handler) -> Handler:
     return middleware
 
 
+def unstored_pages(get_response: Handler) -> Handler:
+    """Back would otherwise show a page as it once was, even after its reader has signed out."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if response.get("Content-Type", "").startswith("text/html"):
+            response.headers.setdefault("Cache-Control", "private, no-store")
+        return response
+
+    return middleware
+
+
 def personal_time_zone(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         with timezone.override(getattr(request.user, "time_zone", "UTC")):

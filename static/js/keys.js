@@ -57,8 +57,6 @@
   document.addEventListener("keydown", (event) => {
     const { key, target } = event;
     if (event.metaKey || event.ctrlKey || event.altKey || event.isComposing || event.defaultPrevented) return;
-    const cancel = key === "Escape" && target.closest("[data-item]")?.querySelector("[data-escape]");
-    if (cancel) return cancel.click();
     if (isTyping(target)) {
       if (key === "Escape") target.blur(), focusItem(target.closest("[data-item]"));
       return;

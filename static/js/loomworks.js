@@ -13,6 +13,7 @@
   };
   const SIGNED_OUT = "You have been signed out. Sign in again in another tab, then try again here.";
   const UNSENT = "You have typed something on this page that is not saved. Go on without it?";
+  const UNSAVED = "Close this without saving what you typed?";
   const FAULT = "Something went wrong on the server. What you typed is still here; try again.";
 
   const on = (name, handler) => document.addEventListener(name, handler);
@@ -24,6 +25,9 @@
   const isWrite = (detail) => detail.requestConfig.verb !== "get";
   const isSignedOut = (xhr) => xhr.getResponseHeader("HX-Redirect")?.startsWith("/sign-in?");
   const typedIn = (root) => [...root.querySelectorAll("textarea, input")].map((box) => box.value).join("\0");
+  const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
+  const unsentIn = (root, boxes = "textarea, input[type=text], input:not([type])") =>
+    [...root.querySelectorAll(boxes)].find((box) => box.value.trim() && box.value !== box.defaultValue);
 
   // Notices
 
@@ -63,7 +67,7 @@
 
   // Signing in again changes the CSRF token, so the cookie knows better than the page.
   on("htmx:configRequest", ({ detail }) => {
-    const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
+    const token = csrfToken();
     if (!token) return;
     detail.headers["X-CSRFToken"] = token;
     detail.formData.delete("csrfmiddlewaretoken");
@@ -187,11 +191,44 @@
       if (primary) primary.click();
       else form?.requestSubmit();
     }
-    if (event.key !== "Escape") return;
+  });
+
+  // Escape closes one thing, the innermost: a menu, an editor, a folded form, a drawer.
+
+  function fold(details) {
+    details.open = false;
+    details.querySelector("summary").focus();
+  }
+
+  // The editor that has the focus, or else the last one, if the focus is on nothing in particular.
+  function cancelButtonFor(target) {
+    if (target.matches("body, main")) return [...document.querySelectorAll("main [data-escape]")].at(-1);
+    return target.closest("[data-item]")?.querySelector("[data-escape]");
+  }
+
+  on("keydown", (event) => {
+    if (event.key !== "Escape" || event.isComposing) return;
     const [menu] = openMenus();
-    if (!menu) return closeDrawer();
-    menu.open = false;
-    menu.querySelector("summary").focus();
+    const cancel = cancelButtonFor(event.target);
+    const unfolded = event.target.closest("details[open]:has(textarea, input:not([type=hidden]))");
+    if (menu) fold(menu);
+    else if (cancel) {
+      if (!unsentIn(cancel.form) || confirm(UNSAVED)) cancel.click();
+    } else if (unfolded) fold(unfolded);
+    else return closeDrawer();
+    event.preventDefault();
+  });
+
+  // Back. The server forbids storing its pages, but a browser may still keep one alive, as it was left.
+
+  addEventListener("pageshow", ({ persisted }) => {
+    if (!persisted) return;
+    if (unsentIn(document.querySelector("main") ?? document, "textarea")) announceChange();
+    else location.reload();
+  });
+  // Or the browser puts back the choice that led away, over a page that does not reflect it.
+  on("htmx:load", ({ target }) => {
+    target.querySelectorAll?.("[data-autosubmit]").forEach((control) => control.setAttribute("autocomplete", "off"));
   });
 
   // Forms
@@ -216,5 +253,5 @@
     input.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
   });
 
-  window.loomworks = { notify, openPanel, closeDrawer };
+  window.loomworks = { notify, openPanel, closeDrawer, csrfToken, unsentIn };
 })();

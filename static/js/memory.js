@@ -29,7 +29,6 @@
   on("keydown", (event) => {
     const { key, target } = event;
     if (event.repeat || event.metaKey || event.ctrlKey || event.altKey) return;
-    if (key === "Escape") return target.matches("select") && target.closest("form[data-item]")?.querySelector("[data-cancel]").click();
     // Shift is asked for, so that Caps Lock cannot turn one decision into a section's.
     if (!event.shiftKey || !["C", "D"].includes(key) || target.matches("textarea, select, input")) return;
     target.closest("[data-section]")?.querySelector(`[data-section-key="${key}"]`)?.click();
@@ -56,7 +55,7 @@
   const shownNote = document.querySelector("[data-reload-on-note]")?.dataset.reloadOnNote;
   on("note-changed", ({ detail }) => detail.id === shownNote && location.reload());
   on("click", (event) => {
-    if (!shownNote || !event.target.closest("main [data-cancel]")) return;
+    if (!shownNote || !event.target.closest("main [data-note] [data-escape]")) return;
     event.stopPropagation();
     location.reload();
   }, true);

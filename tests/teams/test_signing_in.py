@@ -69,7 +69,7 @@ def test_wrong_passwords_in_any_case_lock_that_account_only(olga, otto, settings
         sign_in("olga" if attempt % 2 else "Olga", "not it")
     locked = sign_in("olga", PASSWORD)
     assert locked.status_code == 429
-    assert "too many wrong passwords" in locked.text
+    assert "too many wrong passwords" in locked.text and 'href="/reset"' in locked.text
     assert sign_in("otto", PASSWORD).status_code == 302
 
 

@@ -29,6 +29,13 @@ class Card:
     can_edit: bool
 
     @property
+    def stage(self) -> str:
+        """What the card asks of a person. When this changes, a card on somebody's screen is out of date."""
+        if self.version.state == State.HELD:
+            return "private" if self.version.is_private else "held"
+        return "contradicts" if self.flags else "settled"
+
+    @property
     def diff(self) -> list[Run]:
         return word_diff(self.standing.content, self.version.content) if self.standing else []
 

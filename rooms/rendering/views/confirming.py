@@ -6,6 +6,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from loomworks.record.access import Access, Right
 from loomworks.web.pages import file_response, project_page, valid_data
@@ -50,8 +51,9 @@ def preview(request: HttpRequest, access: Access, shape_id: UUID) -> FileRespons
 def confirm(request: HttpRequest, access: Access, shape_id: UUID) -> HttpResponse:
     given = valid_data(ConfirmationForm(request.POST))
     shape = confirm_and_render(engagement=access.engagement, actor=access.actor, shape_id=shape_id, **given)
-    messages.success(request, f"{shape.address} is confirmed.")
     made = list(selectors.renders_of(access.engagement).filter(shape=shape)[:2])
-    return (
-        redirect(selectors.artifact_url(made[0])) if len(made) == 1 else redirect("rendering:room", shape.engagement_id)
-    )
+    url = selectors.artifact_url(made[0]) if len(made) == 1 else reverse("rendering:room", args=[shape.engagement_id])
+    if request.GET.get("in_place"):  # In the inbox, other things still wait.
+        return render(request, "rendering/confirmed.html", {"shape": shape, "made": len(made), "url": url})
+    messages.success(request, f"{shape.address} is confirmed.")
+    return redirect(url)
