@@ -15,6 +15,11 @@ from loomworks.engagements.models import Engagement
 from loomworks.record.models import AgentIdentity, AgentSession, Event
 
 MODE_WORDS = {"per_action": "with their approval", "pre_authorized": "given in advance"}
+BASIS_WORDS: dict[str, str] = {
+    AgentSession.Basis.JOB: "Work started by",
+    AgentSession.Basis.CREDENTIAL: "A credential issued by",
+    AgentSession.Basis.ADDRESS: "A mail address made by",
+}
 
 
 @dataclass(frozen=True)
@@ -106,5 +111,4 @@ def _explain(event: Event, agent: AgentIdentity | None, session: AgentSession | 
         return Act(event, name, f"None of ours; brought in by {person}", None)
     if session is None:
         return Act(event, name, f"{person}'s, but the session is missing", None)
-    basis = "A credential issued by" if session.basis == AgentSession.Basis.CREDENTIAL else "Work started by"
-    return Act(event, name, f"{basis} {person}", session.authorised_by.position)
+    return Act(event, name, f"{BASIS_WORDS[session.basis]} {person}", session.authorised_by.position)

@@ -120,6 +120,8 @@ class Arrival(ProjectRow):
 
 
 class AgentIdentity(ProjectRow):
+    MAIL = "mail"  # The role of one that stands for a sender of mail, and whose name says how far to trust them.
+
     role = models.CharField(max_length=64, help_text="A job's kind, or what sort of outside agent this is.")
     name = models.CharField(max_length=200)
     created_at = models.DateTimeField(default=timezone.now)
@@ -137,6 +139,7 @@ class AgentSession(ProjectRow):
     class Basis(models.TextChoices):
         JOB = "job"
         CREDENTIAL = "credential"
+        ADDRESS = "address"  # A project's mail address.
 
     agent = models.ForeignKey(AgentIdentity, on_delete=models.PROTECT, related_name="sessions")
     responsible = models.ForeignKey(Person, on_delete=models.PROTECT, related_name="+")

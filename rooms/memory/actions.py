@@ -276,7 +276,9 @@ def _refuse_replacing_anothers(access: Access, held: AssertionVersion) -> None:
     """Replacing a held version disposes of it, which is a decision unless it is one's own."""
     actor = access.actor
     if actor.kind == ActorKind.AGENT:
-        if held.author_agent_id != actor.id:
+        # A file's reader works under its own name, or under that of whoever mailed the file.
+        among_readers = held.is_a_readers and AgentSession.Basis.JOB in actor.authority
+        if held.author_agent_id != actor.id and not among_readers:
             raise Conflict(
                 f"Somebody else's version of note #{held.display_number} is waiting for a person.", code="held"
             )

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from loomworks.accounts.models import Person
 from loomworks.engagements.models import Engagement, ProjectRow
-from loomworks.record.models import Authored, ImmutableRow, Text
+from loomworks.record.models import AgentIdentity, Authored, ImmutableRow, Text
 from loomworks.record.visibility import Visible
 
 
@@ -59,6 +59,7 @@ class Source(ProjectRow):
     name = models.CharField(max_length=255)
     internal = models.BooleanField(default=False)
     last_place = models.PositiveIntegerField(default=0)
+    sent_on = models.DateField(null=True, blank=True, help_text="The day of the message that it was attached to.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -154,6 +155,17 @@ class AssertionVersion(ImmutableRow, Authored):
             return reading.day.iso if reading.day else None
         is_typed = self.number == 1 and self.how != How.IMPORTED and self.assertion.source_id is None
         return timezone.localdate(self.created_at).isoformat() if is_typed else None
+
+    @property
+    def added_by(self) -> str:
+        """An uploaded note is its uploader's. A mailed one is not the act of the person who answers for it."""
+        is_mailed = self.author_agent is not None and self.author_agent.role == AgentIdentity.MAIL
+        return self.author_person.name if self.how == How.UPLOADED and not is_mailed else self.author_name
+
+    @property
+    def is_a_readers(self) -> bool:
+        """Held by the job that read its file, and not since edited."""
+        return self.how == How.UPLOADED and self.author_agent_id is not None
 
     @property
     def is_private(self) -> bool:

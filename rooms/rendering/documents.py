@@ -7,7 +7,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from loomworks.language.dates import long_date, named_dates
-from rooms.memory.models import AssertionVersion, How
+from rooms.memory.models import AssertionVersion
 from rooms.memory.readings.vocabulary import Outcome
 from rooms.memory.selectors import all_versions
 from rooms.rendering.materializers.document import Block, CitedNote, Document, Lineage, Links, Milestone, Row
@@ -121,7 +121,7 @@ def _cited(version: AssertionVersion, zone: tzinfo, veil: Veil) -> CitedNote:
         number=version.display_number,
         source=source,
         place="" if veil.gives_away(place) else place,
-        added_by=version.author_person.name if version.how == How.UPLOADED else version.author_name,
+        added_by=version.added_by,
         confirmed_by=status.committed_by.name if status.committed_by else "",
         confirmed_on=long_date(status.committed_at.astimezone(zone)) if status.committed_at else "",
         text=version.content,

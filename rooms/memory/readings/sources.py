@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
+from datetime import date
 from typing import Any
 from uuid import UUID
 from zoneinfo import ZoneInfo
@@ -27,6 +28,7 @@ class _File:
     name: str
     versions: list[AssertionVersion]
     wanted: set[UUID]
+    sent_on: date | None = None
     notes: list[Note] = field(default_factory=list)
 
 
@@ -41,7 +43,9 @@ def read_versions(
     files = list(_files(due))
     for file in files:
         firsts = _first_versions(file.versions)
-        file.notes = [_as_note(version, firsts.get(version.assertion_id, version)) for version in file.versions]
+        file.notes = [
+            _as_note(version, firsts.get(version.assertion_id, version), file.sent_on) for version in file.versions
+        ]
     pairs, lenders = [], {}
     for file, readings in zip(files, read_files([(file.name, file.notes) for file in files]), strict=True):
         for version, read in zip(file.versions, readings, strict=True):
@@ -72,10 +76,10 @@ def _files(due: Sequence[AssertionVersion]) -> Iterator[_File]:
             places = [version.assertion.place for version in new]
             near = every.filter(assertion__place__range=(max(min(places) - MARGIN, HEAD + 1), max(places) + MARGIN))
             versions, wanted = [*every.filter(assertion__place__lte=HEAD), *near], {version.id for version in new}
-        yield from _as_it_stands_and_as_held(source.name, versions, wanted)
+        yield from _as_it_stands_and_as_held(source, versions, wanted)
 
 
-def _as_it_stands_and_as_held(name: str, versions: list[AssertionVersion], wanted: set[UUID]) -> Iterator[_File]:
+def _as_it_stands_and_as_held(source: Source, versions: list[AssertionVersion], wanted: set[UUID]) -> Iterator[_File]:
     """A change that is only held must not re-date what is saved."""
     states: dict[UUID, dict[str, AssertionVersion]] = defaultdict(dict)
     for version in versions:
@@ -83,7 +87,7 @@ def _as_it_stands_and_as_held(name: str, versions: list[AssertionVersion], wante
     for state, other in ((State.COMMITTED, State.HELD), (State.HELD, State.COMMITTED)):
         chosen = [each.get(state) or each.get(other) or each[State.DISCARDED] for each in states.values()]
         if ids := {version.id for version in chosen if version.state == state} & wanted:
-            yield _File(name, chosen, ids)
+            yield _File(source.name, chosen, ids, source.sent_on)
 
 
 def _first_versions(versions: list[AssertionVersion]) -> dict[UUID, AssertionVersion]:
@@ -93,7 +97,7 @@ def _first_versions(versions: list[AssertionVersion]) -> dict[UUID, AssertionVer
     return {version.assertion_id: version for version in firsts}
 
 
-def _as_note(version: AssertionVersion, first: AssertionVersion) -> Note:
+def _as_note(version: AssertionVersion, first: AssertionVersion, sent_on: date | None) -> Note:
     person, note = first.author_person, version.assertion
     is_said_now = first.how in (How.TYPED, How.SPOKEN) or (note.source_id is None and first.how != How.IMPORTED)
     return Note(
@@ -104,6 +108,7 @@ def _as_note(version: AssertionVersion, first: AssertionVersion) -> Note:
         added_on=first.created_at.astimezone(ZoneInfo(person.time_zone)).date(),
         author=(first.author_agent.name if first.author_agent else person.name) if is_said_now else "",
         internal=note.internal or version.is_private or version.state == State.DISCARDED,
+        sent_on=sent_on,
     )
 
 

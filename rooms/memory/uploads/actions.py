@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import count
+from pathlib import PurePosixPath
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -21,16 +23,16 @@ from loomworks.errors import Conflict, Forbidden, Invalid, Refusal, TooLarge
 from loomworks.jobs.actions import enqueue
 from loomworks.record.access import Right, access_engagement, writing
 from loomworks.record.log import append_event, new_text
-from loomworks.record.models import Event
+from loomworks.record.models import AgentIdentity, Event
 from loomworks.record.sessions import authorship
 from loomworks.text import clean_line, clean_text
-from rooms.memory.models import Source
+from rooms.memory.models import Source, State
 from rooms.memory.uploads import bundles, events
 from rooms.memory.uploads.bundles import NAME_LIMIT
 from rooms.memory.uploads.models import Drop, Filing, Grounds, Origin, Upload
 from rooms.memory.uploads.readers import limits
 from rooms.memory.uploads.readers.formats import READER_VERSION
-from rooms.memory.uploads.selectors import dismissed_passages, get_upload, is_newest, original_bytes
+from rooms.memory.uploads.selectors import dismissed_passages, get_upload, is_newest, namesakes, original_bytes
 
 RECORDED = ("source_id", "number", "size", "drop_id", "packed_in_id", "origin", "filing", "grounds", "compared_with_id")
 
@@ -192,7 +194,9 @@ def record(uploads: Sequence[Upload], actor: ActorRef, drop: Drop | None) -> Non
     """Under the project's lock. An upload waits in the source of its name until its job has compared the two."""
     for upload in uploads:
         engagement, upload.drop = upload.engagement, drop
-        if not upload.filing:
+        if drop and drop.mailed_by_id:
+            _file_apart(upload)
+        elif not upload.filing:
             upload.source = Source.objects.get_or_create(engagement=engagement, name=upload.name)[0]
             has_namesake = Upload.objects.filter(engagement=engagement, file_name__body=upload.name).exists()
             upload.filing = Filing.PENDING if has_namesake or upload.source.uploads.exists() else Filing.FIRST
@@ -212,11 +216,40 @@ def record(uploads: Sequence[Upload], actor: ActorRef, drop: Drop | None) -> Non
 
 def queue_reading(upload: Upload, cause: Event) -> None:
     label, url = f"Reading “{upload.name}”", upload.get_absolute_url()
-    upload.job = enqueue(kind="read_upload", cause=cause, label=label, url=url, subject_id=upload.id)
+    upload.job = enqueue(
+        kind="read_upload", cause=cause, label=label, url=url, subject_id=upload.id, agent=_mail_sender(upload)
+    )
 
 
 def next_number(source: Source) -> int:
     return int(source.uploads.aggregate(last=Max("number", default=0))["last"]) + 1
+
+
+def unused_source(upload: Upload) -> Source:
+    """`minutes (2).docx`, as a file manager would call it."""
+    suffix = PurePosixPath(upload.name).suffix[:20]
+    stem = upload.name.removesuffix(suffix)[: NAME_LIMIT - len(suffix) - 10]
+    sources = Source.objects.filter(engagement=upload.engagement)
+    kin = sources.filter(name__startswith=stem)
+    live = kin.filter(assertions__statuses__state__in=(State.HELD, State.COMMITTED))
+    taken = {*kin.filter(uploads__isnull=False).values_list("name", flat=True), *live.values_list("name", flat=True)}
+    names = (f"{stem} ({number}){suffix}" if number > 1 else upload.name for number in count(1))
+    return sources.get_or_create(engagement=upload.engagement, name=next(n for n in names if n not in taken))[0]
+
+
+def _file_apart(upload: Upload) -> None:
+    """Mail is a separate file whatever its name, since a newer version would take back the earlier one's held notes."""
+    upload.source, upload.compared_with = unused_source(upload), next(iter(namesakes(upload)), None)
+    upload.filing, upload.grounds = (Filing.SEPARATE, Grounds.MAIL) if upload.compared_with else (Filing.FIRST, "")
+    if upload.packed_in:
+        Source.objects.filter(id=upload.source_id).update(sent_on=upload.packed_in.source.sent_on)
+
+
+def _mail_sender(upload: Upload) -> AgentIdentity | None:
+    """Mailed words are held in their sender's name, however often they are read again."""
+    is_copy = upload.origin != Origin.SENT
+    sent = upload.source.uploads.filter(origin=Origin.SENT).order_by("number").last() if is_copy else upload
+    return sent.author_agent if sent and sent.author_agent and sent.author_agent.role == AgentIdentity.MAIL else None
 
 
 def _authorise(engagement: Engagement, actor: ActorRef) -> None:

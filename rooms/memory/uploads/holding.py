@@ -101,7 +101,7 @@ def _follow_changes(run: JobRun, steps: list[Step]) -> None:
         if (was := step.version) is None:
             continue
         held, standing = (version_in(live[was.assertion_id], state) for state in LIVE)
-        ours = held if held and held.author_agent_id == run.actor.id else None
+        ours = held if held and held.is_a_readers else None
         if step.change == Change.REMOVED:
             outdated += [ours] if ours else []
             step.version = standing or was

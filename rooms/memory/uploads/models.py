@@ -4,7 +4,7 @@ from django.urls import reverse
 from loomworks.accounts.models import Person
 from loomworks.engagements.models import ProjectRow
 from loomworks.jobs.models import Job
-from loomworks.record.models import Authored, Text
+from loomworks.record.models import AgentIdentity, Authored, Text
 from rooms.memory.models import AssertionVersion, Source
 from rooms.memory.uploads.readers.labels import FORMAT_LABELS
 
@@ -15,6 +15,13 @@ class Drop(ProjectRow):
     """Files that came together: one, several, a folder or a zip. Their sender is told once, when all are read."""
 
     person = models.ForeignKey(Person, on_delete=models.PROTECT, related_name="+")
+    mailed_by = models.ForeignKey(
+        AgentIdentity,
+        null=True,
+        on_delete=models.PROTECT,
+        related_name="+",
+        help_text="The person only answers for it.",
+    )
     created_at = models.DateTimeField()
     finished_at = models.DateTimeField(null=True)
 
@@ -26,6 +33,10 @@ class Drop(ProjectRow):
 
     def get_absolute_url(self) -> str:
         return reverse("review:page", args=[self.engagement_id, self.id])
+
+    @property
+    def sender(self) -> str:
+        return f"{self.mailed_by.name}, for {self.person.name}" if self.mailed_by else self.person.name
 
 
 class Filing(models.TextChoices):
@@ -41,6 +52,7 @@ class Grounds(models.TextChoices):
     CONTENT = "content", "how much of it is the same"
     DATELINE = "dateline", "its own date or reference number"
     PERSON = "person", "a person said so"
+    MAIL = "mail", "it came by mail"
 
 
 class Origin(models.TextChoices):

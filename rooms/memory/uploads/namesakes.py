@@ -1,8 +1,6 @@
 """Settle whether an upload is a newer version of an earlier file of its name, or a separate one."""
 
 from collections import Counter
-from itertools import count
-from pathlib import PurePosixPath
 
 from django.db.models import Max
 
@@ -12,10 +10,8 @@ from loomworks.jobs.run import JobRun
 from loomworks.record.log import append_event
 from loomworks.record.models import Event
 from loomworks.record.vocabulary import EventKind
-from rooms.memory.models import Source, State
 from rooms.memory.uploads import events
-from rooms.memory.uploads.actions import next_number
-from rooms.memory.uploads.bundles import NAME_LIMIT
+from rooms.memory.uploads.actions import next_number, unused_source
 from rooms.memory.uploads.matching.identity import resemblance
 from rooms.memory.uploads.models import Filing, Grounds, Upload
 from rooms.memory.uploads.readers.blocks import Passage, UnreadableFile
@@ -40,7 +36,7 @@ def file_as(
     upload: Upload, actor: ActorRef, kind: EventKind, filing: Filing, grounds: str, other: Upload | None
 ) -> Event:
     """Under the project's lock."""
-    source = _unused_source(upload) if filing == Filing.SEPARATE else other.source if other else upload.source
+    source = unused_source(upload) if filing == Filing.SEPARATE else other.source if other else upload.source
     if source == upload.source:  # Close the gap that separate files left, as they passed through.
         before = source.uploads.filter(number__lt=upload.number).aggregate(last=Max("number", default=0))
         upload.number = before["last"] + 1
@@ -76,15 +72,3 @@ def _passages(other: Upload) -> list[Passage] | None:
         return read_file(name=other.name, data=original_bytes(other)).passages
     except (UnreadableFile, NotFound):
         return stored_passages(other) or ([] if other.source.assertions.exists() else None)
-
-
-def _unused_source(upload: Upload) -> Source:
-    """`minutes (2).docx`, as a file manager would call it."""
-    suffix = PurePosixPath(upload.name).suffix[:20]
-    stem = upload.name.removesuffix(suffix)[: NAME_LIMIT - len(suffix) - 10]
-    sources = Source.objects.filter(engagement=upload.engagement)
-    kin = sources.filter(name__startswith=stem)
-    live = kin.filter(assertions__statuses__state__in=(State.HELD, State.COMMITTED))
-    taken = {*kin.filter(uploads__isnull=False).values_list("name", flat=True), *live.values_list("name", flat=True)}
-    names = (f"{stem} ({number}){suffix}" if number > 1 else upload.name for number in count(1))
-    return sources.get_or_create(engagement=upload.engagement, name=next(n for n in names if n not in taken))[0]

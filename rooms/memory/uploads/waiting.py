@@ -78,11 +78,17 @@ def waiting_drops(places: Places) -> list[WaitingDrop]:
     is_file = ~Q(uploads__format=ZIP)
     named = found.annotate(files=Count("uploads", filter=is_file), name=Min("uploads__file_name__body", filter=is_file))
     drops = {
-        drop.id: WaitingDrop(drop, drop.name if drop.files == 1 else f"{drop.files:,} files")
-        for drop in named.select_related("person", "engagement").order_by("-created_at", "id")
+        drop.id: WaitingDrop(drop, _title(drop, drop.name, drop.files))
+        for drop in named.select_related("person", "engagement", "mailed_by").order_by("-created_at", "id")
     }
     for source, drop_id in latest.items():
         if waiting := drops.get(drop_id):
             notes, last = held[source]
             waiting.notes, waiting.version = waiting.notes + notes, max(waiting.version, last)
     return list(drops.values())
+
+
+def _title(drop: Drop, first_name: str, files: int) -> str:
+    if drop.mailed_by:
+        return f"{drop.mailed_by.name}: {first_name.rpartition('/')[2] if files == 1 else f'{files:,} files'}"
+    return first_name if files == 1 else f"{files:,} files"

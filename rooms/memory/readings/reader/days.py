@@ -68,7 +68,9 @@ def habit_of(notes: Sequence[Note]) -> bool | None:
 class _File:
     def __init__(self, notes: Sequence[Note], name: str) -> None:
         self.notes, self.day_first = notes, habit_of(notes)
-        self.named = [clue for part in name.split("/") if (clue := self._in_name(part))]
+        sent_on = notes[0].sent_on if notes else None
+        # An attachment's folder names its sender, who may be called May.
+        self.named = [clue for part in name.split("/")[bool(sent_on) :] if (clue := self._in_name(part))]
         paths = dict.fromkeys(note.heading[: depth + 1] for note in notes for depth in range(len(note.heading)))
         self.headings = {path: clue for path in paths if (clue := self._in_heading(path))}
         self.datelines: dict[int, Clue] = {}
@@ -99,6 +101,8 @@ class _File:
         dating = self._combined(ordered, note)
         if note.author and not dating.day:
             return Dating(Day(note.added_on), DayBasis.TYPED, dating.choices)
+        if note.sent_on and not (dating.day or dating.choices):
+            return Dating(Day(note.sent_on), DayBasis.MESSAGE)
         return dating
 
     def _combined(self, clues: list[Clue], note: Note) -> Dating:
@@ -109,6 +113,8 @@ class _File:
             around = known or self.latest or next(iter(self.with_year), None)
             if note.author and not around:
                 around = NamedDate(today.year, today.month, today.day)
+            elif note.sent_on and not around:
+                around = NamedDate(note.sent_on.year, note.sent_on.month, note.sent_on.day)
             options = _possible(clue, around, today)
             if known and len(agreeing := [each for each in options if each.agrees_with(known)]) == 1:
                 options = agreeing

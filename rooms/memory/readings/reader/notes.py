@@ -56,6 +56,7 @@ class Note:
     added_on: date = date.max
     author: str = ""  # Set only if they typed or spoke it, so that "I" and "today" are theirs.
     internal: bool = False
+    sent_on: date | None = None  # The day of the message that its file was attached to.
 
     @cached_property
     def start(self) -> int:

@@ -4,15 +4,17 @@ import email
 import email.policy
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from email.message import EmailMessage, MIMEPart
 from email.utils import parseaddr, parsedate_to_datetime
+from itertools import pairwise
 from typing import cast
 
 import quotequail
 
 from loomworks.language.dates import find_dates, long_date
+from loomworks.language.periods import WEEKDAYS
 from loomworks.language.times import find_times
 from rooms.memory.uploads.readers import limits, wording
 from rooms.memory.uploads.readers.blocks import Block, Source, UnreadableFile
@@ -25,16 +27,42 @@ SUBJECT_RANK = -10
 ATTACHMENT_RANK = SUBJECT_RANK + 1
 ENVELOPE = re.compile(rb"(?:^\xef\xbb\xbf|^|(?<=\n))From \S+ [^\n]{0,60}\d:\d\d[^\n]{0,40}\n(?=[\w-]+:)")
 REPLY = re.compile(r"^(?:\s*(?:re|fwd?|aw|wg|sv|tr)\s*:)+\s*", re.IGNORECASE)
+FORWARD = re.compile(r"\s*(?:\[[^\]]*\]\s*)?(?:fwd?|wg|tr|rv|vs|vb|enc|doorst)\s*:", re.IGNORECASE)
+WROTE = re.compile(
+    r"(?:^|(?<=>)) ?On (?=(?P<said>[^<&]{3,120}?)(?:[<&].{0,400}?)?\swrote:(?P<after>.{0,300}))", re.M | re.S
+)
+QUOTATION = re.compile(r"\s*\n\s*>|(?:\s|<[^<>]*>)*?<blockquote")
 SEALS = {"application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature"}
 CALENDAR = {"text/calendar", "application/ics"}
 UNNAMED = "quoted, with no author named"
+
+
+@dataclass(frozen=True)
+class Voice:
+    """One writer's part of a message."""
+
+    text: str
+    sender: str
+    day: str  # As written, if it has more than one reading.
+    is_quoted: bool = False
+    is_forwarded: bool = False  # It is what the message was sent for, and not the history under a reply.
+
+    @property
+    def name(self) -> str:
+        return _name(self.sender)
+
+    @property
+    def credit(self) -> str:
+        if self.is_quoted and not self.sender:
+            return UNNAMED
+        return f"{self.name} on {self.day}".strip() if self.day else self.name
 
 
 def read_mail(source: Source) -> Iterator[Block]:
     data = source.data
     if b"\x00" in data[:100] or b"\n" not in data:  # Saved again by an editor, as UTF-16 or with bare returns.
         data = text_of(source).encode()
-    return _Thread(source).blocks([_parsed(data)])
+    return _Thread(source).blocks([parse_message(data)])
 
 
 def read_mailbox(source: Source) -> Iterator[Block]:
@@ -42,9 +70,9 @@ def read_mailbox(source: Source) -> Iterator[Block]:
     if len(parts) > limits.MESSAGES:
         raise UnreadableFile(f"It has more than {limits.MESSAGES:,} messages. Export fewer at a time.")
     threads: dict[str, list[EmailMessage]] = {}
-    messages = [_parsed(re.sub(rb"(?m)^>(>*From )", rb"\1", part)) for part in parts]
+    messages = [parse_message(re.sub(rb"(?m)^>(>*From )", rb"\1", part)) for part in parts]
     for message in sorted(messages, key=lambda message: _sent(message) or datetime.max.replace(tzinfo=UTC)):
-        threads.setdefault(_subject(message).lower(), []).append(message)
+        threads.setdefault(subject_of(message).lower(), []).append(message)
     for done, thread in enumerate(threads.values()):
         source.report_progress(done, len(threads))
         yield from _Thread(source).blocks(thread)
@@ -57,15 +85,15 @@ class _Thread:
 
     def blocks(self, messages: list[EmailMessage]) -> Iterator[Block]:
         yield Block("end", level=SUBJECT_RANK)
-        yield Block("heading", _subject(messages[0]), level=SUBJECT_RANK, locator=_credit(messages[0]))
+        yield Block("heading", subject_of(messages[0]), level=SUBJECT_RANK, locator=_credit(messages[0]))
         for message in messages:
             if message.get_content_type() in {"multipart/encrypted", "application/pkcs7-mime"}:
                 self.source.warn(f"The message from {_credit(message)} is encrypted, so only its subject was read.")
                 continue
-            bodies, files = _parts(message)
+            bodies, files = parts_of(message)
             for part in bodies:
-                text, is_html = _body_text(part, self.source), part.get_content_subtype() == "html"
-                yield from self.chain(text, _header(message, "From"), _credit(message), is_html=is_html)
+                text, is_html = body_text(part, self.source), part.get_content_subtype() == "html"
+                yield from self.chain(message, text, is_html=is_html)
             yield Block("end", level=ATTACHMENT_RANK)
             for part in files:
                 if part.get_content_type() in CALENDAR:
@@ -73,32 +101,21 @@ class _Thread:
                     continue
                 is_message = part.get_content_type() == "message/rfc822"
                 name = part.get_filename() or ("Forwarded message.eml" if is_message else "Attachment")
-                yield Block("attachment", name, data=part.get_content().as_bytes() if is_message else _payload(part))
+                yield Block("attachment", name, data=part.get_content().as_bytes() if is_message else payload_of(part))
 
-    def chain(self, text: str, sender: str, credit: str, *, is_html: bool) -> Iterator[Block]:
-        """A message's own words, and then those of each message that it quotes, under that one's author and day."""
-        is_quoted = False
-        for _ in range(limits.QUOTED_MESSAGES):
-            parts = (quotequail.unwrap_html(text) if is_html and text.strip() else quotequail.unwrap(text)) or {}
-            body = "html" if is_html else "text"
-            author, day = _attribution(parts)
-            if not re.match(r"[^\d]", author) or not (parts.get("date") or parts.get("subject")):
-                yield from self.said(text, sender, credit, is_html=is_html, is_quoted=is_quoted)
-                return
-            own = "\n\n".join(parts.get(f"{body}_{place}", "") for place in ("top", "bottom"))
-            yield from self.said(own, sender, credit, is_html=is_html, is_quoted=is_quoted)
-            text, sender, is_quoted = parts.get(body, ""), author, True
-            credit = " on ".join(filter(None, [_name(author), day]))
-        yield from self.said(text, "", UNNAMED, is_html=is_html, is_quoted=True)
+    def chain(self, message: EmailMessage, text: str, *, is_html: bool) -> Iterator[Block]:
+        for voice in voices(message, text, is_html=is_html):
+            yield from self.said(voice, is_html=is_html)
 
-    def said(self, text: str, sender: str, credit: str, *, is_html: bool, is_quoted: bool) -> Iterator[Block]:
+    def said(self, voice: Voice, *, is_html: bool) -> Iterator[Block]:
+        text, sender, credit = voice.text, voice.sender, voice.credit
         before = len(self.source.plain)
         blocks = list(html_blocks(text, self.source) if is_html else plain_blocks(text))
         words = [words for _, words in self.source.plain[before:]] if is_html else text.split("\n")
         self.source.plain[before:] = [(credit, each) for each in words]
         for block in what_it_says(blocks, sender, self.source):
             key = "".join(re.findall(r"\w+", block.text))
-            is_old = is_quoted or block.kind == "quote"
+            is_old = voice.is_quoted or block.kind == "quote"
             if is_old and key and key in self.seen:  # The thread has the message itself.
                 self.source.left_out.append(f"{block.number} {block.text}")
                 continue
@@ -106,10 +123,47 @@ class _Thread:
             if block.kind == "quote":
                 yield replace(block, locator=UNNAMED)
             else:
-                yield replace(
-                    block, locator=credit, kind="quote" if is_old and block.kind == "paragraph" else block.kind
-                )
+                is_aside = is_old and not voice.is_forwarded and block.kind == "paragraph"
+                yield replace(block, locator=credit, kind="quote" if is_aside else block.kind)
         yield Block("end", level=0)
+
+
+def voices(message: EmailMessage, text: str, *, is_html: bool) -> Iterator[Voice]:
+    """A message's own words, and then those of each message that it quotes, under that one's author and day."""
+    voice, subject = replace(own_voice(message), text=_with_commas(text)), header_of(message, "Subject")
+    for _ in range(limits.QUOTED_MESSAGES):
+        text, body = voice.text, "html" if is_html else "text"
+        parts = (quotequail.unwrap_html(text) if is_html and text.strip() else quotequail.unwrap(text)) or {}
+        author, day = _attribution(parts)
+        if not re.match(r"[^\d]", author) or not (parts.get("date") or parts.get("subject")):
+            yield voice
+            return
+        yield replace(voice, text="\n\n".join(parts.get(f"{body}_{place}", "") for place in ("top", "bottom")))
+        is_forwarded = parts["type"] == "forward" and bool(FORWARD.match(subject))
+        voice = Voice(parts.get(body, ""), author, day, is_quoted=True, is_forwarded=is_forwarded)
+        subject = parts.get("subject", "") if is_forwarded else ""
+    yield Voice(voice.text, "", "", is_quoted=True)
+
+
+def own_voice(message: EmailMessage) -> Voice:
+    sent = _sent(message)
+    return Voice(
+        "", header_of(message, "From"), long_date(sent.date()) if sent else _day_in(header_of(message, "Date"))
+    )
+
+
+def _with_commas(text: str) -> str:
+    """A line such as "On Sunday 1 March Ben wrote:" is taken apart only if a comma stands between the day and the name."""
+    places = []
+    for line in WROTE.finditer(text):
+        said, after = line["said"], line["after"]
+        times = [found.end for found in find_times(said)]
+        weekdays = [word.end() for word in re.finditer(r"\w+", said) if word[0].lower() in WEEKDAYS]
+        end = max([*times, *weekdays[:1], *(found.end for found in find_dates(said)[:1])], default=0)
+        # With neither a time nor a quotation, it is somebody's own sentence.
+        if end and "," not in said[end:] and "\n\n" not in said and (times or QUOTATION.match(after)):
+            places.append(line.start("said") + end)
+    return ",".join(text[start:end] for start, end in pairwise([0, *places, len(text)]))
 
 
 def _attribution(quoted: dict[str, str]) -> tuple[str, str]:
@@ -120,7 +174,7 @@ def _attribution(quoted: dict[str, str]) -> tuple[str, str]:
     return author, _day_in(when)
 
 
-def _parts(part: MIMEPart) -> tuple[list[MIMEPart], list[MIMEPart]]:
+def parts_of(part: MIMEPart) -> tuple[list[MIMEPart], list[MIMEPart]]:
     """The parts that are the message's text, and those that are files."""
     kind = part.get_content_type()
     if part.get_content_maintype() != "multipart":
@@ -128,28 +182,28 @@ def _parts(part: MIMEPart) -> tuple[list[MIMEPart], list[MIMEPart]]:
             return [part], []
         is_decoration = kind in SEALS or (kind.startswith("image/") and not part.is_attachment())
         return [], [] if is_decoration else [part]
-    inner = [_parts(each) for each in part.iter_parts()]
+    inner = [parts_of(each) for each in part.iter_parts()]
     files = [file for _, files in inner for file in files]
     if not inner:  # Its boundary is missing or wrong.
         return [part], []
     if kind != "multipart/alternative":
         return [body for bodies, _ in inner for body in bodies], files
     # The last form is the richest, and keeps tables and strike-outs. Either may be only a pointer to the other.
-    sizes = [sum(len(re.sub(rb"<[^<>]*>|\s", b"", _payload(body))) for body in bodies) for bodies, _ in inner]
+    sizes = [sum(len(re.sub(rb"<[^<>]*>|\s", b"", payload_of(body))) for body in bodies) for bodies, _ in inner]
     return next(
         bodies for (bodies, _), size in zip(inner[::-1], sizes[::-1], strict=True) if size >= max(sizes) / 3
     ), files
 
 
-def _parsed(data: bytes) -> EmailMessage:
+def parse_message(data: bytes) -> EmailMessage:
     return email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=email.policy.default)
 
 
-def _payload(part: MIMEPart) -> bytes:
+def payload_of(part: MIMEPart) -> bytes:
     return cast(bytes, part.get_payload(decode=True) or b"")
 
 
-def _header(message: EmailMessage, name: str) -> str:
+def header_of(message: EmailMessage, name: str) -> str:
     raw = next((raw for key, raw in message.raw_items() if key.lower() == name.lower()), "")
     if not raw.isascii():
         raw = decoded(raw.encode("utf-8", "surrogateescape"), Source("", b""))
@@ -157,13 +211,13 @@ def _header(message: EmailMessage, name: str) -> str:
     return wording.tidy(str(email.policy.default.header_factory("Subject", wording.tidy(raw))))
 
 
-def _subject(message: EmailMessage) -> str:
-    return REPLY.sub("", _header(message, "Subject"))
+def subject_of(message: EmailMessage) -> str:
+    return REPLY.sub("", header_of(message, "Subject"))
 
 
 def _sent(message: EmailMessage) -> datetime | None:
     try:
-        sent = parsedate_to_datetime(_header(message, "Date"))
+        sent = parsedate_to_datetime(header_of(message, "Date"))
     except ValueError:
         return None
     return sent if sent.tzinfo else sent.replace(tzinfo=UTC)
@@ -175,9 +229,7 @@ def _name(sender: str) -> str:
 
 
 def _credit(message: EmailMessage) -> str:
-    name, sent = _name(_header(message, "From")), _sent(message)
-    day = long_date(sent.date()) if sent else _day_in(_header(message, "Date"))
-    return f"{name} on {day}".strip() if day else name
+    return own_voice(message).credit
 
 
 def _day_in(text: str) -> str:
@@ -188,8 +240,8 @@ def _day_in(text: str) -> str:
     return ""
 
 
-def _body_text(part: MIMEPart, source: Source) -> str:
-    data, charset = _payload(part), part.get_content_charset() or "ascii"
+def body_text(part: MIMEPart, source: Source) -> str:
+    data, charset = payload_of(part), part.get_content_charset() or "ascii"
     try:
         # Mail programs call Windows-1252 Latin-1.
         text = evened(data.decode("cp1252" if charset == "iso-8859-1" else charset))
