@@ -109,6 +109,9 @@ ROOM_SUMMARIES = {
 # f(person) -> the ids of the projects in which something waits for them.
 PROJECTS_NEEDING = "delegation.inbox.selectors.projects_needing"
 
+# f(person), after they change their name, which may now be that of an action's owner.
+PERSON_RENAMED = "rooms.memory.readings.actions.follow_renaming"
+
 # f(), in each web process once the embedding model is there, so that no first request pays for it.
 WARM_UPS = ["companion.classifier.local.warm_up"]
 

@@ -72,7 +72,7 @@ def _changes(context: Context, request: ActionRequest) -> Changes | None:
         return Changes(owner_id=context.person.id)
     if name.casefold() == "nobody":
         return Changes(owner="")
-    if not re.search(r"[,&/+]| and ", name) and (members := Members(context.here).named(name)):
+    if not re.search(r"[,&/+]| and ", name) and (members := Members.of(context.here).named(name)):
         return Changes(owner_id=members[0])
     is_a_day = due_day_in(name, today=timezone.localdate()) is not None and name not in ("April", "May", "June")
     return Changes(owner=name) if NAME.fullmatch(name) and not is_a_day else None

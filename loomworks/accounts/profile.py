@@ -1,8 +1,10 @@
 """A person's changes to their own account."""
 
+from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
+from django.utils.module_loading import import_string
 
 from loomworks.accounts.models import Person
 from loomworks.errors import Invalid
@@ -21,8 +23,11 @@ def change_profile(*, person: Person, display_name: str, email: str, password: s
         except ValidationError as error:
             raise Invalid("That is not a valid email address.") from error
         _check_password(person, password, refusal="Changing your email address needs your current password.")
+    is_renamed = display_name != person.display_name
     person.display_name, person.email = display_name, email
     person.save(update_fields=["display_name", "email"])
+    if is_renamed:
+        import_string(settings.PERSON_RENAMED)(person)
 
 
 def change_password(*, person: Person, current_password: str, new_password: str) -> None:

@@ -35,6 +35,7 @@ WRITES = {
     Right.ADD: [
         r"/assertions(/batch|/conflicts|/\*/(revise|send|discard))?",
         r"/register/\*|/assertions/\*/day",  # An action's owner may close it, and a note's author may date it.
+        r"/register/names|/names/claim",
         r"/memory/(add|check)",
         r"/entries/\*/change|/notes/\*/said-on",
         r"/notes/\*/(check|edit|send|dismiss)",

@@ -2,12 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any, TypeVar
 from uuid import UUID
 
+from django.db import transaction
 from django.db.models import Count, Model, Q, QuerySet
 
+from loomworks.accounts.models import Person
 from loomworks.engagements.models import Engagement
+from loomworks.record.access import engagements_of
+from loomworks.record.log import lock_engagement
 from loomworks.record.visibility import unrestricted
 from rooms.memory.models import AssertionVersion
 from rooms.memory.readings.corrections import entries_of
@@ -72,7 +77,7 @@ def stored_entries() -> QuerySet[Entry]:
 @unrestricted()
 def settle_entries(engagement: Engagement, entries: Iterable[Entry]) -> None:
     """Work out again the state, owner and due day of these stored entries and of their families."""
-    members = Members(engagement)
+    members = Members.of(engagement)
     for batch in batches(entries):
         kin = Q(family__in={entry.family for entry in batch} - {None}, version__status__state__in=LIVE)
         ids = {*Entry.objects.filter(kin).values_list("id", flat=True), *(entry.id for entry in batch)}
@@ -85,6 +90,27 @@ def settle_entries(engagement: Engagement, entries: Iterable[Entry]) -> None:
             if _values(entry, SETTLED) != before[entry.id]:
                 entry.save(update_fields=SETTLED)
         _assign(engagement, owners)
+
+
+@unrestricted()
+def match_owners_again(engagement: Engagement) -> None:
+    """After a change to the members or their names. Only entries whose owner now means somebody else are touched."""
+    members = Members.of(engagement)
+    by_name = Entry.objects.filter(engagement=engagement, correction__owner_member=None).exclude(owner="")
+    assigned: dict[UUID, set[UUID]] = defaultdict(set)
+    for entry_id, person_id in Assignment.objects.filter(engagement=engagement).values_list("entry", "person"):
+        assigned[entry_id].add(person_id)
+    meant = cache(lambda owner: set(members.named(owner)))
+    moved = [entry_id for entry_id, owner in by_name.values_list("id", "owner") if assigned[entry_id] != meant(owner)]
+    for ids in batches(moved):
+        settle_entries(engagement, Entry.objects.filter(id__in=ids))
+
+
+def follow_renaming(person: Person) -> None:
+    for engagement in engagements_of(person):
+        with transaction.atomic():
+            lock_engagement(engagement)
+            match_owners_again(engagement)
 
 
 def _corrected(engagement: Engagement, readings: Sequence[Reading]) -> list[Entry]:
@@ -136,7 +162,7 @@ def _store_entries(engagement: Engagement, version_ids: Sequence[UUID], entries:
     """An entry that is still there keeps its row, and so its family and its suggestions."""
     old = {entry.id: entry for entry in Entry.objects.filter(version__in=version_ids)}
     fresh = [entry for entry in entries if entry.id not in old]
-    owners = settle(fresh, Members(engagement)) if fresh else {}
+    owners = settle(fresh, Members.of(engagement)) if fresh else {}
     Entry.objects.bulk_create(fresh)
     _assign(engagement, owners)
     columns = [field.name for field in Entry._meta.concrete_fields if field.name not in ("id", *SETTLED)]

@@ -14,6 +14,7 @@ COLUMNS = {
     models.BoilerplateCorrection: ("is_boilerplate",),
     models.EntryCorrection: ("kind", "state", "corrected_by"),
     models.DeclinedSuggestion: ("assertion",),
+    models.NameClaim: ("person", "is_theirs"),
 }
 for model, columns in COLUMNS.items():
     admin.site.register(model, ProjectRowAdmin, list_display=("engagement", *columns))

@@ -13,5 +13,7 @@ REOPENED = EventKind("entry.reopened", "reopened an entry in a register", human_
 REASSIGNED = EventKind("entry.reassigned", "reassigned an action", human_only=True)
 REDATED = EventKind("entry.redated", "changed when an action is due", human_only=True)
 DECLINED = EventKind("entry.suggestion_declined", "declined a suggestion about an entry", human_only=True)
+NAME_CLAIMED = EventKind("name.claimed", "said that a name in the notes means them", human_only=True)
+NAME_DISOWNED = EventKind("name.disowned", "said that a name in the notes does not mean them", human_only=True)
 
 OF_ENTRIES = (ADDED, CORRECTED, STRUCK, CLOSED, REOPENED, REASSIGNED, REDATED)

@@ -22,7 +22,7 @@ from loomworks.teams import events as team_events
 from rooms.memory import events as note_events
 from rooms.memory.models import AssertionVersion, Tally
 from rooms.memory.readings import events
-from rooms.memory.readings.actions import batches, settle_entries, store_readings
+from rooms.memory.readings.actions import batches, match_owners_again, store_readings
 from rooms.memory.readings.keyed import read_with_claude
 from rooms.memory.readings.links import link_notes
 from rooms.memory.readings.models import Entry, ReadingProgress
@@ -103,7 +103,7 @@ def _follow_events(run: JobRun, edition: int) -> bool:
     link_notes(run, subjects | _read(run, due, edition))
     with run.storing():
         if any(kind in OF_MEMBERS for _, kind, _ in news) and progress.position:
-            settle_entries(run.engagement, Entry.objects.filter(engagement=run.engagement).exclude(owner=""))
+            match_owners_again(run.engagement)
         progress = progress_of(run.engagement)
         progress.edition = min(progress.edition, edition) if progress.position else edition
         progress.position = max(progress.position, news[-1][0])

@@ -132,6 +132,9 @@ class Entry(Dated):
             models.Index(fields=["engagement", "kind", "state", "due_on"], name="entry_by_due_day"),
             models.Index(fields=["engagement", "subject_key", "sort_day"], name="entry_by_subject"),
             models.Index(fields=["engagement", "owner"], name="entry_by_owner"),
+            models.Index(
+                fields=["engagement", "kind", "state"], condition=Q(correction__isnull=False), name="entry_corrected"
+            ),
         ]
 
     @property
@@ -216,3 +219,11 @@ class DeclinedSuggestion(ProjectRow):
 
     assertion = models.ForeignKey(Assertion, on_delete=models.PROTECT, related_name="+")
     later = models.ForeignKey(Assertion, on_delete=models.PROTECT, related_name="+")
+
+
+class NameClaim(ProjectRow):
+    """A member's word that a name in the notes means them, or does not."""
+
+    person = models.ForeignKey(Person, on_delete=models.PROTECT, related_name="+", db_index=False)
+    name = models.ForeignKey(Text, on_delete=models.PROTECT, related_name="+")
+    is_theirs = models.BooleanField()

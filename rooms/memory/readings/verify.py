@@ -5,7 +5,13 @@ from collections.abc import Iterator
 from loomworks.engagements.models import Engagement
 from loomworks.record.replay import Problem, Replay, events_of
 from rooms.memory.readings import events
-from rooms.memory.readings.models import BoilerplateCorrection, DayCorrection, DeclinedSuggestion, EntryCorrection
+from rooms.memory.readings.models import (
+    BoilerplateCorrection,
+    DayCorrection,
+    DeclinedSuggestion,
+    EntryCorrection,
+    NameClaim,
+)
 
 # The columns of a correction that each of its events repeats.
 RECORDED = (
@@ -36,3 +42,8 @@ def verify(engagement: Engagement) -> Iterator[Problem]:
     yield from marks.compare(BoilerplateCorrection.objects.filter(engagement=engagement).values())
     yield from entries.compare(EntryCorrection.objects.filter(engagement=engagement).values())
     yield from declined.compare(DeclinedSuggestion.objects.filter(engagement=engagement).values())
+    claims = Replay("claim to a name")
+    for event in events_of(engagement, events.NAME_CLAIMED, events.NAME_DISOWNED):
+        is_theirs = event.kind == events.NAME_CLAIMED.name
+        claims.set(event, person_id=event.responsible_id, name_id=event.text_ids["name"], is_theirs=is_theirs)
+    yield from claims.compare(NameClaim.objects.filter(engagement=engagement).values())

@@ -5,10 +5,12 @@ from rest_framework import serializers
 from loomworks.record.access import Right
 from loomworks.web.api.operations import Call, operation
 from rooms.memory.readings.api import A_DAY, RegisterEntrySerializer
+from rooms.memory.readings.decisions.names import claim_name
 from rooms.memory.readings.models import Entry
 from rooms.memory.readings.vocabulary import EntryState, Kind
 from rooms.memory.registers import selectors
 from rooms.memory.registers.decisions import MOST_CLOSED, close_entries
+from rooms.memory.registers.names import OwnerName, owner_names
 from rooms.memory.registers.tables import register_file, timeline_file
 from rooms.memory.timeline.selectors import MOST_NOTES, SUBJECT_LIMIT, Timeline, timeline_of
 
@@ -41,6 +43,20 @@ class MyActionsFilterSerializer(serializers.Serializer):
 
 class MyActionSerializer(RegisterEntrySerializer):
     engagement_id = serializers.UUIDField()
+
+
+class OwnerNameSerializer(serializers.Serializer):
+    engagement_id = serializers.UUIDField(source="engagement.id")
+    name = serializers.CharField()
+    open_actions = serializers.IntegerField()
+    could_be = serializers.ListField(child=serializers.CharField(), help_text="Members. With several, it means nobody.")
+    is_mine = serializers.BooleanField()
+    is_in_doubt = serializers.BooleanField(help_text="It may be yours, and you have not said.")
+
+
+class NameClaimSerializer(serializers.Serializer):
+    name = serializers.CharField(max_length=300)
+    is_mine = serializers.BooleanField()
 
 
 class TimelineSubjectSerializer(serializers.Serializer):
@@ -93,6 +109,18 @@ def close_register_entries(call: Call) -> dict[str, int]:
 def list_my_actions(call: Call) -> QuerySet[Entry]:
     """List your open actions across projects, the soonest due first."""
     return selectors.my_actions(call.person, **call.query).select_related(*selectors.WITH_ITS_NOTE)
+
+
+@operation("GET", right=Right.READ, gives=OwnerNameSerializer, paged=True)
+def list_owner_names(call: Call) -> list[OwnerName]:
+    """List the names that own open actions, and the members whom they mean."""
+    return owner_names(call.engagement, call.actor.responsible)
+
+
+@operation("POST", right=Right.ADD, body=NameClaimSerializer, status=204)
+def claim_owner_name(call: Call) -> None:
+    """Say that a name in this project's notes means you, or that it does not."""
+    claim_name(engagement=call.engagement, actor=call.actor, **call.body)
 
 
 @operation("GET", right=Right.READ, query=TimelineSubjectSerializer, gives=TimelineSerializer)

@@ -50,3 +50,8 @@ class NewEntryForm(forms.Form):
 class DayForm(forms.Form):
     said_on = forms.CharField(required=False)
     scope = forms.ChoiceField(choices=[(each, each) for each in ("note", "section", "file")], required=False)
+
+
+class NameForm(forms.Form):
+    name = forms.CharField()
+    is_mine = forms.BooleanField(required=False)

@@ -33,6 +33,7 @@ WITH_ITS_NOTE = ("version__text", "version__status", "version__assertion__source
 _CLOSED = Q(state__in=(EntryState.DONE, EntryState.DROPPED))
 _OPEN = Q(state=EntryState.OPEN)
 _STRUCK = Q(state=EntryState.STRUCK)
+_IS_REPEAT = Q(carried_from__isnull=False)
 # A register's lists, of which the first is the usual one.
 LISTS: dict[str, dict[str, Q]] = {
     Kind.DECISION: {"all": ~_STRUCK, "superseded": Q(state=EntryState.SUPERSEDED), "struck": _STRUCK},
@@ -42,10 +43,13 @@ LISTS: dict[str, dict[str, Q]] = {
 }
 
 
+def _is_saved() -> Exists:
+    """A subquery, where a join would let the database start from all of a project's notes."""
+    return Exists(VersionStatus.objects.filter(version=OuterRef("version"), state=State.COMMITTED))
+
+
 def _saved() -> QuerySet[Entry]:
-    """With a subquery where a join would let the database start from all of a project's notes."""
-    is_saved = Exists(VersionStatus.objects.filter(version=OuterRef("version"), state=State.COMMITTED))
-    return Entry.objects.filter(is_saved).order_by(*NEWEST_FIRST)
+    return Entry.objects.filter(_is_saved()).order_by(*NEWEST_FIRST)
 
 
 def listed(
@@ -123,24 +127,28 @@ def waiting_suggestions(engagement: Engagement, kind: str) -> QuerySet[Suggestio
     return suggestions(engagement).filter(entry__kind=kind)
 
 
-def my_actions(person: Person, *, earlier: bool = False) -> QuerySet[Entry]:
-    """Open ones, across projects. Only those lately said, carried, due or corrected are current.
+def current_actions(places: QuerySet[Engagement]) -> QuerySet[Entry]:
+    """The open ones that were lately said, carried, due or corrected."""
+    return _saved().filter(_OPEN, id__in=_current_ids(places), kind=Kind.ACTION).exclude(_IS_REPEAT)
 
-    The rest are `earlier`, so that adding years of minutes puts nothing in anybody's inbox.
-    """
-    theirs = _saved().filter(
-        _OPEN,
-        id__in=Assignment.objects.filter(person=person).values("entry"),
-        engagement__in=engagements_of(person, right=Right.ADD),
-        kind=Kind.ACTION,
-        carried_from=None,
-    )
-    lately = timezone.localdate() - CURRENT_FOR
-    carried = _saved().filter(carried_from=OuterRef("id"), sort_day__gte=lately)
-    is_current = Q(sort_day__gte=lately) | Q(due_on__gte=lately) | Q(correction__isnull=False) | Q(Exists(carried))
+
+def my_actions(person: Person, *, earlier: bool = False) -> QuerySet[Entry]:
+    """Open ones, across projects. Those that are not current are `earlier`, so that years of minutes fill no inbox."""
+    places, assigned = engagements_of(person, right=Right.ADD), Assignment.objects.filter(person=person)
     if earlier:
-        return theirs.exclude(is_current)
-    return theirs.filter(is_current).order_by(F("due_on").asc(nulls_last=True), *NEWEST_FIRST)
+        theirs = _saved().filter(_OPEN, Exists(places.filter(id=OuterRef("engagement"))), kind=Kind.ACTION)
+        return theirs.filter(id__in=assigned.values("entry")).exclude(Q(id__in=_current_ids(places)) | _IS_REPEAT)
+    theirs = current_actions(places).filter(Exists(assigned.filter(entry=OuterRef("id"))))
+    return theirs.order_by(F("due_on").asc(nulls_last=True), *NEWEST_FIRST)
+
+
+def _current_ids(places: QuerySet[Engagement]) -> QuerySet[Any]:
+    """Each part is a range of one index, so old minutes cost nothing."""
+    lately, actions = timezone.localdate() - CURRENT_FOR, Entry.objects.filter(engagement__in=places, kind=Kind.ACTION)
+    said, still_open = actions.filter(sort_day__gte=lately), actions.filter(_OPEN)
+    carried = said.filter(_IS_REPEAT, _is_saved()).values("carried_from")
+    due, corrected = still_open.filter(due_on__gte=lately), still_open.filter(correction__isnull=False)
+    return said.values("id").union(carried, due.values("id"), corrected.values("id"), all=True)
 
 
 @dataclass(frozen=True)

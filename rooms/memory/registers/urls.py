@@ -4,7 +4,7 @@ from loomworks.web.api.operations import PROJECT_API, route
 from loomworks.web.pages import PROJECT
 from rooms.memory.readings.vocabulary import Kind
 from rooms.memory.registers import api
-from rooms.memory.registers.views import entries, lists, notes, timeline
+from rooms.memory.registers.views import entries, lists, names, notes, timeline
 
 ENTRY = f"{PROJECT}/entries/<uuid:entry_id>"
 SUGGESTION = f"{PROJECT}/suggestions/<uuid:suggestion_id>"
@@ -20,6 +20,8 @@ urlpatterns = [
     ),
     path("actions", lists.mine, name="mine"),
     path(f"{PROJECT}/entries/close", entries.close_shown, name="close_shown"),
+    path(f"{PROJECT}/names", names.names, name="names"),
+    path(f"{PROJECT}/names/claim", names.claim, name="claim_name"),
     path(ENTRY, entries.row, name="row"),
     path(f"{ENTRY}/change", entries.change, name="change"),
     *(path(f"{ENTRY}/{part}", entries.editor, {"part": part}, name=part) for part in ("edit", "owner", "due")),
@@ -33,6 +35,7 @@ urlpatterns = [
     path(f"{PROJECT_API}/register/search", route(api.search_register)),
     path(f"{PROJECT_API}/register/close", route(api.close_register_entries)),
     path(f"{PROJECT_API}/register/csv", route(api.download_register)),
+    path(f"{PROJECT_API}/register/names", route(api.list_owner_names, api.claim_owner_name)),
     path(f"{PROJECT_API}/timeline", route(api.read_timeline)),
     path(f"{PROJECT_API}/timeline/csv", route(api.download_timeline)),
     path("api/v1/me/actions", route(api.list_my_actions)),
