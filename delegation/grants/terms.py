@@ -5,7 +5,7 @@ from django.db import models
 
 class Capability(models.TextChoices):
     DERIVE_MANIFESTATION = "derive_manifestation", "take snapshots"
-    PRODUCE_SPECIFICATION = "produce_specification", "draft specifications"
+    PRODUCE_SPECIFICATION = "produce_specification", "draft documents"
     REVISE_SPECIFICATION = "revise_specification", "revise drafts"
     INITIATE_RENDER = "initiate_render", "render artifacts"
 
