@@ -66,6 +66,10 @@ def test_a_proposal_is_held_says_so_and_is_found_only_once_saved(call, project, 
     assert [note["number"] for note in call("search", query="boiler serial")["notes"]] == [1]
     answer = call("ask", question="What is the boiler serial?")
     assert "K-7731" in answer["answer"] and [note["number"] for note in answer["sources"]] == [1]
+    assert not call("ask", question="And for K-7732?", earlier=[{"question": "What is K-7731?"}])["answered"]
+    assert call(
+        "ask", question="And for 7731?", earlier=[{"question": "What is K-7732?", "answer_id": answer["answer_id"]}]
+    )["answered"]
     assert_whole(project)
 
 

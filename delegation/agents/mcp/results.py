@@ -55,7 +55,13 @@ class Found(BaseModel):
     notice: str = Field(description="Says so when search is working on keywords alone.")
 
 
+class Asked(BaseModel):
+    question: str
+    answer_id: UUID | None = Field(None, description="Of the answer that it got.")
+
+
 class Answered(BaseModel):
+    answer_id: UUID
     answer: str
     answered: bool = Field(description="If false, any notes that the answer quotes are only nearby.")
     unread: bool = Field(description="Nothing answers so far, but not everything could be read yet. Ask again.")

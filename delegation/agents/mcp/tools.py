@@ -15,6 +15,7 @@ from loomworks.errors import NotFound
 from loomworks.record.access import Access
 from rooms.manifestation.selectors import all_placements, is_current, latest_manifestation
 from rooms.memory.answers.actions import answer_question
+from rooms.memory.answers.followups import Exchange
 from rooms.memory.checks import actions as checks
 from rooms.memory.checks.selectors import get_check, report_of
 from rooms.memory.models import Assertion, State
@@ -43,13 +44,16 @@ def search(access: Access, query: str, limit: Annotated[int, Field(ge=1, le=MOST
     return results.Found(notes=notes, notice=found.notice)
 
 
-def ask(access: Access, question: str) -> results.Answered:
+def ask(access: Access, question: str, earlier: Sequence[results.Asked] = ()) -> results.Answered:
     """Ask for a fact, where something stands, a list, open actions, or what happened in a period.
 
-    The answer cites the saved notes with their days, or says that the record does not say.
+    The answer cites the saved notes with their days, or says that the record does not say. For a follow-up,
+    such as "and in May?" or "when was that?", give your last questions as `earlier`, oldest first.
     """
-    answer = answer_question(engagement=access.engagement, actor=access.actor, question=question)
+    exchanges = [Exchange(each.question, each.answer_id) for each in earlier]
+    answer = answer_question(engagement=access.engagement, actor=access.actor, question=question, earlier=exchanges)
     return results.Answered(
+        answer_id=answer.id,
         answer=answer.text,
         answered=answer.answered,
         unread=answer.unread,
