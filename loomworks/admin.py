@@ -1,5 +1,6 @@
 """The admin's base classes. Staff see rows and counts, never people's words; changes go through the rooms."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -15,10 +16,54 @@ WORDLESS = (
     *(models.IntegerField, models.FloatField, models.BooleanField),
     *(models.DateField, models.DurationField, models.UUIDField),
 )
-NAMED = ("accounts.Person", "engagements.Engagement")  # Staff need these names to look after an installation.
+PERSON, PROJECT = "accounts.Person", "engagements.Engagement"
+NAMED = (PERSON, PROJECT)  # Staff need these names to look after an installation.
+ADDRESS = re.compile(r"\bE([0-9]{4,9})\b", re.IGNORECASE)
+
+
+def distinct_name(row: Any) -> str:
+    """Two people, or two projects, may share a name."""
+    key = row.username if row._meta.label == PERSON else row.address
+    return f"{row} ({key})" if key and key != str(row) else str(row)
 
 
 class FilteredAdmin(admin.ModelAdmin):
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return request.user.is_staff
+
+    def has_view_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        """Staff status is enough to look, since there are no words to see. A change needs its own permission."""
+        return request.user.is_staff
+
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        return self._distinguished(self.list_display)
+
+    def get_list_select_related(self, request: HttpRequest) -> Any:
+        named = [name for name in self._named_links() if name in self.list_display]
+        return [*named, *(self.list_select_related or ())] or False  # type: ignore[misc]
+
+    def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
+        choice: Any = super().formfield_for_foreignkey(db_field, request, **options)
+        if db_field.related_model._meta.label in NAMED:
+            choice.label_from_instance = distinct_name
+        return choice
+
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet[Any], search_term: str) -> Any:
+        """An address, such as E0007, narrows the search to that project."""
+        is_project = self.opts.label == PROJECT
+        if (is_project or "engagement" in self._named_links()) and (numbers := ADDRESS.findall(search_term)):
+            queryset = queryset.filter(**{"number__in" if is_project else "engagement__number__in": numbers})
+            search_term = ADDRESS.sub("", search_term).strip()
+        return super().get_search_results(request, queryset, search_term)
+
+    def _named_links(self) -> dict[str, Any]:
+        fields = self.opts.concrete_fields
+        return {each.name: each for each in fields if each.related_model and each.related_model._meta.label in NAMED}
+
+    def _distinguished(self, columns: Iterable[Any]) -> list[Any]:
+        links = self._named_links()
+        return [_name_column(links[column]) if column in links else column for column in columns]
+
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest) -> bool:
         """Only the listed filters. Django allows any of a row's own columns, which spells out the hidden ones."""
         listed = map(_path_of, self.get_list_filter(request))
@@ -43,7 +88,7 @@ class ReadOnlyAdmin(FilteredAdmin):
     show_full_result_count = False
 
     def get_list_display(self, request: HttpRequest) -> list[Any]:
-        return self._shown(map(str, self.list_display)) or ["pk"]
+        return self._distinguished(self._shown(map(str, self.list_display))) or ["pk"]
 
     def get_fields(self, request: HttpRequest, obj: Model | None = None) -> list[Any]:
         every = [field.name for field in self.opts.concrete_fields if field.name not in (self.exclude or ())]
@@ -95,9 +140,19 @@ class ProjectRowAdmin(ReadOnlyAdmin):
     """Leaves out everybody's personal space, down to how many rows it has."""
 
     list_select_related: ClassVar[Any] = ("engagement",)
+    search_fields = ("engagement__name",)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return super().get_queryset(request).filter(engagement__owner__isnull=True)
+
+
+def _name_column(link: Any) -> Any:
+    def column(row: Model) -> str | None:
+        named = getattr(row, link.name)
+        return named and distinct_name(named)
+
+    column.__name__ = link.name
+    return admin.display(column, description=link.verbose_name, ordering=link.name)
 
 
 def _path_of(list_filter: Any) -> str:

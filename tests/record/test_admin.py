@@ -6,7 +6,8 @@ from django.urls import reverse
 
 from delegation.grants.decisions import give_grant
 from delegation.grants.terms import Capability
-from loomworks.teams.creation import create_person
+from loomworks.inference.gateway.models import CreditTier
+from loomworks.teams.creation import create_engagement, create_person
 from tests.archive.lived_in import live_in
 from tests.companion.scene import Scene
 from tests.delegation.making import ok
@@ -65,3 +66,27 @@ def test_staff_see_every_table_and_nobodys_words(project, olga, carl):
         model = "assertion" if field == "source" else "assertionversion"
         lookup = staff.get("/admin/autocomplete/", {"app_label": "memory", "model_name": model, "field_name": field})
         assert lookup.status_code == 404
+
+
+def test_staff_status_alone_sees_rows_finds_an_address_and_tells_namesakes_apart(project, olga):
+    namesake = create_person(username="olga.b", display_name="Olga")
+    twin = create_engagement(name=project.name, actor=acting(namesake))
+    clerk = create_person(username="clerk")
+    clerk.is_staff = True
+    clerk.save()
+    staff = signed_in(clerk)
+    assert "Memberships" in staff.get("/admin/").text
+
+    members = staff.get("/admin/engagements/membership/?o=2").text
+    for name in ("Olga (olga.b)", "Olga (olga)", f"{twin.name} ({twin.address})", f"({project.address})"):
+        assert name in members
+    for table, words, found in (
+        ("engagements/engagement", twin.address, 1),
+        ("engagements/membership", f"{twin.address.lower()} olga", 1),
+        ("engagements/membership", f"{project.address} olga.b", 0),
+        ("record/event", "E9999", 0),
+    ):
+        assert staff.get(f"/admin/{table}/", {"q": words}).context["cl"].result_count == found
+
+    assert staff.post(f"/admin/accounts/person/{clerk.id}/change/", {"is_superuser": "on"}).status_code == 403
+    assert staff.get(reverse(f"admin:{CreditTier._meta.app_label}_credittier_add")).status_code == 403
