@@ -21,7 +21,7 @@ from loomworks.errors import Forbidden
 from loomworks.record.access import Right, access_engagement
 from loomworks.record.log import append_event, lock_engagement, new_text
 from loomworks.record.vocabulary import EventKind
-from loomworks.teams.notifications.actions import notify
+from loomworks.teams.notifications.actions import notify, requests_at, settle
 from loomworks.teams.notifications.models import Notification
 from loomworks.text import clean_line, clean_text
 from rooms.shaping.actions import FEEDBACK_LIMIT
@@ -108,6 +108,21 @@ def dispatch(card: ApprovalCard, *, companion: ActorRef, state: ApprovalCard.Sta
     card.save()
 
 
+def settle_notification(card: ApprovalCard) -> None:
+    """Call once the card is answered. Two cards may ask in the same words, so only one notification is settled."""
+    requests = requests_at(engagement=card.engagement, url=_approvals_url(), kind=Notification.Kind.APPROVAL_NEEDED)
+    oldest = requests.filter(person=card.person_id, message=_asking(card)).order_by("created_at")[:1]
+    settle(oldest, message=f"You {card.state} the Companion’s request: {card}")
+
+
+def _asking(card: ApprovalCard) -> str:
+    return f"The Companion needs your approval: {card}"
+
+
+def _approvals_url() -> str:
+    return f"{reverse('inbox:list')}?kind=approval"
+
+
 def _offer_or_run(
     companion: ActorRef, engagement: Engagement, grant: Grant, plan: Plan, instruction: str
 ) -> NeedsApproval | Dispatched:
@@ -134,8 +149,8 @@ def _offer_or_run(
         person=person,
         engagement=engagement,
         kind=Notification.Kind.APPROVAL_NEEDED,
-        message=f"The Companion needs your approval: {card}",
-        url=f"{reverse('inbox:list')}?kind=approval",
+        message=_asking(card),
+        url=_approvals_url(),
     )
     return NeedsApproval(card, plan.notice, changed=True)
 

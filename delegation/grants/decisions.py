@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db import transaction
 
 from delegation.grants import events
-from delegation.grants.actions import authority_of, delegating, dispatch
+from delegation.grants.actions import authority_of, delegating, dispatch, settle_notification
 from delegation.grants.holding import hold_grant
 from delegation.grants.models import ApprovalCard, Grant
 from delegation.grants.selectors import get_card, get_grant, grant_for
@@ -88,6 +88,7 @@ def approve_card(*, actor: ActorRef, card_id: UUID) -> ApprovalCard:
             )
             companion = as_companion(person, actor.channel, authority=authority_of(card, grant, approver=person))
             dispatch(card, companion=companion, state=ApprovalCard.State.APPROVED)
+            settle_notification(card)
     return get_card(person=person, card_id=card_id)
 
 
@@ -101,6 +102,7 @@ def decline_card(*, actor: ActorRef, card_id: UUID) -> ApprovalCard:
             append_event(engagement=engagement, actor=actor, kind=events.DECLINED, subject_id=card.id)
             card.state = ApprovalCard.State.DECLINED
             card.save(update_fields=["state"])
+            settle_notification(card)
     return card
 
 

@@ -17,6 +17,7 @@ from loomworks.teams.notifications.actions import notify
 from loomworks.teams.notifications.models import Notification
 from loomworks.text import clean_line, clean_text
 from rooms.considerations import events
+from rooms.considerations.followers import tell_followers
 from rooms.considerations.models import Comment, Consideration, Origin
 from rooms.considerations.selectors import comments_on, get_consideration, people_in
 from rooms.considerations.summaries import summary_of
@@ -91,6 +92,8 @@ def add_comment(*, engagement: Engagement, actor: ActorRef, consideration_id: UU
         )
         comment.position, comment.created_at = event.position, event.at
         comment.save(force_insert=True)
+        message = f"{comment.author_name} commented on consideration {consideration}."
+        tell_followers(consideration, actor=actor, message=message)
     return comment
 
 

@@ -8,9 +8,11 @@ from loomworks.errors import Conflict, Invalid
 from loomworks.jobs.actions import enqueue_upkeep
 from loomworks.record.access import deciding
 from loomworks.record.log import append_event, new_text
+from loomworks.teams.notifications.models import Notification
 from loomworks.text import clean_text
 from rooms.considerations import events
 from rooms.considerations.actions import TEXT_LIMIT, open_consideration
+from rooms.considerations.followers import tell_followers
 from rooms.considerations.models import Consideration, Origin, Outcome
 from rooms.considerations.selectors import get_consideration, waiting_breaches
 
@@ -35,6 +37,7 @@ def close_consideration(
             raise Conflict(f"{consideration} has changed since you saw it. Look at it again.", code="stale_version")
         if consideration.is_open:
             _close(consideration, actor, outcome, rationale)
+            _announce_closing(consideration, actor)
         elif consideration.outcome != outcome:
             raise Conflict(f"{consideration} was already closed as {consideration.outcome}.", code="closed")
     return consideration
@@ -55,6 +58,14 @@ def record_confirmation(
         )
         _close(consideration, actor, Outcome.CONFIRMED, rationale)
     return consideration
+
+
+def _announce_closing(consideration: Consideration, actor: ActorRef) -> None:
+    """One line takes the place of the requests to look at it, and of word of its comments."""
+    Notification.objects.filter(engagement=consideration.engagement, url=consideration.get_absolute_url()).delete()
+    outcome = consideration.get_outcome_display().lower()
+    message = f"{actor.responsible.name} closed consideration {consideration}: {outcome}."
+    tell_followers(consideration, actor=actor, message=message)
 
 
 def _close(consideration: Consideration, actor: ActorRef, outcome: str, rationale: str) -> None:

@@ -7,7 +7,7 @@ from loomworks.accounts.actors import as_companion
 from loomworks.errors import Forbidden
 from loomworks.record.verification import verify_engagement
 from loomworks.teams.notifications.models import Notification
-from rooms.considerations.actions import add_comment, raise_by_hand, summarise
+from rooms.considerations.actions import add_comment, raise_by_hand, summarise, surface
 from rooms.considerations.decisions import close_consideration, record_confirmation
 from rooms.considerations.models import Consideration
 from rooms.considerations.patterns import dismissal_patterns
@@ -48,6 +48,22 @@ def test_raise_comment_surface_and_close(project, olga, carl, dana):
     ]
     assert expert.post(f"{one}/comments", {"text": "Late."}).status_code == 409
     assert verify_engagement(project).problem is None
+
+
+def test_those_who_took_part_hear_of_comments_and_of_the_closing(project, olga, carl, dana):
+    def told():
+        return [list(each.notifications.order_by("created_at").values_list("message", flat=True)) for each in cast]
+
+    cast = (olga, carl, dana)
+    raised = raise_by_hand(engagement=project, actor=acting(olga), question="Is the pier safe?")
+    about = {"engagement": project, "consideration_id": raised.id}
+    surface(actor=acting(olga), person_id=dana.id, **about)
+    for text in ("It sways.", "Only at high tide."):
+        add_comment(actor=acting(dana), text=text, **about)
+    assert told() == [["Dana commented on consideration C1."], [], ["Olga asks you to look at consideration C1."]]
+    for _ in range(2):
+        close_consideration(actor=acting(carl), version=3, **about)
+    assert told() == [["Carl closed consideration C1: resolved."], [], ["Carl closed consideration C1: resolved."]]
 
 
 def test_only_a_person_who_may_decide_closes(project, question, olga, dana, otto):

@@ -107,3 +107,24 @@ def test_a_draft_confirmed_in_the_inbox_is_answered_in_place(project, olga):
     reply = page.post(link(panel, r'hx-post="([^"]+)"'), {"version": shape["version"]}, headers={"HX-Request": "true"})
     assert "HX-Redirect" not in reply and "Confirmed" in reply.text and "Open the artifact" in reply.text
     assert inbox(olga, "draft") == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "verb", "said"),
+    [
+        ("approval", "decline", "You declined the Companion’s request"),
+        ("approval", "approve", "You approved the Companion’s request"),
+        ("draft", "decline", "Olga declined draft D1."),
+        ("draft", "confirm", "Olga confirmed draft D1."),
+    ],
+)
+def test_a_notification_stops_asking_once_it_is_answered(project, olga, kind, verb, said):
+    save(project, olga, "The venue is Hall B.")
+    if kind == "draft":
+        snapshot(project, olga)
+    MAKERS[kind](project, olga)
+    asking = olga.notifications.latest("created_at")
+    ok(respond(api_as(olga), *inbox(olga, kind), verb, rationale="Agreed."))
+    asking.refresh_from_db()
+    assert asking.read_at and asking.message.startswith(said)
+    assert "Approval needed" not in signed_in(olga).get("/notifications").text

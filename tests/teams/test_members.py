@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -101,3 +103,9 @@ def test_the_page_costs_the_same_for_many_members(project, olga, django_assert_n
         start_membership(engagement=project, person=person, designation="contributor", actor=acting(person))
     with django_assert_num_queries(expected):
         assert "member11" in browser.get(url).text
+
+
+def test_an_operator_is_asked_before_demoting_themselves_and_only_then(project, olga, carl):
+    buttons = re.findall(r'<button name="designation".*', signed_in(olga).get(f"/projects/{project.id}/members").text)
+    own = str(Membership.objects.get(engagement=project, person=olga).id)
+    assert {(own in button, "hx-confirm" in button) for button in buttons} == {(True, True), (False, False)}

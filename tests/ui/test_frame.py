@@ -53,3 +53,12 @@ def test_the_error_page_needs_no_request_and_no_database():
 def test_a_moment_is_shown_in_the_readers_zone():
     with timezone.override("Asia/Tokyo"):
         assert ">2 Mar 2020<" in when(datetime(2020, 3, 1, 23, 30, tzinfo=UTC))
+
+
+def test_no_page_is_stored_for_back_to_show(project, olga):
+    for path in ("/inbox", "/projects", f"/projects/{project.id}/shaping", "/nowhere"):
+        assert "no-store" in signed_in(olga).get(path)["Cache-Control"]
+
+
+def test_projects_links_to_import(olga):
+    assert 'href="/import"' in signed_in(olga).get("/projects").text

@@ -8,7 +8,7 @@ from rooms.memory.decisions import discard_note, discard_notes
 from rooms.memory.models import How
 from rooms.memory.selectors import held_versions, standing_versions
 from rooms.memory.uploads import holding
-from tests.support import acting, api_as, api_path, outside_agent, run_jobs, signed_in
+from tests.support import acting, api_as, api_path, outside_agent, run_jobs, signed_in, withdraw
 from tests.uploads.steps import held, receive, save_all, upload
 
 PLAN = "# Plan\n\nLaunch is in March.\n\nAna leads design.\n\nThe pier is closed.\n"
@@ -25,6 +25,17 @@ def test_only_what_changed_is_held_and_nothing_saved_moves(project, olga):
     ]
     assert [version.content for version in standing_versions(project)] == saved
     assert verify_engagement(project).problem is None
+
+
+def test_the_offer_to_withdraw_goes_once_it_is_taken_up(project, olga):
+    kept = "The gates open at nine.\n\nThe bar is in the shed.\n\nDogs stay on a lead."
+    upload(project, olga, "plan.txt", f"{kept}\n\nParking is free.")
+    *_, parking = save_all(project, olga)
+    page, url = signed_in(olga), upload(project, olga, "plan.txt", kept).get_absolute_url()
+    assert "See what to withdraw" in page.get(url).text
+    withdraw(parking, olga)
+    assert "See what to withdraw" not in page.get(url).text
+    assert "Nothing here is left to withdraw" in page.get(url, {"change": "removed"}).text
 
 
 def test_a_passage_that_was_dismissed_does_not_come_back(project, olga):

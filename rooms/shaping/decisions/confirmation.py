@@ -12,6 +12,7 @@ from loomworks.record.log import append_event, new_text
 from loomworks.record.models import Event
 from loomworks.text import clean_text
 from rooms.shaping import events
+from rooms.shaping.decisions.notifications import settle_notification
 from rooms.shaping.decisions.seen import refuse_stale, refuse_unless_pending
 from rooms.shaping.models import Shape
 from rooms.shaping.selectors import get_shape, refuse_internal, unreviewed_numbers
@@ -52,6 +53,7 @@ def confirm_shape(
         )
         shape.state, shape.confirmed_by, shape.confirmed_at = Shape.State.CONFIRMED, actor.responsible, event.at
         shape.save()
+        settle_notification(shape, actor, "confirmed")
     return shape, event
 
 

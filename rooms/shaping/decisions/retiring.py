@@ -8,6 +8,7 @@ from loomworks.record.access import deciding
 from loomworks.record.log import append_event, new_text
 from loomworks.text import clean_text
 from rooms.shaping import events
+from rooms.shaping.decisions.notifications import settle_notification
 from rooms.shaping.decisions.seen import refuse_stale
 from rooms.shaping.models import Shape
 from rooms.shaping.selectors import get_shape
@@ -36,4 +37,5 @@ def retire_shape(
         )
         shape.state, shape.retired_by, shape.retired_at = Shape.State.RETIRED, actor.responsible, event.at
         shape.save()
+        settle_notification(shape, actor, "declined")
     return shape
