@@ -1,11 +1,12 @@
 """The kinds of thing that wait for a person, in the order in which the inbox shows them."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Count, Exists, OuterRef, QuerySet, Sum
+from django.db.models import Exists, OuterRef, QuerySet
 from django.urls import reverse
 from django.utils.text import Truncator
 
@@ -16,7 +17,7 @@ from loomworks.record.access import Right, engagements_of, projects_of
 from rooms.considerations.selectors import open_considerations
 from rooms.memory.models import State, Tally
 from rooms.memory.selectors import all_versions, due_for_review
-from rooms.memory.uploads.waiting import held_from_files, is_from_a_file, waiting_drops
+from rooms.memory.uploads.waiting import held_files, is_from_a_file, waiting_drops
 from rooms.rendering.selectors import artifact_url, needing_attention, waiting_compositions
 from rooms.shaping.actions import draft_url
 from rooms.shaping.selectors import pending_shapes
@@ -111,17 +112,20 @@ class Section:
 
     def count(self, waiting: Any, places: Places) -> int:
         if self.tallied:
-            held = Tally.objects.filter(engagement__in=places).aggregate(held=Sum("held", default=0))["held"]
-            return int(held) - (held_from_files(places).count() if held and self.folded else 0)
+            return self._tallies(places).total()
         return int(waiting.count())
 
     def needing(self, person: Person) -> Iterable[UUID]:
         places = self.places(person)
         if not self.tallied:
             return self.rows(person, places).order_by().values_list("engagement_id", flat=True).distinct()
-        folded = dict(held_from_files(places).values_list("status__engagement").annotate(Count("id")))
-        tallies = Tally.objects.filter(engagement__in=places).values_list("engagement_id", "held")
-        return [place for place, held in tallies if held > folded.get(place, 0)]
+        return self._tallies(places).keys()
+
+    def _tallies(self, places: Places) -> Counter[UUID]:
+        held = Counter(dict(Tally.objects.filter(engagement__in=places, held__gt=0).values_list("engagement", "held")))
+        for file in held_files(places) if held and self.folded else ():
+            held[file.project] -= file.held.notes
+        return +held
 
     def item(self, row: Any) -> Item:
         title = Truncator(str(self.title(row))).chars(TITLE_LENGTH)

@@ -1,4 +1,4 @@
-"""What the inbox and the dashboard read. The number of queries never depends on the number of projects."""
+"""What the inbox and Home read. The number of queries never depends on the number of projects."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,9 +29,17 @@ RECENT_LINES = 12
 class Inbox(Sequence[Item]):
     """Everything that waits for one person, section after section. Only the slice asked for is loaded."""
 
-    def __init__(self, *, person: Person, kind: str = "", project: UUID | None = None, unfolded: bool = False) -> None:
+    def __init__(
+        self,
+        *,
+        person: Person,
+        kind: str = "",
+        project: UUID | None = None,
+        unfolded: bool = False,
+        personal: bool = True,
+    ) -> None:
         self.person, self.kind, self.project = person, kind, project
-        self.unfolded = unfolded
+        self.unfolded, self.personal = unfolded, personal
 
     @cached_property
     def _sections(self) -> list[tuple[Section, QuerySet[Any], int]]:
@@ -39,6 +47,7 @@ class Inbox(Sequence[Item]):
         for section in map(Section.unfolded, SECTIONS) if self.unfolded else SECTIONS:
             places = section.places(self.person)
             places = places.filter(id=self.project) if self.project else places
+            places = places if self.personal else places.filter(owner=None)
             rows = section.waiting(self.person, places)
             sections.append((section, rows, section.count(rows, places)))
         return sections
@@ -50,6 +59,10 @@ class Inbox(Sequence[Item]):
         for section, _, count in self._sections:
             counts[section.kind] = counts.get(section.kind, 0) + count
         return counts
+
+    def first_of(self, kind: str, most: int) -> list[Item]:
+        sections = ((section, rows) for section, rows, count in self._sections if count and section.kind == kind)
+        return [section.item(row) for section, rows in sections for row in rows[:most]][:most]
 
     def __len__(self) -> int:
         return self.counts[self.kind] if self.kind else sum(self.counts.values())

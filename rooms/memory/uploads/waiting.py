@@ -2,17 +2,21 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import Count, Exists, Max, Min, OuterRef, Q, QuerySet
 
 from loomworks.engagements.models import Engagement
 from rooms.memory.models import AssertionVersion, How, State, VersionStatus
+from rooms.memory.uploads.memo import ByProject, Held, remembered
 from rooms.memory.uploads.models import ZIP, Drop, Filing, Upload
 
 Places = QuerySet[Engagement] | Iterable[Engagement]
 
 _CHANGES_A_SAVED_NOTE = Exists(VersionStatus.objects.filter(assertion=OuterRef("assertion"), state=State.COMMITTED))
+# It takes in people's edits, but not what anybody proposes for a saved note.
+_IS_ITS_SOURCES = Q(how=How.UPLOADED) | Q(~_CHANGES_A_SAVED_NOTE, how=How.TYPED)
 # A change to a saved note is never set aside, or the old words would stand with nobody told.
 _IS_BOILERPLATE = Q(reading__boilerplate__gt="") & ~Q(_CHANGES_A_SAVED_NOTE)
 
@@ -26,14 +30,42 @@ def latest_dropped() -> QuerySet[Upload]:
 
 
 def is_from_a_file() -> Q:
-    """For a query of held versions. It takes in people's edits, but not what anybody proposes for a saved note."""
-    is_the_files = Q(how=How.UPLOADED) | Q(~_CHANGES_A_SAVED_NOTE, how=How.TYPED)
-    return Q(is_the_files, Exists(_dropped().filter(source=OuterRef("assertion__source"))))
+    """For a query of held versions."""
+    return Q(_IS_ITS_SOURCES, Exists(_dropped().filter(source=OuterRef("assertion__source"))))
+
+
+def _held(places: Places | Iterable[UUID]) -> QuerySet[AssertionVersion]:
+    held = {"status__engagement__in": places, "status__state": State.HELD, "status__private_to": None}
+    return AssertionVersion.objects.filter(**held)
 
 
 def held_from_files(places: Places) -> QuerySet[AssertionVersion]:
-    held = {"status__engagement__in": places, "status__state": State.HELD, "status__private_to": None}
-    return AssertionVersion.objects.filter(is_from_a_file(), **held)
+    return _held(places).filter(is_from_a_file())
+
+
+class HeldFile(NamedTuple):
+    project: UUID
+    drop: UUID
+    held: Held
+
+
+def held_files(places: Places) -> list[HeldFile]:
+    """`held_from_files`, counted for each file."""
+    counted = {project: sources for project, sources in remembered(places, _count_by_source).items() if sources}
+    uploads = _dropped().filter(engagement__in=counted).order_by("number").values_list("engagement", "source", "drop")
+    latest = {(project, source): drop for project, source, drop in uploads if source in counted[project]}
+    return [HeldFile(project, drop, counted[project][source]) for (project, source), drop in latest.items()]
+
+
+def _count_by_source(projects: list[UUID]) -> ByProject:
+    by_source = _held(projects).filter(_IS_ITS_SOURCES).values_list("engagement", "assertion__source")
+    counted: ByProject = {}
+    for project, source, notes, aside, last in by_source.annotate(
+        notes=Count("id"), aside=Count("id", filter=_IS_BOILERPLATE), last=Max("position")
+    ):
+        if source:
+            counted.setdefault(project, {})[source] = Held(notes, notes - aside, last)
+    return counted
 
 
 def set_aside(places: Places) -> QuerySet[AssertionVersion]:
@@ -67,24 +99,18 @@ class WaitingDrop:
 
 
 def waiting_drops(places: Places) -> list[WaitingDrop]:
-    """Newest first, in at most three queries."""
-    by_source = held_from_files(places).values_list("assertion__source")
-    counted = by_source.annotate(notes=Count("id") - Count("id", filter=_IS_BOILERPLATE), last=Max("position"))
-    if not (held := {source: (notes, last) for source, notes, last in counted}):
-        return []
-    uploads = _dropped().filter(engagement__in=places).order_by("number")
-    latest = {source: drop for source, drop in uploads.values_list("source", "drop") if source in held}
-    found = Drop.objects.filter(id__in={drop for source, drop in latest.items() if held[source][0]})
+    """Newest first."""
+    files = held_files(places)
+    found = Drop.objects.filter(id__in={file.drop for file in files if file.held.waiting})
     is_file = ~Q(uploads__format=ZIP)
     named = found.annotate(files=Count("uploads", filter=is_file), name=Min("uploads__file_name__body", filter=is_file))
     drops = {
         drop.id: WaitingDrop(drop, _title(drop, drop.name, drop.files))
         for drop in named.select_related("person", "engagement", "mailed_by").order_by("-created_at", "id")
     }
-    for source, drop_id in latest.items():
-        if waiting := drops.get(drop_id):
-            notes, last = held[source]
-            waiting.notes, waiting.version = waiting.notes + notes, max(waiting.version, last)
+    for file in files:
+        if waiting := drops.get(file.drop):
+            waiting.notes, waiting.version = waiting.notes + file.held.waiting, max(waiting.version, file.held.last)
     return list(drops.values())
 
 
