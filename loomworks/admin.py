@@ -22,9 +22,8 @@ ADDRESS = re.compile(r"\bE([0-9]{4,9})\b", re.IGNORECASE)
 
 
 def distinct_name(row: Any) -> str:
-    """Two people, or two projects, may share a name."""
-    key = row.username if row._meta.label == PERSON else row.address
-    return f"{row} ({key})" if key and key != str(row) else str(row)
+    """Two people may share a name. A project already calls itself by its address too."""
+    return f"{row} ({row.username})" if row._meta.label == PERSON and row.display_name else str(row)
 
 
 class FilteredAdmin(admin.ModelAdmin):

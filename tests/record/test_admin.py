@@ -78,7 +78,7 @@ def test_staff_status_alone_sees_rows_finds_an_address_and_tells_namesakes_apart
     assert "Memberships" in staff.get("/admin/").text
 
     members = staff.get("/admin/engagements/membership/?o=2").text
-    for name in ("Olga (olga.b)", "Olga (olga)", f"{twin.name} ({twin.address})", f"({project.address})"):
+    for name in ("Olga (olga.b)", "Olga (olga)", f">{twin.address} {twin.name}<"):
         assert name in members
     for table, words, found in (
         ("engagements/engagement", twin.address, 1),
