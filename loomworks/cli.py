@@ -10,6 +10,8 @@ from django.core.management import execute_from_command_line
 
 
 def main() -> None:
+    if sys.argv[1:2] == ["sync"]:  # Before the settings, which would make a data folder and a secret key.
+        sys.exit(import_module("loomworks.sync.command").main(sys.argv[2:]))
     gc.set_threshold(50_000)  # At the usual 700, a fifth of a migration's time goes on collecting garbage.
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "loomworks.settings")
     try:

@@ -64,6 +64,7 @@ INSTALLED_APPS = [
     "rooms.memory.search",
     "rooms.memory.answers",
     "rooms.memory.uploads",
+    "rooms.memory.folders",
     "rooms.memory.conflicts",
     "rooms.memory.checks",
     "rooms.memory.room",

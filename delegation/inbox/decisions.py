@@ -21,6 +21,8 @@ from rooms.considerations.decisions import close_consideration
 from rooms.considerations.models import Consideration
 from rooms.memory.decisions import commit_note, discard_note, retract_note, send_note
 from rooms.memory.decisions.marking import keep_note
+from rooms.memory.folders.decisions import keep_notes, withdraw_notes
+from rooms.memory.folders.models import SyncedFile
 from rooms.memory.models import Assertion
 from rooms.memory.review.decisions import confirm_drop, dismiss_drop
 from rooms.memory.uploads.models import Drop
@@ -91,6 +93,12 @@ KINDS = {
         Assertion,
         "assertion_id",
         {"keep": Answer(keep_note, SEEN, "Kept."), "withdraw": Answer(retract_note, REASONED, "Withdrawn.")},
+    ),
+    "deletion": Kind(
+        SyncedFile,
+        "file_id",
+        {"keep": Answer(keep_notes, ("engagement",), "Kept."), "withdraw": Answer(withdraw_notes, REASONED)},
+        is_long=True,
     ),
     "artifact": Kind(
         Render,

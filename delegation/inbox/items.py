@@ -15,6 +15,7 @@ from loomworks.accounts.models import Person
 from loomworks.engagements.models import Engagement
 from loomworks.record.access import Right, engagements_of, projects_of
 from rooms.considerations.selectors import open_considerations
+from rooms.memory.folders.selectors import offers
 from rooms.memory.models import State, Tally
 from rooms.memory.selectors import all_versions, due_for_review
 from rooms.memory.uploads.waiting import held_files, is_from_a_file, waiting_drops
@@ -29,6 +30,7 @@ VERBS = {
     "composition": ("accept", "revise"),
     "consideration": ("close",),
     "review": ("keep", "withdraw"),
+    "deletion": ("keep", "withdraw"),
     "artifact": ("seen", "retire"),
     "drop": ("confirm", "dismiss"),
     "note": ("confirm", "dismiss"),
@@ -48,6 +50,7 @@ WORDING = {
     "composition": Wording("Reviewed artifacts", "Review to answer", "alert"),
     "consideration": Wording("Considerations", "Open question", "question"),
     "review": Wording("Due for review", "Note due for review", "clock"),
+    "deletion": Wording("Deleted files", "Deleted file", "file"),
     "artifact": Wording("Artifacts", "Artifact to see", "rendering"),
     "drop": Wording("Files", "Files to review", "folder"),
     "note": Wording("Held notes", "Held note", "memory"),
@@ -201,6 +204,13 @@ SECTIONS = (
     _notes(
         "review",
         lambda person, places: due_for_review(places),
+        places=lambda person: engagements_of(person, right=Right.DECIDE),
+    ),
+    Section(
+        "deletion",
+        lambda person, places: offers(places),
+        title=str,
+        url=lambda file: file.get_absolute_url(),
         places=lambda person: engagements_of(person, right=Right.DECIDE),
     ),
     Section(

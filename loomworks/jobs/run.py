@@ -25,6 +25,7 @@ AGENT_NAMES = {
     "review_render": "Reviewer",
     "read_upload": "File reader",
     "reread_uploads": "File reader",
+    "settle_folder": "File reader",
     "read_notes": "Note reader",
     "embed_notes": "Indexer",
     "check_conflicts": "Conflict checker",

@@ -14,7 +14,10 @@ from delegation.grants.terms import Capability
 from loomworks.engagements.models import ProjectRow
 from loomworks.record.verification import verify_engagement
 from rooms.considerations.actions import open_consideration
+from rooms.memory.decisions import commit_note
 from rooms.memory.decisions.marking import set_review_date
+from rooms.memory.folders.actions import compare_folder, finish_sync, receive_files
+from rooms.memory.folders.differences import Listed, Listing
 from rooms.rendering.decisions import retire_render
 from rooms.rendering.decisions.declaring import change_render_type
 from rooms.rendering.models import RenderType
@@ -109,6 +112,19 @@ def make_drop(project, person):
     run_jobs("read_upload", "read_notes")
 
 
+def make_deletion(project, person):
+    who, listing = {"engagement": project, "actor": acting(person)}, {"name": "old", "place": "0" * 16, "named": True}
+    folder = compare_folder(**who, listing=Listing(files=[Listed("bar.txt", "0" * 64, 1)], **listing)).folder
+    file = SimpleUploadedFile("file", b"The bar shuts at ten.")
+    receive_files(**who, folder_id=folder.id, place="0" * 16, files=[file], paths=["bar.txt"])
+    run_jobs("read_upload")
+    (passage,) = folder.files.get().upload.passages.all()
+    commit_note(**who, assertion_id=passage.version.assertion_id, version=1)
+    compare_folder(**who, listing=Listing(files=[], allow_deletions=True, **listing))
+    finish_sync(**who, folder_id=folder.id)
+    run_jobs("settle_folder")
+
+
 MAKERS = {
     "approval": make_approval,
     "draft": lambda project, person: draft(project, person, "faq"),
@@ -117,6 +133,7 @@ MAKERS = {
         engagement=project, actor=acting(person), question="Indoors?"
     ),
     "review": make_review,
+    "deletion": make_deletion,
     "artifact": artifact,
     "drop": make_drop,
     "note": lambda project, person: hold(project, person, "Parking is free."),

@@ -25,6 +25,7 @@ WRITES = {
         r"/(brief|seed|members|settings)(/.+)?",
         r"/(archive|restore|rename)",
         r".*/letterhead(/.+)?",
+        r"/synced-files/\*/allow",
     ],
     Right.WORK: [
         r"/manifestations?(/.+)?",
@@ -41,6 +42,7 @@ WRITES = {
         r"/notes/\*/(check|edit|send|dismiss)",
         r"/considerations(/new|/\*/(comments?|summarise|surface))?",
         r"/(uploads|uploads/text|drops|files/add|files/paste|imports|import-memory)",
+        r"/folders/(compare|\*/(send|finish))",
         r"/(files|jobs)/\*/retry",
         r"/(files|uploads)/\*/hold-again",
     ],

@@ -21,6 +21,7 @@ from rooms.shaping.models import Block, Shape
 CODE = frozenset(
     {
         *("arguments", "constraints_digest", "counts", "digest", "fingerprint", "forces", "form", "format", "formats"),
+        *("candidates", "places"),
         *("key", "kind", "model", "request", "rests_on", "role", "sha256", "shape_url", "sought", "takes", "url"),
     }
 )

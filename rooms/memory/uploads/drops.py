@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
@@ -35,7 +36,7 @@ class DropProgress:
 
     @property
     def is_reading(self) -> bool:
-        return any(upload.job and upload.job.is_active for upload in self.uploads)
+        return self.drop.is_open or any(upload.job and upload.job.is_active for upload in self.uploads)
 
     @property
     def summary(self) -> str:
@@ -54,7 +55,7 @@ class DropProgress:
 def finish_drop(drop: Drop, *, ending: Job | None = None) -> None:
     """Under the project's lock. `ending` is the job that ends with this transaction."""
     reading = drop.uploads.filter(job__state__in=ACTIVE_STATES).exclude(job=ending.id if ending else None)
-    if reading.exists() or not Drop.objects.filter(id=drop.id, finished_at=None).update(finished_at=timezone.now()):
+    if reading.exists() or not _complete().filter(id=drop.id).update(finished_at=timezone.now()):
         return
     files = list(uploads_of(drop))
     alone = len(files) == 1
@@ -69,9 +70,14 @@ def finish_drop(drop: Drop, *, ending: Job | None = None) -> None:
     )
 
 
+def _complete() -> QuerySet[Drop]:
+    """Unfinished, with no more files to come."""
+    return Drop.objects.filter(Q(open_until=None) | Q(open_until__lte=timezone.now()), finished_at=None)
+
+
 def finish_stalled_drops() -> None:
-    """For a drop whose last job failed, and so could not finish it."""
-    waiting = Drop.objects.filter(finished_at=None, engagement__erased_at=None, engagement__arrival=None)
+    """For a drop whose last job failed, and so could not finish it, or whose sync was cut off."""
+    waiting = _complete().filter(engagement__erased_at=None, engagement__arrival=None)
     for drop in waiting.exclude(uploads__job__state__in=ACTIVE_STATES).select_related("engagement", "person"):
         with transaction.atomic():
             lock_engagement(drop.engagement)

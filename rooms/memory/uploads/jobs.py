@@ -66,7 +66,7 @@ def _cautions(upload: Upload) -> list[str]:
 def _give_up(run: JobRun, upload: Upload, reason: str) -> None:
     """Among other files, the drop's one notification tells of it. Alone, it fails as any job does."""
     Upload.objects.filter(id=upload.id).update(unreadable=True, reader_version=READER_VERSION)
-    if upload.drop is None or upload.drop.uploads.count() == 1:
+    if upload.drop is None or (upload.drop.uploads.count() == 1 and not upload.drop.is_open):
         raise JobFailed(reason)
     with run.finishing():
         run.leased().update(error=reason)

@@ -1,5 +1,6 @@
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from loomworks.accounts.models import Person
 from loomworks.engagements.models import ProjectRow
@@ -23,6 +24,7 @@ class Drop(ProjectRow):
         help_text="The person only answers for it.",
     )
     created_at = models.DateTimeField()
+    open_until = models.DateTimeField(null=True, help_text="A sync may add more files until then.")
     finished_at = models.DateTimeField(null=True)
 
     class Meta:
@@ -33,6 +35,10 @@ class Drop(ProjectRow):
 
     def get_absolute_url(self) -> str:
         return reverse("review:page", args=[self.engagement_id, self.id])
+
+    @property
+    def is_open(self) -> bool:
+        return self.open_until is not None and self.open_until > timezone.now()
 
     @property
     def sender(self) -> str:
@@ -53,6 +59,7 @@ class Grounds(models.TextChoices):
     DATELINE = "dateline", "its own date or reference number"
     PERSON = "person", "a person said so"
     MAIL = "mail", "it came by mail"
+    PATH = "path", "its path in a synced folder"
 
 
 class Origin(models.TextChoices):
@@ -80,6 +87,8 @@ class Upload(ProjectRow, Authored):
     filing = models.CharField(max_length=16, choices=Filing, blank=True, help_text="Empty if only its name was used.")
     grounds = models.CharField(max_length=16, choices=Grounds, blank=True)
     compared_with = models.ForeignKey("self", null=True, on_delete=models.PROTECT, related_name="+")
+    candidates = models.JSONField(null=True, blank=True, help_text="Uploads to compare it with, in place of namesakes.")
+    gone_position = models.PositiveBigIntegerField(null=True, help_text="Since when its synced folder had lacked it.")
     reader_version = models.PositiveSmallIntegerField(default=1, db_index=True, help_text="The last to try it.")
     file_name = models.ForeignKey(Text, on_delete=models.PROTECT, related_name="+", help_text="With its folders.")
     checksum = models.ForeignKey(Text, on_delete=models.PROTECT, related_name="+", help_text="SHA-256; erasable.")

@@ -16,7 +16,7 @@ from rooms.memory.uploads.matching.identity import resemblance
 from rooms.memory.uploads.models import Filing, Grounds, Upload
 from rooms.memory.uploads.readers.blocks import Passage, UnreadableFile
 from rooms.memory.uploads.readers.formats import read_file
-from rooms.memory.uploads.selectors import namesakes, original_bytes, stored_passages
+from rooms.memory.uploads.selectors import all_uploads, is_newest, namesakes, original_bytes, stored_passages
 
 NAMESAKES_COMPARED = 12  # The latest. An exact copy of any of the others is still recognised.
 FILED = ("source_id", "number", "filing", "grounds", "compared_with_id")
@@ -25,11 +25,20 @@ FILED = ("source_id", "number", "filing", "grounds", "compared_with_id")
 def settle_identity(run: JobRun, upload: Upload, passages: list[Passage]) -> None:
     actor = run.actor
     while upload.filing == Filing.PENDING:
-        others = namesakes(upload)
+        others = _earlier_files(upload)
         filing, grounds, other = _verdict(upload, passages, others)
+        if filing == Filing.SEPARATE and upload.candidates is not None:  # It has a source of its own already.
+            filing, grounds, other = Filing.FIRST, "", None
         with run.storing():
-            if namesakes(upload) == others:  # Otherwise one was filed meanwhile, and must be compared too.
+            if _earlier_files(upload) == others:  # Otherwise one was filed meanwhile, and must be compared too.
                 file_as(upload, actor, events.FILED, filing, grounds, other)
+
+
+def _earlier_files(upload: Upload) -> list[Upload]:
+    """A candidate that another file has since carried on is no longer one."""
+    if upload.candidates is None:
+        return namesakes(upload)
+    return [other for other in all_uploads().filter(id__in=upload.candidates) if is_newest(other)]
 
 
 def file_as(

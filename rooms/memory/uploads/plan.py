@@ -25,7 +25,7 @@ class Step:
     passage: Passage
     version: AssertionVersion | None  # The note's words as the file last had them.
     internal: bool = False  # For a new note. A revision keeps its note's mark.
-    wanted: bool = False  # It is to be held although it was dismissed.
+    wanted: bool = False  # It is to be held although it was dismissed, or ended when its file was deleted.
 
 
 def plan_steps(upload: Upload, passages: list[Passage]) -> list[Step]:
@@ -39,7 +39,7 @@ def plan_steps(upload: Upload, passages: list[Passage]) -> list[Step]:
     old = [as_passage(row.version) for row in earlier]
     pairs = pair_passages(old, passages)
     internal = _internal(upload, passages, earlier, old, pairs)
-    wanted = _is_wanted_again(upload)
+    wanted, withdrawn = _is_wanted_again(upload), _withdrawn_while_gone(upload)
 
     steps, kept = [], set()
     for index, passage in enumerate(passages):
@@ -49,7 +49,8 @@ def plan_steps(upload: Upload, passages: list[Passage]) -> list[Step]:
             # Internal words never go into a public note. They get a note of their own.
             if was.text == passage.text or version.assertion.internal or not step.internal:
                 kept.add(pair.old)
-                step.version, step.wanted = version, wanted and version.state == State.DISCARDED
+                went_with_the_file = version.state == State.LAPSED or version.assertion_id in withdrawn
+                step.version, step.wanted = version, went_with_the_file or (wanted and version.state == State.DISCARDED)
                 same = (was.text, was.heading) == (passage.text, passage.heading)
                 step.change = Change.UNCHANGED if same and not step.wanted else Change.CHANGED
         steps.append(step)
@@ -69,6 +70,8 @@ def _is_wanted_again(upload: Upload) -> bool:
     """Whoever sends a file again, after everything that it brought was dismissed, wants it after all."""
     if upload.origin != Origin.SENT:
         return upload.origin == Origin.WANTED
+    if upload.grounds == Grounds.PATH:  # A sync sent it, and nobody asked.
+        return False
     last = filed_uploads().filter(source=upload.source_id, number__lt=upload.number).order_by("number").last()
     if last is None:
         return False
@@ -76,6 +79,13 @@ def _is_wanted_again(upload: Upload) -> bool:
     if last.checksum.body == upload.checksum.body and last.held:
         rows = rows.exclude(change=Change.UNCHANGED)
     return not rows.exclude(version__status__state=State.DISCARDED).exists()
+
+
+def _withdrawn_while_gone(upload: Upload) -> set[UUID]:
+    if upload.gone_position is None:
+        return set()
+    withdrawn = all_versions().filter(assertion__source=upload.source_id, status__state=State.RETRACTED)
+    return set(withdrawn.filter(status__ended_position__gt=upload.gone_position).values_list("assertion", flat=True))
 
 
 def _internal(

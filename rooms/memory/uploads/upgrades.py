@@ -56,10 +56,14 @@ def queue_rereading() -> None:
 def _outdated() -> QuerySet[Upload]:
     """Each file's newest version, and any later one that could not be read, if only earlier readers tried it."""
     newer = filed_uploads().filter(source=OuterRef("source"), number__gt=OuterRef("number"))
+    deleted = Upload.objects.filter(source=OuterRef("source"), synced__gone_position__isnull=False).filter(
+        ~Exists(newer.filter(origin=Origin.SENT))
+    )
     return (
         Upload.objects.filter(Q(read_at__isnull=False) | Q(unreadable=True), reader_version__lt=READER_VERSION)
         .filter(~Exists(newer), engagement__erased_at=None, engagement__arrival=None)
         .exclude(original="")
+        .exclude(Exists(deleted))
         .exclude(engagement__state=Engagement.State.ARCHIVED)
     )
 

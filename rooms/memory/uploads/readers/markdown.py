@@ -15,10 +15,12 @@ from rooms.memory.uploads.readers import limits, wording
 from rooms.memory.uploads.readers.blocks import Block, Source, check_nesting
 from rooms.memory.uploads.readers.decoding import text_of
 from rooms.memory.uploads.readers.notes.outline import is_section
+from rooms.memory.uploads.readers.obsidian import plain_markdown
 from rooms.memory.uploads.readers.plain import is_wrapped, tally_lines
 from rooms.memory.uploads.readers.webpage import BLOCKS, SKIPPED, html_blocks
 
 FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(\s*[\w-]+:.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
+STYLING = frozenset({"cssclass", "cssclasses"})
 FOOTNOTE = re.compile(r"^\[\^([^\]\n]+)\]:", re.MULTILINE)
 TAG = re.compile(r"</?([A-Za-z][\w-]*)[^<>]*>")
 BOLD_LINE = re.compile(r"(\*\*|__)[^*\n]+\1:? *\n")
@@ -101,13 +103,15 @@ def _is_short_of(line: str, following: str) -> bool:
 def _front_matter(text: str) -> Iterator[Block]:
     fields = [entry.strip().partition(":") for entry in re.split(r"\n(?=[\w-]+:)", text)]
     for name, _, value in sorted(fields, key=lambda field: field[0].lower() != "title"):
-        value = re.sub(r"\n\s*- ", ", ", value).lstrip(", \n").strip(" \"'")
-        if value:
+        listed = re.fullmatch(r"\s*\[([^\[\]]*)\]\s*", value)
+        items = listed[1].split(",") if listed else re.split(r"\n\s*- ", value)
+        value = ", ".join(filter(None, (item.strip(" \n\"'") for item in items)))
+        if value and name.lower() not in STYLING:
             yield Block("heading", value) if name.lower() == "title" else Block("paragraph", f"{name}: {value}")
 
 
 def read_markdown(source: Source) -> Iterator[Block]:
-    text = text_of(source)
+    text = plain_markdown(text_of(source))
     lines_before = 0
     if front := FRONT_MATTER.match(text):
         text, lines_before = text[front.end() :], front[0].count("\n")
