@@ -1,4 +1,4 @@
-"""Every room's page, the dashboard and the inbox, at two sizes.
+"""Every room's page, Home and the inbox, at two sizes.
 
 Each project has its own member, held notes, a snapshot, a pending handbook and an artifact, and its notes have changed
 since. A page is timed in-process, with the fragments of its own that load at once; the two sizes take turns. What the
@@ -102,7 +102,7 @@ def _pages(engagement: Engagement) -> dict[str, str]:
     drafts = Shape.objects.filter(engagement=engagement)
     memory = url("memory:room")
     return {
-        "Dashboard": reverse("inbox:dashboard"),
+        "Home": reverse("home:page"),
         "Inbox": reverse("inbox:list"),
         "The inbox's badge": reverse("inbox:badge"),
         "The Companion's panel": f"{reverse('companion:panel')}?engagement={engagement.id}",
@@ -133,14 +133,14 @@ def _project(size: int, artifact: str) -> tuple[Engagement, Person]:
     engagement = Engagement.objects.filter(name=name).first() or create_engagement(name=name, actor=actor)
     if not tally_of(engagement).held:
         fill_project(engagement, actor, up_to=size - size // NOTES_PER_ACTION, embed=False)
-        _add_actions(engagement, actor, size // NOTES_PER_ACTION)
+        add_old_actions(engagement, actor, size // NOTES_PER_ACTION)
         _make_documents(engagement, actor, artifact)
         _move_on(engagement, actor, size)
-        _work(engagement, "read_notes")
+        work(engagement, "read_notes")
     return Engagement.objects.get(id=engagement.id), person
 
 
-def _add_actions(engagement: Engagement, actor: ActorRef, count: int) -> None:
+def add_old_actions(engagement: Engagement, actor: ActorRef, count: int) -> None:
     """Every other one is ticked, and the rest are overdue."""
     for start in range(0, count, NOTES_PER_SOURCE):
         heading = [f"Meeting of {date(2015, 1, 1) + timedelta(weeks=start // NOTES_PER_SOURCE)}", "Actions"]
@@ -154,13 +154,13 @@ def _add_actions(engagement: Engagement, actor: ActorRef, count: int) -> None:
 
 def _make_documents(engagement: Engagement, actor: ActorRef, artifact: str) -> None:
     request_manifestation(engagement=engagement, actor=actor)
-    _work(engagement, "derive_manifestation")
+    work(engagement, "derive_manifestation")
     shape = request_shape(engagement=engagement, actor=actor, shape_type=artifact)
-    _work(engagement, "produce_shape")
+    work(engagement, "produce_shape")
     confirm_and_render(engagement=engagement, actor=actor, shape_id=shape.id, version=1, rationale="For measuring.")
-    _work(engagement, "produce_render")
+    work(engagement, "produce_render")
     request_shape(engagement=engagement, actor=actor, shape_type="handbook")
-    _work(engagement, "produce_shape")
+    work(engagement, "produce_shape")
 
 
 def _move_on(engagement: Engagement, actor: ActorRef, size: int) -> None:
@@ -175,7 +175,7 @@ def _move_on(engagement: Engagement, actor: ActorRef, size: int) -> None:
     add_notes(engagement=engagement, actor=actor, notes=fresh[CHANGED_NOTES:], how=How.API, source="Waiting")
 
 
-def _work(engagement: Engagement, kind: str) -> None:
+def work(engagement: Engagement, kind: str) -> None:
     jobs = Job.objects.filter(engagement=engagement, kind=kind)
     while job := jobs.filter(state=Job.State.QUEUED).first():  # A long job queues its own next turn.
         run_job(job.id)

@@ -78,6 +78,8 @@ INSTALLED_APPS = [
     "delegation.grants",
     "delegation.agents",
     "delegation.inbox",
+    "delegation.home",
+    "delegation.digest",
     "companion",
 ]
 MIDDLEWARE = [

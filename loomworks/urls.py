@@ -28,6 +28,8 @@ APPS = (
     "delegation.grants",
     "delegation.agents",
     "delegation.inbox",
+    "delegation.home",
+    "delegation.digest",
     "companion",
 )
 admin.site.site_header = admin.site.site_title = "Loomworks admin"

@@ -27,6 +27,7 @@ JOB_FAILED = "loomworks.teams.notifications.actions.notify_of_failure"
 
 # A letter's kind -> f(letter), which gives its message at the time of sending, or None if there is nothing to say.
 MAIL_COMPOSERS = {
+    "digest": "delegation.digest.jobs.compose",
     "password_reset": "loomworks.teams.resets.compose_reset",
 }
 
@@ -45,6 +46,7 @@ SWEEPS = [
     "rooms.shaping.jobs.upgrades.queue_missing_types",
     "rooms.archive.jobs.resume_erasures",
     "rooms.archive.arrivals.discard_abandoned",
+    "delegation.digest.jobs.queue_due_digests",
 ]
 
 # f(*, engagement, actor), inside the transaction that creates a project.

@@ -8,7 +8,6 @@ from loomworks.web.pages import PROJECT
 
 app_name = "inbox"
 urlpatterns = [
-    path("", inbox.dashboard, name="dashboard"),
     path("inbox", inbox.inbox_list, name="list"),
     path("inbox/kinds", inbox.kinds, name="kinds"),
     path("inbox/outdated", inbox.outdated, name="outdated"),

@@ -204,6 +204,7 @@ class VersionStatus(ProjectRow):
         indexes = [
             models.Index(fields=["engagement", "state", "display_number"], name="status_by_state"),
             models.Index(fields=["engagement", "committed_position"], name="status_by_commit"),
+            models.Index(fields=["engagement", "committed_by", "committed_position"], name="status_by_committer"),
             models.Index(fields=["engagement", "ended_position"], name="status_by_end"),
             models.Index(
                 fields=["private_to", "engagement", "state"],

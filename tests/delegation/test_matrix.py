@@ -31,7 +31,9 @@ MEMBER_RIGHTS = {
 STRANGERS = ("outsider", "ended member")
 TOKEN_ONLY = ("non-deciding token", "agent")
 # Any other route must turn a stranger away.
-PUBLIC = re.compile(r"healthz|api/schema|api/docs|sign-in|sign-up|reset|(welcome|join|reset|shared)/.*")
+PUBLIC = re.compile(
+    r"healthz|api/schema|api/docs|sign-in|sign-up|reset|(welcome|join|reset|shared|unsubscribe|calendar)/.*"
+)
 OPEN_TO_AGENTS = re.compile(r"mcp|operator/(converse|classify)|api/v1/render-(formats|specialists)")
 PARAMETER = re.compile(r"<(?:(\w+):)?(\w+)>")
 SAMPLES = {"uuid": uuid4(), "int": 1}

@@ -120,11 +120,11 @@ def test_a_suggestion_waits_for_a_person(web, project, meetings, answer, state):
 def test_old_minutes_put_nothing_on_home_or_in_the_inbox(project, olga, dana, meetings):
     recent = "Dana to order the flowers."
     minutes(project, olga, timezone.localdate() - timedelta(days=7), Actions=[recent, "Ben to fix the gate."])
-    for name in ("inbox:dashboard", "inbox:list", "registers:mine"):
+    for name in ("home:page", "inbox:list", "registers:mine"):
         assert entry_texts(signed_in(dana).get(reverse(name))) == [recent]
     assert entry_texts(signed_in(dana).get(reverse("registers:mine"), {"show": "earlier"})) == [BOOK]
     assert [each["text"] for each in api_as(dana).get("/api/v1/me/actions").json()["results"]] == [recent]
-    assert entry_texts(signed_in(olga).get(reverse("inbox:dashboard"))) == []
+    assert entry_texts(signed_in(olga).get(reverse("home:page"))) == []
 
 
 def test_every_door_marks_internal_entries_and_csv_keeps_text_as_text(web, project, olga, meetings):

@@ -12,29 +12,13 @@ from delegation.inbox import decisions
 from delegation.inbox.forms import AnswerForm, InboxFilterForm, InboxPlaceForm, SeenCardsForm
 from delegation.inbox.items import WORDING, Item
 from delegation.inbox.outdated import outdated_cards
-from delegation.inbox.selectors import Inbox, failed_jobs, recent_acts, running_jobs
+from delegation.inbox.selectors import Inbox
 from loomworks.accounts.models import Person
-from loomworks.record.access import Right, engagements_of, projects_of
+from loomworks.record.access import Right, engagements_of
 from loomworks.web.pages import Page, actor_of, person_of, valid_data
 from rooms.memory.room.cards import cards_for
 
 ITEMS_A_PAGE = 25
-LINES_ON_DASHBOARD = 6
-
-
-@require_safe
-def dashboard(request: HttpRequest) -> HttpResponse:
-    person = person_of(request)
-    inbox = Inbox(person=person)
-    context = {
-        "has_projects": projects_of(person).exists(),
-        "waiting": len(inbox),
-        "items": inbox[:LINES_ON_DASHBOARD],
-        "running": running_jobs(person=person)[:LINES_ON_DASHBOARD],
-        "failed": failed_jobs(person=person)[:LINES_ON_DASHBOARD],
-        "recent": recent_acts(person=person),
-    }
-    return render(request, "inbox/dashboard.html", context)
 
 
 @require_safe

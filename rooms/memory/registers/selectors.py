@@ -15,7 +15,7 @@ from loomworks.accounts.models import Person
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Invalid
 from loomworks.language.words import STOP_WORDS, fold, plain_words, without_ending
-from loomworks.record.access import Right, engagements_of
+from loomworks.record.access import Right, engagements_of, projects_of
 from rooms.memory.models import State, VersionStatus
 from rooms.memory.readings.models import Assignment, Entry, Suggestion
 from rooms.memory.readings.selectors import IN_ORDER, all_entries, said_between, suggestions
@@ -132,9 +132,10 @@ def current_actions(places: QuerySet[Engagement]) -> QuerySet[Entry]:
     return _saved().filter(_OPEN, id__in=_current_ids(places), kind=Kind.ACTION).exclude(_IS_REPEAT)
 
 
-def my_actions(person: Person, *, earlier: bool = False) -> QuerySet[Entry]:
+def my_actions(person: Person, *, earlier: bool = False, personal: bool = True) -> QuerySet[Entry]:
     """Open ones, across projects. Those that are not current are `earlier`, so that years of minutes fill no inbox."""
-    places, assigned = engagements_of(person, right=Right.ADD), Assignment.objects.filter(person=person)
+    places = (engagements_of if personal else projects_of)(person, right=Right.ADD)
+    assigned = Assignment.objects.filter(person=person)
     if earlier:
         theirs = _saved().filter(_OPEN, Exists(places.filter(id=OuterRef("engagement"))), kind=Kind.ACTION)
         return theirs.filter(id__in=assigned.values("entry")).exclude(Q(id__in=_current_ids(places)) | _IS_REPEAT)
@@ -174,7 +175,11 @@ def load(ids: Sequence[UUID]) -> list[Entry]:
 
 
 def rows_for(ids: Sequence[UUID], *, person: Person) -> list[Row]:
-    if not (entries := load(ids)):
+    return rows_of_entries(load(ids), person=person)
+
+
+def rows_of_entries(entries: Sequence[Entry], *, person: Person) -> list[Row]:
+    if not (ids := [entry.id for entry in entries]):
         return []
     later = _later_decisions([entry for entry in entries if entry.kind == Kind.DECISION and entry.subject_key])
     repeats = list(_saved().filter(carried_from__in=ids).select_related("version").order_by(*IN_ORDER))

@@ -1,0 +1,1 @@
+"""What reaches a person who is not here: the digest by email, and the calendar feed."""
