@@ -8,12 +8,13 @@ from uuid import UUID, uuid4
 
 from django.conf import settings
 from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from loomworks.disk import is_disk_full
 from loomworks.errors import Refusal
+from loomworks.jobs.actions import send
 from loomworks.jobs.models import Job
 from loomworks.jobs.run import JobFailed, JobRun, LeaseLost, lease_end
 from loomworks.record.meanwhile import ErasedMeanwhile
@@ -42,6 +43,7 @@ def run_job(job_id: UUID) -> None:
         fail(job, run.leased(), _reason(error))
     else:
         _close(run)
+        _send_successor(job)
 
 
 def _handle(run: JobRun) -> None:
@@ -57,14 +59,22 @@ def _handle(run: JobRun) -> None:
 
 
 def claim(job_id: UUID) -> Job | None:
-    """Of any number of deliveries, the conditional UPDATE lets one through."""
+    """Of any number of deliveries, the conditional UPDATE lets one through.
+
+    Upkeep waits for the project's earlier job of its kind. Side by side, they would do the same work twice.
+    """
     lease = uuid4()
-    queued = Job.objects.filter(id=job_id, state=Job.State.QUEUED)
+    earlier = _upkeep(OuterRef("engagement"), OuterRef("kind")).filter(state=Job.State.RUNNING, label=OuterRef("label"))
+    queued = Job.objects.filter(~Exists(earlier), id=job_id, state=Job.State.QUEUED)
     if not queued.update(
         state=Job.State.RUNNING, lease=lease, lease_expires_at=lease_end(), attempts=F("attempts") + 1
     ):
         return None
     return Job.objects.select_related("engagement", "responsible").filter(id=job_id, lease=lease).first()
+
+
+def _upkeep(engagement: UUID | OuterRef, kind: str | OuterRef) -> QuerySet[Job]:
+    return Job.objects.filter(engagement=engagement, kind=kind, label="")
 
 
 @transaction.atomic
@@ -83,6 +93,13 @@ def _close(run: JobRun) -> None:
     if done.exists():
         end_sessions(basis_id=run.job.id)
         done.filter(label="").delete()
+
+
+def _send_successor(job: Job) -> None:
+    """It may have been delivered, and turned away, while this one ran. After a failure, the sweep sends it."""
+    if job.is_upkeep:
+        for successor in _upkeep(job.engagement_id, job.kind).filter(state=Job.State.QUEUED):
+            send(successor)
 
 
 def _reason(error: Exception) -> str:

@@ -188,3 +188,21 @@ def test_upkeep_waits_once_and_leaves_no_row(job, handle):
     handle(lambda run: None)
     run_job(Job.objects.get(kind="purge_erased").id)
     assert not Job.objects.filter(kind="purge_erased").exists()
+
+
+def test_upkeep_waits_for_the_same_upkeep_and_is_sent_when_that_ends(job, handle, sent):
+    enqueue_upkeep(kind=KIND, cause=job.authorised_by)
+    first, claims = Job.objects.get(kind=KIND, label=""), {}
+
+    def meanwhile(run):
+        enqueue_upkeep(kind=KIND, cause=job.authorised_by)
+        claims["twin"] = claim(Job.objects.get(kind=KIND, label="", state=Job.State.QUEUED).id)
+        claims["a person's job"] = claim(job.id)
+        sent.clear()
+
+    handle(meanwhile)
+    run_job(first.id)
+    second = Job.objects.get(kind=KIND, label="")
+    assert claims == {"twin": None, "a person's job": job}
+    assert sent == [str(second.id)]
+    assert claim(second.id) == second
