@@ -1,7 +1,10 @@
 """Projects to measure, filled through the product's own functions."""
 
+from collections.abc import Callable
 from functools import partial
-from itertools import groupby
+from itertools import count, groupby
+from typing import Any
+from unittest.mock import patch
 
 from tqdm import tqdm
 
@@ -16,6 +19,7 @@ from rooms.memory.actions import NewNote, add_notes
 from rooms.memory.decisions import commit_notes
 from rooms.memory.models import How
 from rooms.memory.search.actions import embed_batch, locked, refresh_pack, saved_after
+from rooms.memory.search.encoding import Encoded, encode_note
 from rooms.memory.search.models import NoteVector
 from rooms.memory.selectors import tally_of
 
@@ -34,15 +38,33 @@ def new_project(name: str = "Benchmark") -> tuple[Engagement, ActorRef]:
     return create_engagement(name=name, actor=actor), actor
 
 
-def project_of(notes: int, *, embed: bool = True, purpose: str = "Search") -> tuple[Engagement, ActorRef]:
-    """A project with that many saved notes. In a folder kept with `--data`, it is filled only once."""
+def project_of(
+    notes: int, *, embed: bool = True, purpose: str = "Search", own_vectors: int | None = None
+) -> tuple[Engagement, ActorRef]:
+    """A project with that many saved notes. In a folder kept with `--data`, it is filled only once.
+
+    After the first `own_vectors`, notes borrow those notes' vectors. A search then costs the same, and finds less.
+    """
     name = f"{purpose}, {notes} notes"
     if engagement := Engagement.objects.filter(name=name).first():
         actor = as_person(Person.objects.get(username=USERNAME), Channel.COMMAND)
     else:
         engagement, actor = new_project(name)
-    fill_project(engagement, actor, up_to=notes, embed=embed)
+    with patch("rooms.memory.search.actions.encode_note", _borrowing(own_vectors) if own_vectors else encode_note):
+        fill_project(engagement, actor, up_to=notes, embed=embed)
     return engagement, actor
+
+
+def _borrowing(own_vectors: int) -> Callable[..., Encoded]:
+    made: list[Encoded] = []
+    numbers = count()
+
+    def encode(*arguments: Any, **more: Any) -> Encoded:
+        if (number := next(numbers)) < own_vectors:
+            made.append(encode_note(*arguments, **more))
+        return made[number % own_vectors]
+
+    return encode
 
 
 def fill_project(engagement: Engagement, actor: ActorRef, *, up_to: int, embed: bool = True) -> None:

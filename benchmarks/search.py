@@ -31,6 +31,7 @@ COLUMNS = ("Notes", "Search", "Median ms", "p95 ms", "× floor", "Found in top 1
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--sizes", type=int, nargs="+", default=[1_000, 10_000, 100_000])
     parser.add_argument("--queries", type=int, default=200)
+    parser.add_argument("--own-vectors", type=int, help="embed only so many notes; the others borrow their vectors")
     parser.add_argument("--restarted", help=SUPPRESS)
 
 
@@ -40,11 +41,11 @@ def run(args: Namespace) -> None:
         return
     if not find_spec("chromadb"):
         print("Chroma is left out. To include it: pip install chromadb\n")
-    print_table(COLUMNS, [row for size in args.sizes for row in _measure(size, args.queries)])
+    print_table(COLUMNS, [row for size in args.sizes for row in _measure(size, args.queries, args.own_vectors)])
 
 
-def _measure(size: int, queries: int) -> list[list[object]]:
-    engagement, _ = project_of(size)
+def _measure(size: int, queries: int, own_vectors: int | None) -> list[list[object]]:
+    engagement, _ = project_of(size, own_vectors=own_vectors)
     restart = run_again("search", "--restarted", engagement.id, "--sizes", size, "--queries", queries)
     versions = list(standing_versions(engagement))
     texts, vectors = [version.content for version in versions], note_vectors(versions, embedder=the_embedder())
