@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import tempfile
 from contextlib import suppress
@@ -53,6 +54,12 @@ def address(name: str) -> SplitResult | None:
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/"):
         raise ImproperlyConfigured(f"{name} must look like https://loomworks.example.org, with no path.")
     return parts
+
+
+def email(name: str, default: str) -> str:
+    if not re.fullmatch(r"[^@\s<>]+@[^@\s<>]+", value := text(name, default)):
+        raise ImproperlyConfigured(f"{name} must be an email address, such as notes@example.org.")
+    return value
 
 
 def data_folder(default: Path) -> Path:

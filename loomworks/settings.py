@@ -65,6 +65,7 @@ INSTALLED_APPS = [
     "rooms.memory.answers",
     "rooms.memory.uploads",
     "rooms.memory.folders",
+    "rooms.memory.mailin",
     "rooms.memory.conflicts",
     "rooms.memory.checks",
     "rooms.memory.room",
@@ -186,6 +187,14 @@ EMAIL_USE_SSL = _smtp_tls and EMAIL_PORT == 465  # That port speaks TLS from the
 EMAIL_USE_TLS = _smtp_tls and not EMAIL_USE_SSL
 EMAIL_TIMEOUT = 30
 DEFAULT_FROM_EMAIL = env.text("LOOMWORKS_EMAIL_FROM", "loomworks@localhost")
+IMAP_HOST = env.text("LOOMWORKS_IMAP_HOST")
+IMAP_TLS = env.switch("LOOMWORKS_IMAP_TLS", default=True)
+IMAP_PORT = env.number("LOOMWORKS_IMAP_PORT", 993 if IMAP_TLS else 143)
+IMAP_USER = env.text("LOOMWORKS_IMAP_USER")
+IMAP_PASSWORD = env.text("LOOMWORKS_IMAP_PASSWORD")
+IMAP_FOLDER = env.text("LOOMWORKS_IMAP_FOLDER", "INBOX")
+IMAP_ADDRESS = env.email("LOOMWORKS_IMAP_ADDRESS", IMAP_USER) if IMAP_HOST else ""
+IMAP_SECONDS = env.number("LOOMWORKS_IMAP_SECONDS", 60)
 
 USE_I18N = False
 USE_TZ = True
@@ -210,6 +219,7 @@ else:
     CELERY_BROKER_URL = "localhost"  # Unused, but kombu warns at every connection without one.
     CELERY_BROKER_TRANSPORT = "loomworks.jobs.folder_queue:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(DATA_DIR / "queue"), "polling_interval": 0.1}
+CELERY_IMPORTS = ["rooms.memory.mailin.tasks"]
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None

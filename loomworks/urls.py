@@ -13,6 +13,7 @@ APPS = (
     "rooms.memory.search",
     "rooms.memory.answers",
     "rooms.memory.uploads",
+    "rooms.memory.mailin",
     "rooms.memory.folders",
     "rooms.memory.conflicts",
     "rooms.memory.checks",

@@ -27,6 +27,7 @@ JOB_FAILED = "loomworks.teams.notifications.actions.notify_of_failure"
 
 # A letter's kind -> f(letter), which gives its message at the time of sending, or None if there is nothing to say.
 MAIL_COMPOSERS = {
+    "invitation": "loomworks.teams.invitation_mail.compose_invitation",
     "digest": "delegation.digest.jobs.compose",
     "password_reset": "loomworks.teams.resets.compose_reset",
 }
@@ -35,6 +36,7 @@ MAIL_COMPOSERS = {
 SWEEPS = [
     "loomworks.jobs.sweep.resend_stalled_jobs",
     "loomworks.mail.jobs.announce_due_letters",
+    "rooms.memory.mailin.jobs.announce_due_check",
     "rooms.memory.readings.jobs.queue_unread",
     "rooms.memory.search.jobs.queue_missing_vectors",
     "rooms.memory.conflicts.jobs.queue_partial_checks",
@@ -62,6 +64,7 @@ VERIFIERS = [
     "rooms.memory.verify.verify",
     "rooms.memory.readings.verify.verify",
     "rooms.memory.uploads.verify.verify",
+    "rooms.memory.mailin.verify.verify",
     "rooms.memory.folders.verify.verify",
     "rooms.considerations.verify.verify",
     "rooms.manifestation.verify.verify",
@@ -82,6 +85,7 @@ ERASERS = [
     "rooms.memory.conflicts.erase.erase",
     "rooms.memory.checks.erase.erase",
     "rooms.memory.uploads.erase.erase",
+    "rooms.memory.mailin.erase.erase",
     "rooms.memory.folders.erase.erase",
     "rooms.considerations.erase.erase",
     "rooms.manifestation.erase.erase",
@@ -111,6 +115,9 @@ ROOM_SUMMARIES = {
     "shaping": "rooms.shaping.summary.summary",
     "rendering": "rooms.rendering.summary.summary",
 }
+
+# A line of the status page -> f(), which gives whether all is well, and the detail.
+STATUS_PROBES = {"Mail in": "rooms.memory.mailin.selectors.status"}
 
 # f(person) -> the ids of the projects in which something waits for them.
 PROJECTS_NEEDING = "delegation.inbox.selectors.projects_needing"

@@ -18,7 +18,7 @@ from loomworks.teams.creation import create_engagement, create_person, start_mem
 from tests.databases import migrated_database
 from tests.support import PASSWORD, acting, drop_triggers, need
 
-pytest_plugins = ["tests.fake_model", "tests.live", "tests.smtp"]
+pytest_plugins = ["tests.fake_model", "tests.imap", "tests.live", "tests.smtp"]
 
 gc.set_threshold(50_000)  # As the `loomworks` command does.
 

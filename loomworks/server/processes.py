@@ -64,7 +64,8 @@ def web_server(host: str, port: int) -> Child:
 
 def workers() -> list[Child]:
     queues = sorted({queue for queue, _ in settings.JOB_HANDLERS.values()})
-    if settings.EMAIL_HOST:  # Mail has its own, so that it neither waits for an import nor holds up a document.
+    # Mail has its own, so that it neither waits for an import nor holds up a document.
+    if settings.EMAIL_HOST or settings.IMAP_HOST:
         queues.append(MAIL_QUEUE)
     flags = ["--without-gossip", "--without-mingle", "--without-heartbeat", "--prefetch-multiplier=1"]
     flags.append(f"--concurrency={settings.WORKER_PROCESSES}")

@@ -13,6 +13,7 @@ from django.db import connection
 from django.db.models import Count, Min
 from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
+from django.utils.module_loading import import_string
 from django.utils.timesince import timesince
 
 from loomworks import disk
@@ -121,6 +122,7 @@ PROBES: dict[str, Callable[[], Finding]] = {
     "Disk": _disk,
     "File store": _file_store,
     "Mail out": outgoing_mail.status,
+    **{name: import_string(path) for name, path in settings.STATUS_PROBES.items()},
     **{role.title.capitalize(): partial(_local_model, role) for role in ROLES},
     "Claude": _claude,
 }

@@ -13,6 +13,7 @@ class Invitation(ProjectRow):
     digest = models.CharField(max_length=64, unique=True)
     designation = models.CharField(max_length=16, choices=Designation)
     label = models.CharField(max_length=200, blank=True, help_text="Who it is meant for, as a reminder.")
+    email = models.CharField(max_length=254, blank=True, help_text="Where it was sent, if it was.")
     invited_by = models.ForeignKey(Person, on_delete=models.PROTECT, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField()

@@ -1,10 +1,11 @@
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from loomworks.accounts.models import Person
 from loomworks.accounts.tokens import token_digest
 from loomworks.engagements.models import Designation, Engagement, Membership
 from loomworks.errors import NotFound
+from loomworks.mail.models import Letter
 from loomworks.record.models import Event
 from loomworks.teams import events
 from loomworks.teams.models import Invitation
@@ -52,6 +53,13 @@ def open_invitations() -> QuerySet[Invitation]:
     unused = Invitation.objects.filter(accepted_by=None, revoked=False, expires_at__gt=timezone.now())
     in_force = unused.filter(operator_ever_since(person="invited_by", time="created_at"), engagement__erased_at=None)
     return in_force.select_related("engagement", "invited_by").order_by("-created_at")
+
+
+def invitations_to(engagement: Engagement) -> QuerySet[Invitation]:
+    """The open ones, each with its letter's `email_state` and `email_error`, which are None if it has no letter."""
+    letter = Letter.objects.filter(subject_id=OuterRef("id"))
+    fared = {"email_state": Subquery(letter.values("state")[:1]), "email_error": Subquery(letter.values("error")[:1])}
+    return open_invitations().filter(engagement=engagement).annotate(**fared)
 
 
 def get_open_invitation(*, token: str) -> Invitation:

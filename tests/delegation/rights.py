@@ -10,7 +10,7 @@ from loomworks.record.access import Right
 OPERATORS_OWN = r"/(agents|credentials|invitations|export|export/archive)(/\*/revoke)?|.*/erase(/.*)?"
 READS = {
     Right.WORK: [r"/shaping/new"],
-    Right.MANAGE: [OPERATORS_OWN],
+    Right.MANAGE: [OPERATORS_OWN, r"/mail/address"],
     # A form takes the right that sending it takes.
     Right.DECIDE: [
         r"/notes/\*/move",
@@ -25,6 +25,7 @@ WRITES = {
         r"/(brief|seed|members|settings)(/.+)?",
         r"/(archive|restore|rename)",
         r".*/letterhead(/.+)?",
+        r"/mail/address/(renew|close)",
         r"/synced-files/\*/allow",
     ],
     Right.WORK: [

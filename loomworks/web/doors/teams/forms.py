@@ -92,6 +92,9 @@ class InvitationForm(forms.Form):
     label = forms.CharField(
         label="Who is it for?", required=False, widget=forms.TextInput({"placeholder": "A name, to remind you"})
     )
+    email = forms.EmailField(
+        label="Email it to", required=False, max_length=254, widget=forms.EmailInput({"placeholder": "Optional"})
+    )
     designation = forms.ChoiceField(choices=Designation.choices, initial=Designation.CONTRIBUTOR)
     days = forms.TypedChoiceField(
         label="Expires after",

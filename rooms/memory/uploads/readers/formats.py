@@ -31,6 +31,7 @@ from rooms.memory.uploads.readers.transcript import read_transcript, with_turns
 from rooms.memory.uploads.readers.webpage import read_html
 
 READER_VERSION = 2  # Raise it when stored files would be read differently.
+NO_TEXT = "It has no text to make notes from."
 PARAGRAPH_START = re.compile(rb"\n\r?\n\w")
 
 logger = logging.getLogger(__name__)
@@ -79,7 +80,7 @@ def read_file(
     blocks = _blocks(source, file_format, depth=0)
     passages = passages_from(outlined(without_tables(blocks, source)), source)
     if not passages:
-        raise UnreadableFile(" ".join(["It has no text to make notes from.", *source.warnings]))
+        raise UnreadableFile(" ".join([NO_TEXT, *source.warnings]))
     warn_of_lost_words(source, passages)
     return Reading(file_format, passages, source.warnings)
 

@@ -8,15 +8,11 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from email.message import EmailMessage, MIMEPart
 from email.utils import parseaddr, parsedate_to_datetime
-from itertools import pairwise
 from typing import cast
 
-import quotequail
-
 from loomworks.language.dates import find_dates, long_date
-from loomworks.language.periods import WEEKDAYS
 from loomworks.language.times import find_times
-from rooms.memory.uploads.readers import limits, wording
+from rooms.memory.uploads.readers import limits, quoting, wording
 from rooms.memory.uploads.readers.blocks import Block, Source, UnreadableFile
 from rooms.memory.uploads.readers.decoding import decoded, evened, text_of
 from rooms.memory.uploads.readers.letters import what_it_says
@@ -28,10 +24,6 @@ ATTACHMENT_RANK = SUBJECT_RANK + 1
 ENVELOPE = re.compile(rb"(?:^\xef\xbb\xbf|^|(?<=\n))From \S+ [^\n]{0,60}\d:\d\d[^\n]{0,40}\n(?=[\w-]+:)")
 REPLY = re.compile(r"^(?:\s*(?:re|fwd?|aw|wg|sv|tr)\s*:)+\s*", re.IGNORECASE)
 FORWARD = re.compile(r"\s*(?:\[[^\]]*\]\s*)?(?:fwd?|wg|tr|rv|vs|vb|enc|doorst)\s*:", re.IGNORECASE)
-WROTE = re.compile(
-    r"(?:^|(?<=>)) ?On (?=(?P<said>[^<&]{3,120}?)(?:[<&].{0,400}?)?\swrote:(?P<after>.{0,300}))", re.M | re.S
-)
-QUOTATION = re.compile(r"\s*\n\s*>|(?:\s|<[^<>]*>)*?<blockquote")
 SEALS = {"application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature"}
 CALENDAR = {"text/calendar", "application/ics"}
 UNNAMED = "quoted, with no author named"
@@ -130,16 +122,15 @@ class _Thread:
 
 def voices(message: EmailMessage, text: str, *, is_html: bool) -> Iterator[Voice]:
     """A message's own words, and then those of each message that it quotes, under that one's author and day."""
-    voice, subject = replace(own_voice(message), text=_with_commas(text)), header_of(message, "Subject")
+    voice, subject = replace(own_voice(message), text=text), header_of(message, "Subject")
     for _ in range(limits.QUOTED_MESSAGES):
-        text, body = voice.text, "html" if is_html else "text"
-        parts = (quotequail.unwrap_html(text) if is_html and text.strip() else quotequail.unwrap(text)) or {}
+        parts, body = quoting.unwrap(voice.text, is_html=is_html), "html" if is_html else "text"
         author, day = _attribution(parts)
         if not re.match(r"[^\d]", author) or not (parts.get("date") or parts.get("subject")):
             yield voice
             return
         yield replace(voice, text="\n\n".join(parts.get(f"{body}_{place}", "") for place in ("top", "bottom")))
-        is_forwarded = parts["type"] == "forward" and bool(FORWARD.match(subject))
+        is_forwarded = bool(FORWARD.match(subject))
         voice = Voice(parts.get(body, ""), author, day, is_quoted=True, is_forwarded=is_forwarded)
         subject = parts.get("subject", "") if is_forwarded else ""
     yield Voice(voice.text, "", "", is_quoted=True)
@@ -150,20 +141,6 @@ def own_voice(message: EmailMessage) -> Voice:
     return Voice(
         "", header_of(message, "From"), long_date(sent.date()) if sent else _day_in(header_of(message, "Date"))
     )
-
-
-def _with_commas(text: str) -> str:
-    """A line such as "On Sunday 1 March Ben wrote:" is taken apart only if a comma stands between the day and the name."""
-    places = []
-    for line in WROTE.finditer(text):
-        said, after = line["said"], line["after"]
-        times = [found.end for found in find_times(said)]
-        weekdays = [word.end() for word in re.finditer(r"\w+", said) if word[0].lower() in WEEKDAYS]
-        end = max([*times, *weekdays[:1], *(found.end for found in find_dates(said)[:1])], default=0)
-        # With neither a time nor a quotation, it is somebody's own sentence.
-        if end and "," not in said[end:] and "\n\n" not in said and (times or QUOTATION.match(after)):
-            places.append(line.start("said") + end)
-    return ",".join(text[start:end] for start, end in pairwise([0, *places, len(text)]))
 
 
 def _attribution(quoted: dict[str, str]) -> tuple[str, str]:

@@ -7,11 +7,12 @@ from rest_framework import serializers
 
 from loomworks.engagements.models import Designation, Membership
 from loomworks.engagements.selectors import members_of
+from loomworks.mail.models import Letter
 from loomworks.record.access import Right
 from loomworks.teams.decisions import invitations as decisions
 from loomworks.teams.decisions.membership import leave_engagement, redesignate_member, remove_member
 from loomworks.teams.models import Invitation
-from loomworks.teams.selectors import open_invitations
+from loomworks.teams.selectors import invitations_to
 from loomworks.web.api.operations import Call, operation
 from loomworks.web.pages import absolute_url
 
@@ -35,12 +36,16 @@ class MembershipFilterSerializer(serializers.Serializer):
 
 class InvitationTermsSerializer(DesignationSerializer):
     label = serializers.CharField(required=False, allow_blank=True)  # type: ignore[assignment]
+    email = serializers.EmailField(required=False, allow_blank=True, max_length=254, help_text="Send the link here.")
     days = serializers.IntegerField(required=False, min_value=1, max_value=decisions.MAX_INVITATION_DAYS)
 
 
 class InvitationSerializer(DesignationSerializer):
     id = serializers.UUIDField()
     label = serializers.CharField(allow_blank=True)  # type: ignore[assignment]
+    email = serializers.CharField(allow_blank=True)
+    email_state = serializers.ChoiceField(Letter.State.choices, allow_null=True)
+    email_error = serializers.CharField(allow_null=True, allow_blank=True, help_text="Why it has not gone.")
     invited_by_id = serializers.UUIDField()
     expires_at = serializers.DateTimeField()
 
@@ -81,15 +86,17 @@ def end_my_membership(call: Call) -> Membership:
 @operation("GET", right=Right.MANAGE, gives=InvitationSerializer, paged=True)
 def list_invitations(call: Call) -> QuerySet[Invitation]:
     """List the invitations that can still be used."""
-    return open_invitations().filter(engagement=call.engagement)
+    return invitations_to(call.engagement)
 
 
 @operation("POST", right=Right.MANAGE, body=InvitationTermsSerializer, gives=NewInvitationSerializer, status=201)
 def make_invitation(call: Call) -> dict[str, Any]:
-    """Make a link that lets one person in."""
-    invitation, token = decisions.invite(engagement=call.engagement, actor=call.actor, **call.body)
+    """Make a link that lets one person in, and email it if an address is given."""
+    site = absolute_url(call.request, "/").rstrip("/")
+    invitation, token = decisions.invite(engagement=call.engagement, actor=call.actor, site=site, **call.body)
+    fared = {"email_state": Letter.State.WAITING if invitation.email else None, "email_error": None}
     url = absolute_url(call.request, reverse("teams:invitation", args=[token]))
-    return {**vars(invitation), "token": token, "url": url}
+    return {**vars(invitation), **fared, "token": token, "url": url}
 
 
 @operation("POST", right=Right.MANAGE, status=204)

@@ -9,10 +9,11 @@ from django.utils.cache import add_never_cache_headers
 
 from loomworks.engagements.models import Designation
 from loomworks.engagements.selectors import members_of
+from loomworks.mail.selectors import sends_mail
 from loomworks.record.access import Access, Right
 from loomworks.teams.decisions import invitations as decisions
 from loomworks.teams.decisions.membership import leave_engagement, redesignate_member, refuse_personal, remove_member
-from loomworks.teams.selectors import open_invitations
+from loomworks.teams.selectors import invitations_to
 from loomworks.web.doors.teams.forms import InvitationForm
 from loomworks.web.pages import PAGE_SIZE, absolute_url, paginate, project_page, valid_data
 
@@ -30,8 +31,8 @@ def members(request: HttpRequest, access: Access) -> HttpResponse:
 
 @project_page(Right.MANAGE, "POST")
 def invite(request: HttpRequest, access: Access) -> HttpResponse:
-    data = valid_data(InvitationForm(request.POST))
-    made, token = decisions.invite(engagement=access.engagement, actor=access.actor, **data)
+    data, site = valid_data(InvitationForm(request.POST)), absolute_url(request, "/").rstrip("/")
+    made, token = decisions.invite(engagement=access.engagement, actor=access.actor, site=site, **data)
     link = absolute_url(request, reverse("teams:invitation", args=[token]))
     response = render(request, "teams/invitations.html", {"made": made, "link": link} | _invitations(access))
     add_never_cache_headers(response)
@@ -70,5 +71,5 @@ def leave(request: HttpRequest, access: Access) -> HttpResponse:
 
 
 def _invitations(access: Access) -> dict[str, Any]:
-    waiting = open_invitations().filter(engagement=access.engagement)
-    return {"access": access, "form": InvitationForm(), "invitations": waiting}
+    waiting = invitations_to(access.engagement)
+    return {"access": access, "form": InvitationForm(), "invitations": waiting, "sends_mail": sends_mail()}
