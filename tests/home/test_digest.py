@@ -9,6 +9,7 @@ from delegation.digest.models import Subscription
 from loomworks.accounts.models import Person
 from loomworks.engagements.models import Membership
 from loomworks.mail.models import Letter
+from rooms.memory.actions import NewNote
 from tests.registers.making import minutes
 from tests.support import api_as, api_path, at_once, hold, run_jobs, save, signed_in
 
@@ -102,7 +103,8 @@ def test_it_holds_what_they_may_see_when_it_goes(project, olga, carl, smtp, cloc
     if meanwhile == "removed":
         Membership.objects.filter(person=carl, engagement=project).update(ended_at=timezone.now())
     elif meanwhile == "erased":
-        erased = api_as(olga).post(api_path(project, f"/assertions/{note.assertion_id}/erase"), {"reason": "Asked."})
+        said = {"reason": "Asked.", "confirmation": f"erase #{note.display_number}"}
+        erased = api_as(olga).post(api_path(project, f"/assertions/{note.assertion_id}/erase"), said)
         assert erased.status_code < 300, erased.text
     elif meanwhile == "closed":
         Person.objects.filter(id=carl.id).update(is_active=False)
@@ -116,7 +118,7 @@ def test_nothing_personal_or_private_is_in_it(project, olga, smtp):
     save(olga.space, olga, f"ACTION: Olga to see the doctor by {timezone.localdate():%d %B %Y}.")
     hold(olga.space, olga, "I parked on level 8.")
     api = api_as(olga)
-    api.post("/operator/converse", {"message": "Remember that the gate is green.", "engagement_id": str(project.id)})
+    hold(project, olga, NewNote("The gate is green.", private=True))
     run_jobs("read_notes")
     home = api.get("/api/v1/me/home").json()
     assert (home["inbox_count"], home["actions"]["due_soon"]) == (2, 1)
