@@ -30,6 +30,7 @@ class DayQuestionSerializer(serializers.Serializer):
 
 class DropReviewSerializer(serializers.Serializer):
     position = serializers.IntegerField(help_text="Send it back to confirm or dismiss what is counted here.")
+    added_by = serializers.CharField(source="drop.sender", help_text="For mail, it says whether a member sent it.")
     is_reading = serializers.BooleanField(help_text="Until it is false, the drop cannot be confirmed.")
     is_comparing = serializers.BooleanField(help_text="More contradictions may yet be found.")
     counts = serializers.DictField(child=serializers.IntegerField(), help_text="Confirming saves `rest` of `notes`.")
