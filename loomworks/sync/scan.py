@@ -1,6 +1,5 @@
 """List a folder's documents, with the checksum of each, and what is left out."""
 
-import configparser
 import hashlib
 import os
 import re
@@ -8,12 +7,12 @@ import socket
 import stat
 import time
 import unicodedata
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from loomworks.sync.ignores import Ignores, repository_of
+from loomworks.sync.ignores import Ignores
 from loomworks.sync.reasons import Reason
+from loomworks.sync.repositories import remote_of, repository_of
 
 # The server would read source code as text, so only these are sent. A test holds them to the server's own.
 DOCUMENTS = frozenset(
@@ -136,15 +135,6 @@ def content_of(scan: Scan, path: str) -> bytes | None:
 def place_of(folder: Path) -> str:
     """Stands for this copy of the folder. Every checkout of one repository is the same place."""
     top = repository_of(folder)
-    remote = _remote_of(top) if top else ""
+    remote = remote_of(top) if top else ""
     where = f"{remote}:{folder.relative_to(top).as_posix()}" if top and remote else f"{socket.gethostname()}:{folder}"
     return hashlib.sha256(os.fsencode(where)).hexdigest()[:16]
-
-
-def _remote_of(repository: Path) -> str:
-    """As `host/owner/name`, whether it was cloned by SSH or with a CI job's token."""
-    config = configparser.ConfigParser(strict=False, allow_no_value=True, interpolation=None)
-    with suppress(configparser.Error, UnicodeError):
-        config.read(repository / ".git" / "config", encoding="utf-8")
-    url = config.get('remote "origin"', "url", fallback="") or ""
-    return re.sub(r"^(\w+://)?([^/]*@)?|(\.git)?/*$", "", url).replace(":", "/").lower()

@@ -52,6 +52,12 @@ def test_what_is_hidden_or_ignored_is_passed_over_and_the_rest_is_named(site, tm
     assert not Folder.objects.exists()
 
 
+def test_gits_own_settings_are_followed(site):
+    config = "[core]\n\tbare = false\n\t\tignorecase = true\n  excludesFile = .mine\n"
+    site.write({".git/config": config, ".mine": "Private*", "PRIVATE notes.md": NOTE, "Plan.md": NOTE})
+    assert list(scan.scan_folder(site.folder).files) == ["Plan.md"]
+
+
 def test_a_file_that_is_there_but_not_read_is_not_deleted(site, project, monkeypatch):
     site.write({"cloud.md": NOTE, "saving.md": "Parking is free.", "other.md": "Dogs are welcome."})
     site.sync()

@@ -11,6 +11,7 @@ from loomworks.jobs.models import Job
 from loomworks.teams.notifications.models import Notification
 from rooms.memory.decisions import discard_notes
 from rooms.memory.folders.models import Folder, SyncedFile
+from rooms.memory.models import Source
 from rooms.memory.selectors import all_versions, held_versions
 from rooms.memory.uploads.drops import finish_stalled_drops
 from rooms.memory.uploads.models import Drop, Upload
@@ -43,7 +44,7 @@ def synced(site, project, olga):
     return site
 
 
-def test_one_sync_is_one_drop_one_item_and_one_notification_though_the_worker_keeps_up(site, project, olga):
+def test_one_sync_is_one_drop_one_item_and_one_notification_though_the_worker_keeps_up(site, olga, monkeypatch):
     def read_at_once(request, answer):
         reply = answer()
         run_jobs("read_upload")
@@ -51,13 +52,14 @@ def test_one_sync_is_one_drop_one_item_and_one_notification_though_the_worker_ke
         return reply
 
     site.meddle = read_at_once
-    site.write({f"{year}/minutes.md": f"The {year} fair made a profit." for year in range(2000, 2022)})
-    assert "22 files have been read: 22 notes are held" in site.sync()
+    monkeypatch.setattr("loomworks.sync.rounds.BATCH_FILES", 2)
+    site.write({f"{year}/minutes.md": f"The {year} fair made a profit." for year in range(2000, 2003)})
+    assert "3 files have been read: 3 notes are held" in site.sync()
     assert site.sends == 2
-    assert [(item["item_kind"], item["title"]) for item in inbox(olga)] == [("drop", "22 files")]
+    assert [(item["item_kind"], item["title"]) for item in inbox(olga)] == [("drop", "3 files")]
     assert Notification.objects.filter(person=olga).count() == Drop.objects.count() == 1
     assert {(each.author_kind, each.author_person) for each in Upload.objects.all()} == {("agent", olga)}
-    assert saved(project, olga) == []
+    assert saved(site.project, olga) == []
 
 
 def test_an_edit_is_a_version_of_its_path_and_going_back_takes_it_back(synced, project, olga):
@@ -88,7 +90,7 @@ def test_a_rename_with_an_edit_is_a_version_and_can_be_undone_in_the_folder(sync
     synced.write({"fair.md": PLAN.replace("40", "60"), "music.md": "A brass band plays at three."})
     synced.sync()
     assert sorted(held(project)) == ["A brass band plays at three.", "The fair has 60 stalls."]
-    assert inbox(olga, "deletion") == []
+    assert (inbox(olga, "deletion"), Source.objects.filter(name="minutes/fair.md").exists()) == ([], False)
     (synced.folder / "fair.md").unlink()
     synced.write({"plan.md": PLAN})
     synced.sync()
@@ -230,15 +232,16 @@ def test_checkouts_of_one_repository_are_one_folder_however_they_differ(site, pr
     assert (Folder.objects.count(), held(project)) == (1, [OTHER])
 
 
-def test_an_empty_or_half_mounted_folder_deletes_nothing_until_told(site, project, olga):
-    site.write({f"{number}.md": f"Stall {number} sells jam." for number in range(11)})
+def test_an_empty_or_half_mounted_folder_deletes_nothing_until_told(site, project, monkeypatch):
+    monkeypatch.setattr("rooms.memory.folders.differences.FEWEST_WITHHELD", 2)
+    site.write({f"{number}.md": f"Stall {number} sells jam." for number in range(3)})
     site.sync()
     for left in (1, 0):
         for file in sorted(site.folder.iterdir())[left:]:
             file.unlink()
         assert "--allow-deletions" in site.sync(expect=1)
     assert "cannot be read" in site.sync(folder=site.folder / "unmounted", expect=2)
-    assert len(held(project)) == 11
+    assert len(held(project)) == 3
     site.sync("--allow-deletions")
     assert held(project) == []
 

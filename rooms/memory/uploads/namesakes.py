@@ -31,7 +31,10 @@ def settle_identity(run: JobRun, upload: Upload, passages: list[Passage]) -> Non
             filing, grounds, other = Filing.FIRST, "", None
         with run.storing():
             if _earlier_files(upload) == others:  # Otherwise one was filed meanwhile, and must be compared too.
+                waited_in = upload.source
                 file_as(upload, actor, events.FILED, filing, grounds, other)
+                if upload.candidates and not (waited_in.uploads.exists() or waited_in.assertions.exists()):
+                    waited_in.delete()  # Its name would outlast the file's erasure.
 
 
 def _earlier_files(upload: Upload) -> list[Upload]:
