@@ -101,6 +101,7 @@ def _line(item: Item) -> Line:
     # The note's own page has no button that keeps it.
     url = f"{_in_inbox(item.kind)}&project={item.engagement.id}" if item.kind == "review" else item.url
     label = "Document out of date" if is_outdated else item.wording.one
+    label += " · Internal" if item.kind == "review" and item.row.assertion.is_internal else ""
     return Line(item.kind, item.title, url, label=label, project=item.engagement)
 
 

@@ -6,7 +6,7 @@ from delegation.home import visits
 from delegation.home.selectors import first_empty_project, overview_for
 from delegation.inbox.selectors import failed_jobs, recent_acts, running_jobs
 from loomworks.record.access import projects_of
-from loomworks.web.pages import person_of
+from loomworks.web.pages import is_htmx, person_of
 from rooms.memory.registers.selectors import rows_of_entries
 
 JOBS_SHOWN = 6
@@ -30,8 +30,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "recent": recent_acts(person=person),
     }
     response = render(request, "home/page.html", context)
-    # A browser may fetch the page while its address is still being typed.
-    if request.method == "GET" and "prefetch" not in request.headers.get("Sec-Purpose", ""):
+    if _is_looked_at(request):
         visits.note_visit(person=person, since=news.since, seen=news.until)
     return response
 
@@ -40,3 +39,8 @@ def home(request: HttpRequest) -> HttpResponse:
 def seen(request: HttpRequest) -> HttpResponse:
     visits.mark_seen(person=person_of(request), token=request.POST.get("mark", ""))
     return redirect("home:page")
+
+
+def _is_looked_at(request: HttpRequest) -> bool:
+    """The page fetches itself for its figures, and a browser may fetch it while its address is still being typed."""
+    return request.method == "GET" and not is_htmx(request) and "prefetch" not in request.headers.get("Sec-Purpose", "")

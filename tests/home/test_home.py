@@ -46,6 +46,7 @@ def test_news_survives_a_reload_and_a_second_tab_and_ends_with_the_visit(project
     later(minutes=20)
     assert entry_texts(tab.get("/")) == [HALL]
     minutes(project, carl, days_ago(0), Decisions=[BAND])
+    tab.get("/", headers={"HX-Request": "true"})
     later(minutes=40)
     assert entry_texts(tab.get("/")) == entry_texts(tab.get("/")) == [BAND]
 

@@ -71,3 +71,10 @@ def test_a_free_name_can_be_claimed_until_a_member_has_it(project, olga, dana, s
     assert owed(dana) == owed(olga) == []
     say(project, dana, "Ben", is_mine=False)
     assert owed(olga) == [RENT]
+
+
+def test_a_role_is_claimed_with_or_without_its_article(project, olga, dana):
+    actions = ["The Treasurer to pay the rent.", "Treasurer to bank the float."]
+    minutes(project, olga, timezone.localdate(), Actions=actions)
+    say(project, dana, "Treasurer")
+    assert owed(dana) == actions

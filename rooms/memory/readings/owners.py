@@ -83,7 +83,7 @@ def names_in(owner: str) -> list[str]:
 
 def name_key(name: str) -> str:
     """With its title, since Mr Smith is not Mrs Smith."""
-    return " ".join(fold(name).replace(".", " ").removeprefix("@").split())
+    return " ".join(fold(name).replace(".", " ").removeprefix("@").split()).removeprefix("the ")
 
 
 def _plain(name: str) -> str:
