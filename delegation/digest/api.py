@@ -3,9 +3,9 @@ from typing import Any
 from rest_framework import serializers
 
 from delegation.digest import actions, selectors
+from delegation.digest.addresses import feed_url, site_of
 from delegation.digest.contents import Digest, write_digest
 from delegation.digest.models import HOURS, WEEKDAYS, Frequency, Subscription
-from delegation.digest.views import feed_url, site_of
 from loomworks.web.api.operations import Call, operation
 
 

@@ -5,18 +5,18 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from delegation.digest import actions, selectors
+from delegation.digest.addresses import feed_url, site_of
 from delegation.digest.contents import write_digest
 from delegation.digest.feed import calendar_of
 from delegation.digest.models import HOURS, WEEKDAYS, Frequency
 from loomworks.mail.selectors import sends_mail
 from loomworks.ratelimits import check_rate
 from loomworks.web.middleware import client_address
-from loomworks.web.pages import absolute_url, actor_of, file_response, person_of, valid_data
+from loomworks.web.pages import actor_of, file_response, person_of, valid_data
 from rooms.rendering.sharing.views import UNLISTED
 
 
@@ -24,14 +24,6 @@ class DigestForm(forms.Form):
     frequency = forms.ChoiceField(label="How often", choices=Frequency.choices)
     weekday = forms.TypedChoiceField(label="If weekly, on", choices=WEEKDAYS, coerce=int)
     hour = forms.TypedChoiceField(label="At", choices=HOURS, coerce=int)
-
-
-def site_of(request: HttpRequest) -> str:
-    return absolute_url(request, "/").removesuffix("/")
-
-
-def feed_url(request: HttpRequest, token: str) -> str:
-    return absolute_url(request, reverse("digest:feed", args=[token]))
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
