@@ -45,4 +45,6 @@ def as_email(letter: Letter, message: Message) -> EmailMultiAlternatives:
 def _subject(text: str) -> str:
     """One line. Words that look like a header's encoding are encoded themselves, or mail programs would decode them."""
     line = " ".join(text.split())
-    return " ".join(Header(line, "utf-8").encode().split()) if "=?" in line or not line.isascii() else line
+    return (
+        " ".join(Header(line, "utf-8", 76, "Subject").encode().split()) if "=?" in line or not line.isascii() else line
+    )

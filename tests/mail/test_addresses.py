@@ -6,10 +6,11 @@ from django.core.files.storage import default_storage
 
 from loomworks.accounts.models import Person
 from loomworks.engagements.models import Membership
+from loomworks.record.models import AgentIdentity
 from loomworks.record.verification import verify_engagement
 from loomworks.teams.decisions.membership import redesignate_member
 from rooms.archive.exporting import export_project
-from rooms.memory.mailin.models import MailAddress, Mailbox
+from rooms.memory.mailin.models import Delivery, MailAddress, Mailbox
 from tests.archive.erasing import erase
 from tests.archive.test_erasing import places_holding
 from tests.delegation.making import agent_of, assert_whole, ok
@@ -92,4 +93,17 @@ def test_erasure_reaches_a_message_and_it_is_not_taken_again(transactional_db, p
     imap.check()
     assert not held(project) and not default_storage.listdir(f"{project.id}/uploads")[1]
     assert not places_holding("sk_live_51hq") and not places_holding("zebra")
+    assert_whole(project)
+
+
+def test_an_erased_project_keeps_no_mail_and_takes_none(project, olga, imap, address):
+    imap.receive(message(address))
+    imap.check()
+    run_jobs("read_upload")
+    assert erase(project, olga, "", f"erase {project.address}").status_code < 300
+    run_jobs("finish_erasure")
+    imap.receive(message(address, "Too late."))
+    imap.check()
+    assert not (Delivery.objects.exists() or MailAddress.objects.exists())
+    assert "ana@example.org" not in str(list(AgentIdentity.objects.values()))
     assert_whole(project)

@@ -90,6 +90,25 @@ def test_a_message_waits_for_as_long_as_the_store_is_down(project, imap, address
     assert texts(project) == ["The hut is shut."] and status()[0]
 
 
+@pytest.mark.parametrize(("withheld", "taken"), [({1}, ["Two."]), ({1, 2}, ["One.", "Two."])])
+def test_a_withheld_message_is_given_up_only_if_the_server_gives_others(
+    project, imap, address, monkeypatch, withheld, taken
+):
+    def fetch(folder, uid, *, at_most, fetch=connection.Folder.message):
+        if uid in withheld:
+            raise connection.MailboxTrouble("No.")
+        return fetch(folder, uid, at_most=at_most)
+
+    imap.receive(message(address, "One."))
+    imap.receive(message(address, "Two.", Subject="Gate"))
+    with monkeypatch.context() as patch:
+        patch.setattr(connection.Folder, "message", fetch)
+        for _ in range(jobs.MOST_ATTEMPTS + 1):
+            imap.check()
+    imap.check()
+    assert texts(project) == taken and Delivery.objects.count() == 2
+
+
 @pytest.mark.django_db(transaction=True)
 def test_workers_with_no_lease_between_them_take_it_once(project, imap, address):
     def take():

@@ -62,7 +62,7 @@ def test_a_forward_is_one_drop_dated_and_credited_to_its_writer(project, olga, i
 @pytest.mark.parametrize(
     ("headers", "mark"),
     [
-        ({"From": "Carl <Carl@example.org>"}, "Mail in Carl’s name"),
+        ({"From": "Carl <Carl@example.org>"}, "Mail from Carl (unverified)"),
         ({"From": '"carl@example.org" <eve@example.net>'}, "Mail from a non-member (eve@example.net)"),
         ({"From": "carl@example.org", "Authentication_Results": "mx; dmarc=fail"}, "Mail from a non-member (carl@"),
     ],
@@ -166,6 +166,7 @@ def test_machines_are_ignored_and_lists_are_not(project, olga, imap, address, sm
     assert Delivery.objects.filter(outcome="ignored").count() == len(machines) + 1 and status()[0]
 
 
+@pytest.mark.slow
 def test_a_bad_message_is_shown_and_does_not_block_the_rest(project, olga, dana, imap, address, monkeypatch):
     monkeypatch.setattr(jobs, "MESSAGE_BYTES", 90_000)
     monkeypatch.setattr(actions, "MESSAGES_PER_DAY", 3)
@@ -173,9 +174,8 @@ def test_a_bad_message_is_shown_and_does_not_block_the_rest(project, olga, dana,
     imap.receive(message(address, "Big.", ("a.txt", b"x" * 90_000), Subject="Huge"))
     imap.receive(f"To: {address}\n{nested}".encode())
     imap.receive(message(address, "", Subject=""))
-    imap.receive(
-        f"To: {address}\nFrom: \xff <<\nSubject: =?x?Q?\xfe?= =?utf-8?q?=00?=\nDate: never\n\nOdd.".encode("latin-1")
-    )
+    odd = "From: \xff <<\nSubject: =?x?Q?\xfe?= =?utf-8?q?=00?=\nCc: =?unicode_escape?q?\\ud800?="
+    imap.receive(f"To: {address}\n{odd}\nDate: 3 Mar {'9' * 20} 10:00\n\nOdd.".encode("latin-1"))
     imap.receive(message(address, "Two.", ("scan.pdf", b"%PDF-1.4 torn"), Subject="<b>Torn</b>"))
     imap.receive(message(address, "Three."))
     imap.receive(message(address, "Four."))

@@ -154,7 +154,11 @@ def _member(engagement: Engagement, sender: str) -> Person | None:
 
 def _sender_agent(engagement: Engagement, sender: str, member: Person | None) -> AgentIdentity:
     """Its name stands on every note that it holds, so the mark goes wherever they are shown."""
-    name = f"Mail in {member.name[:150]}’s name" if member else f"Mail from a non-member ({sender[:150] or 'unnamed'})"
+    name = (
+        f"Mail from {member.name[:150]} (unverified)"
+        if member
+        else f"Mail from a non-member ({sender[:150] or 'unnamed'})"
+    )
     columns = {"engagement": engagement, "role": AgentIdentity.MAIL, "name": name}
     return AgentIdentity.objects.filter(**columns).first() or AgentIdentity.objects.create(**columns)
 

@@ -5,7 +5,7 @@ import mimetypes
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import date
-from email.message import EmailMessage, MIMEPart
+from email.message import EmailMessage, Message, MIMEPart
 from pathlib import PurePosixPath
 
 from loomworks.language.dates import find_dates
@@ -32,7 +32,7 @@ class LeftOut:
     reason: str
 
 
-def digest_of(message: EmailMessage, *, whole: bool) -> str:
+def digest_of(message: Message, *, whole: bool) -> str:
     """The same for every copy of a message, by whatever route it came. Its id alone may be missing or used again."""
     digest = hashlib.sha256()
     for name in ("Message-ID", "From", "Date", "Subject"):

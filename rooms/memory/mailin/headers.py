@@ -1,7 +1,7 @@
 """What a message's headers say: whom it is for, whom it claims to be from, and whether a machine sent it."""
 
 import re
-from email.message import EmailMessage
+from email.message import Message
 from email.utils import parseaddr
 
 from loomworks.mail.messages import OWN_HEADER
@@ -21,23 +21,23 @@ AWAY = re.compile(
 )
 
 
-def addressed_keys(message: EmailMessage) -> set[str]:
+def addressed_keys(message: Message) -> set[str]:
     return keys_in("\n".join(raw for name, raw in message.raw_items() if name.lower() in RECIPIENT_HEADERS))
 
 
-def claimed_sender(message: EmailMessage) -> str:
+def claimed_sender(message: Message) -> str:
     """Taken from the raw line, since a decoded display name could pass for the address."""
     raw = next((raw for name, raw in message.raw_items() if name.lower() == "from"), "")
     address = parseaddr(" ".join(raw.split()))[1].lower()
     return address if re.fullmatch(r"[!-~]{1,64}@[!-~]{1,189}", address) else ""
 
 
-def is_known_forgery(message: EmailMessage) -> bool:
+def is_known_forgery(message: Message) -> bool:
     """Only a failure is believed, since a sender can write a pass themselves."""
     return "dmarc=fail" in header_of(message, "Authentication-Results").lower()
 
 
-def why_ignored(message: EmailMessage) -> str:
+def why_ignored(message: Message) -> str:
     """Empty for what somebody meant to send. Lists and forwarding rules call that automatic too."""
     submitted, subject = header_of(message, "Auto-Submitted").lower(), header_of(message, "Subject")
     if OWN_HEADER in message:

@@ -5,7 +5,8 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
-from email.message import EmailMessage
+from email import message_from_bytes
+from email.message import Message
 from uuid import UUID, uuid4
 
 from django.conf import settings
@@ -80,7 +81,8 @@ class _Look:
         if first is None:
             return True
         end = time.monotonic() + TURN_SECONDS
-        for uid in folder.uids_after(self.mailbox.last_uid, since=first.date() - timedelta(days=1)):
+        uids = folder.uids_after(self.mailbox.last_uid, since=first.date() - timedelta(days=1))
+        for uid in uids:
             # Counted beforehand, since a message that kills the worker cannot be counted afterwards.
             self.save(attempts=self.mailbox.attempts + 1)
             try:
@@ -88,10 +90,21 @@ class _Look:
             except (DiskFull, StoreRefused, OperationalError, InterfaceError):
                 self.save(attempts=0)  # No fault of the message's.
                 raise
+            except MailboxTrouble:
+                # Nor is a server that hands over nothing, as one does when a quota has run out.
+                if uid == uids[-1] or not _can_fetch(uids[-1]):
+                    self.save(attempts=self.mailbox.attempts - 1)
+                raise
             self.save(last_uid=uid, attempts=0)
             if time.monotonic() > end:
                 return False
         return True
+
+
+def _can_fetch(uid: int) -> bool:
+    with suppress(MailboxTrouble), opened_folder() as folder:
+        return bool(folder.message(uid, at_most=MEGABYTE))
+    return False
 
 
 def _take(folder: Folder, uid: int, *, attempt: int) -> None:
@@ -100,7 +113,7 @@ def _take(folder: Folder, uid: int, *, attempt: int) -> None:
         return
     if (found := folder.headers(uid)) is None:
         return
-    head, size = parse_message(found[0]), found[1]
+    head, size = message_from_bytes(found[0]), found[1]  # The older parser, which no malformed header stops.
     # An open address first, for a message that names a project's old one too.
     named = addresses().filter(key__in=list(headers.addressed_keys(head))[:500]).order_by("-created_at")
     if not (recipients := list(named)):
@@ -122,7 +135,7 @@ def _take(folder: Folder, uid: int, *, attempt: int) -> None:
         deliver(message, address)
 
 
-def _described(head: EmailMessage, keys: set[str]) -> Incoming:
+def _described(head: Message, keys: set[str]) -> Incoming:
     return Incoming(
         digest=digest_of(head, whole=False),
         sender=safe_line(headers.claimed_sender(head), keys, 254),

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from email.message import EmailMessage, MIMEPart
+from email.message import EmailMessage, Message, MIMEPart
 from email.utils import parseaddr, parsedate_to_datetime
 from typing import cast
 
@@ -176,16 +176,18 @@ def parse_message(data: bytes) -> EmailMessage:
     return email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=email.policy.default)
 
 
-def payload_of(part: MIMEPart) -> bytes:
+def payload_of(part: Message) -> bytes:
     return cast(bytes, part.get_payload(decode=True) or b"")
 
 
-def header_of(message: EmailMessage, name: str) -> str:
+def header_of(message: Message, name: str) -> str:
     raw = next((raw for key, raw in message.raw_items() if key.lower() == name.lower()), "")
-    if not raw.isascii():
-        raw = decoded(raw.encode("utf-8", "surrogateescape"), Source("", b""))
-    # Read as plain text, since a malformed address would otherwise lose the name.
-    return wording.tidy(str(email.policy.default.header_factory("Subject", wording.tidy(raw))))
+    try:
+        text = raw if raw.isascii() else decoded(raw.encode("utf-8", "surrogateescape"), Source("", b""))
+        # Read as plain text, since a malformed address would otherwise lose the name.
+        return wording.tidy(str(email.policy.default.header_factory("Subject", wording.tidy(text))))
+    except (UnicodeError, UnreadableFile):  # One damaged header must not cost the message.
+        return wording.tidy(raw.encode("ascii", "ignore").decode())
 
 
 def subject_of(message: EmailMessage) -> str:
@@ -195,7 +197,7 @@ def subject_of(message: EmailMessage) -> str:
 def _sent(message: EmailMessage) -> datetime | None:
     try:
         sent = parsedate_to_datetime(header_of(message, "Date"))
-    except ValueError:
+    except (ValueError, OverflowError):
         return None
     return sent if sent.tzinfo else sent.replace(tzinfo=UTC)
 
