@@ -96,6 +96,15 @@ def test_a_typed_note_is_of_today_unless_it_gives_a_day(text, day):
         ("## Actions\n\n- Send Trustees the plan\n- Board review of fees", [("action", "", "")] * 2),
         ("It is the duty of that Warden to check the doors.", []),
         ("The board heard the plan, which was finally not approved.", [("decision", "rejected", "")]),
+        ("Goal is to provide a quieter room.", []),
+        ("Grace is to provide a quieter room.", [("action", "", "Grace")]),
+        ("## Actions\n\n- Winter Repairs\n  - [ ] Clear the shelves", [("action", "", "")]),
+        ("- Kim: ring the plumber\n- Lee: update on the roof", [("action", "", "Kim")]),
+        ("If the pipe bursts, a plumber will need to be called.", []),
+        ("The board read the plan and decided that it should be accepted.", [("decision", "accepted", "")]),
+        ("The board decided not to make a decision on the plan.", [("decision", "deferred", "")]),
+        ("It remains unclear who pays, but it was decided to go on.", [("decision", "agreed", "")]),
+        ("## Actions\n\n- Hall Committee: Ben will ring the builder", [("action", "", "Ben")]),
         ("There is a risk that the grant ends early.", [("risk", "", "")]),
         ("## Open questions\n\n- Who owns the hedge?", [("question", "", "")]),
     ],
@@ -107,6 +116,11 @@ def test_entries(model, text, entries):
 def test_a_decision_has_its_subject_and_reason():
     text = "The group looked at PEP 582. The group decided to reject the PEP, because it is too broad."
     assert found(text, "subject", "outcome", "reason") == [("PEP 582", "rejected", "it is too broad")]
+
+
+def test_next_steps_under_a_topic_keep_it():
+    text = "## Notes\n\n- Roof\n  - It leaks.\n  - Next steps:\n    - Get three quotes\n- Garden\n  - Ben to mow it."
+    assert found(text, "text", "subject") == [("Get three quotes", "Roof"), ("Ben to mow it.", "Garden")]
 
 
 def test_a_table_gives_owner_day_and_state():

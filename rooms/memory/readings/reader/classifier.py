@@ -17,9 +17,11 @@ from rooms.memory.readings.reader.wording import Cue, cues_in
 from rooms.memory.readings.vocabulary import Kind
 
 EXAMPLES = Path(__file__).with_name("examples.txt")
+PARTIES = Path(__file__).with_name("parties.txt")
 BUCKETS = 1_024
 WORDS_BEFORE, WORDS_AFTER = 12, 12
 MEANING_WEIGHT = 2.5
+NAME_WEIGHT, SURELY_A_THING = 4, 0.65
 PENALTY = 0.3
 # Nobody misses a passing worry or query, and a register full of them is not read.
 LEAST = {Kind.DECISION: 0.45, Kind.ACTION: 0.42, Kind.RISK: 0.65, Kind.QUESTION: 0.65}
@@ -60,12 +62,31 @@ def judge(cued: Sequence[Cued], embedder: Embedder) -> list[bool]:
     return [verdicts[each] for each in cued]
 
 
-def examples(kind: str) -> Iterator[tuple[Cued, bool]]:
+def things_among(names: Sequence[str], embedder: Embedder) -> set[str]:
+    """A capital makes "Goal" and "Car Park" look as much like an owner as "Grace" and "Ann Field"."""
+    if not names:
+        return set()
+    if (embedder.name, "thing") not in _fitted:
+        known = [(name, label) for line, label in labelled_lines(PARTIES) for name in line.split(" | ")]
+        rows = NAME_WEIGHT * embedder.embed([name for name, _ in known])
+        _fitted[embedder.name, "thing"] = Regression.fitted(rows, [label == "thing" for _, label in known])
+    chances = _fitted[embedder.name, "thing"].chances(NAME_WEIGHT * embedder.embed(names))
+    return {name for name, chance in zip(names, chances, strict=True) if chance >= SURELY_A_THING}
+
+
+def labelled_lines(file: Path) -> Iterator[tuple[str, str]]:
+    """Each line, with the `[label]` above it."""
     label = ""
-    for line in EXAMPLES.read_text(encoding="utf-8").splitlines():
+    for line in file.read_text(encoding="utf-8").splitlines():
         if line.startswith("["):
             label = line.strip("[]")
-        elif line and not line.startswith("#") and label in (kind, "none"):
+        elif line and not line.startswith("#"):
+            yield line, label
+
+
+def examples(kind: str) -> Iterator[tuple[Cued, bool]]:
+    for line, label in labelled_lines(EXAMPLES):
+        if label in (kind, "none"):
             cue = next((cue for cue in cues_in(line) if cue.kind == kind and (label == kind or not cue.sure)), None)
             yield from [((line, cue), label == kind)] if cue else []
 

@@ -16,13 +16,15 @@ from rooms.memory.readings.reader.wording import FORMALITY, MOVED, Cue, cues_in,
 from rooms.memory.readings.vocabulary import Basis, EntryState, Kind, Outcome
 
 LONGEST_SENTENCE = 1_200
+LONGEST_TITLE = 4  # In words.
 SHORT_VERDICT = 7  # In words. "Carried unanimously." means nothing without the sentence before it.
 COMMITS = re.compile(
     r"\b(?:we(?: will| shall| are going| have|['’]ll|['’]ve| should| are| use)|decided|chosen|chose|will use"
     r"|(?-i:MUST|SHALL|SHOULD|MAY))\b",
     re.I,
 )
-POINTER = re.compile(r"(?:see (?!if|whether|about|to\b)|as (?:above|below)|none\W(?!of))", re.I)
+SUPPOSES = re.compile(r"(?:if|unless|whether|assuming)\b", re.I)
+POINTER = re.compile(r"(?:see (?!if|whether|about|to\b)|as (?:above|below)|none(?:\W*$|[,.;:]| [–—-]))", re.I)
 DECIDES_A_LIST = re.compile(
     r"\b(?:agreed|resolved|decided|approved)(?: \w+ly)?(?: that| to| the following\b.*| as follows)?:$", re.I
 )
@@ -35,6 +37,7 @@ class Candidate:
     found: Found
     sentence: str = ""
     cue: Cue | None = None
+    guesses_owner: bool = True  # False where a column gives it.
 
 
 def candidates_in(
@@ -42,7 +45,7 @@ def candidates_in(
 ) -> Iterator[list[Candidate]]:
     statements = _statements(notes, places) if record else []
     for at, (note, place, topic) in enumerate(zip(notes, places, topics, strict=True)):
-        if note.form == "code" or boilerplate_of(note):
+        if note.form == "code" or boilerplate_of(note) or _is_a_title(note, notes[at + 1 : at + 2]):
             yield []
         elif record and at in statements:
             yield [Candidate(_recorded(note, record, topic, is_first=at == statements[0]))]
@@ -51,7 +54,15 @@ def candidates_in(
             for found in marked:
                 _complete(note, found, place, topic)
             worded = () if note.cells and marked else _worded(note, place, topic, marked)
-            yield [*map(Candidate, marked), *(each for each in worded if _counts(each, place, record))]
+            listed = (Candidate(found, guesses_owner=not note.cells) for found in marked)
+            yield [*listed, *(each for each in worded if _counts(each, place, record))]
+
+
+def _is_a_title(note: Note, following: Sequence[Note]) -> bool:
+    """A few words with items indented under them, unless they are a task themselves."""
+    depth, words = note.layout.get("depth", 0), note.body.lower().split()
+    has_items = any(each.layout.get("depth", 0) > depth and CHECKBOX.match(each.body) for each in following)
+    return has_items and 0 < len(words) <= LONGEST_TITLE and words[0] not in TASKS and not CHECKBOX.match(note.body)
 
 
 def _counts(candidate: Candidate, place: Place, record: DecisionRecord | None) -> bool:
@@ -89,9 +100,9 @@ def _marked(note: Note, place: Place) -> Iterator[Found]:
     yield from markers
     box, words = CHECKBOX.match(note.body), plain_words(note.body[:200])
     start = note.start + (box.end() if box else 0)
-    if markers or note.cells or says_nothing(note.body) or len(words) < 2 or note.text.endswith(":"):
+    if markers or note.cells or says_nothing(note.body) or len(words) < 2:
         return
-    if POINTER.match(note.body):
+    if POINTER.match(note.body) or (note.text.endswith(":") and not _is_an_order(note.body)):
         return
     if box and not place.kinds and not place.agenda and _is_a_task(note.text[start:]):
         yield Found(Kind.ACTION, start, len(note.text), Basis.STRUCTURE)
@@ -102,8 +113,17 @@ def _marked(note: Note, place: Place) -> Iterator[Found]:
         if kind == Kind.DECISION and is_a_name(name) and task.lower().partition(" ")[0] in TASKS:
             kind = Kind.ACTION
         yield Found(kind, start, len(note.text), Basis.STRUCTURE)
+    elif _is_an_order(note.body):
+        yield Found(Kind.ACTION, start, len(note.text), Basis.WORDING)
     elif DECIDES_A_LIST.search(note.lead_in) and any(cue.kind == Kind.DECISION for cue in cues_in(note.lead_in)):
         yield Found(Kind.DECISION, 0, len(note.text), Basis.STRUCTURE)
+
+
+def _is_an_order(words: str) -> bool:
+    """As in "Kim: ring the plumber". A capital after the colon would begin what somebody said."""
+    name, _, task = words.partition(": ")
+    verb, *rest = task.split(" ", 2)
+    return verb in TASKS and len(rest) > 1 and rest[0] not in ("on", "of", "is", "was", "from") and is_a_name(name)
 
 
 def _is_a_task(words: str) -> bool:
@@ -122,7 +142,7 @@ def _is_an_item_of_its_section(note: Note, place: Place) -> bool:
         if not (first in TASKS or structure.state_in(note.body) or is_a_name(note.body.partition(":")[0])):
             return False
     parent = note.lead_in.rstrip(": ").rpartition(": ")[2]
-    return not note.layout.get("depth") or (len(parent.split()) <= 4 and not CHECKBOX.match(parent))
+    return not note.layout.get("depth") or (len(parent.split()) <= LONGEST_TITLE and not CHECKBOX.match(parent))
 
 
 def _worded(note: Note, place: Place, topic: str, marked: list[Found]) -> Iterator[Candidate]:
@@ -130,9 +150,15 @@ def _worded(note: Note, place: Place, topic: str, marked: list[Found]) -> Iterat
     for number, (start, end) in enumerate(note.sentences):
         sentence = " ".join(text[start : min(end, start + LONGEST_SENTENCE)].split())
         taken = {found.kind for found in marked if found.start < end and start < found.end}
-        for cue in cues_in(sentence):
+        cues = cues_in(sentence)
+        ruled = [cue for cue in cues if cue.kind == Kind.DECISION]
+        for cue in cues:
+            if cue.kind == Kind.ACTION and not cue.sure and (sentence.endswith(":") or SUPPOSES.match(sentence)):
+                continue
             if cue.kind in taken or (taken and not (cue.sure and cue.kind == Kind.ACTION)):
                 continue
+            if cue.kind in (Kind.RISK, Kind.QUESTION) and any(each.sure for each in ruled):
+                continue  # A doubt that is raised and settled in one sentence is not open.
             if (
                 cue.kind == Kind.QUESTION
                 and cue.name == "asks"

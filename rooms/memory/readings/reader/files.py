@@ -1,15 +1,16 @@
 """Everything that is read from the notes of some files."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from loomworks.inference import local
 from rooms.memory.readings.reader.boilerplate import boilerplate_of, fingerprint
-from rooms.memory.readings.reader.classifier import judge
+from rooms.memory.readings.reader.classifier import judge, things_among
 from rooms.memory.readings.reader.days import date_notes, habit_of
 from rooms.memory.readings.reader.entries import Candidate, candidates_in
 from rooms.memory.readings.reader.likeness import may_report
 from rooms.memory.readings.reader.notes import Dating, Found, Note
+from rooms.memory.readings.reader.people import may_be_a_thing
 from rooms.memory.readings.reader.structure import decision_record, places_of, with_proposal_as_decision
 from rooms.memory.readings.reader.subjects import note_subject, subjects_of
 from rooms.memory.readings.vocabulary import Basis
@@ -36,8 +37,10 @@ def read_files(files: Sequence[tuple[str, Sequence[Note]]]) -> list[list[NoteRea
     read = [list(_read(name, notes)) for name, notes in files]
     pairs = [pair for file in read for pair in file]
     _judge([each for _, candidates in pairs for each in candidates])
-    for reading, candidates in pairs:
-        reading.found = _distinct([each.found for each in candidates if each.cue is None])
+    passed = [[each for each in candidates if each.cue is None] for _, candidates in pairs]
+    things = _things([each.found.owner for own in passed for each in own if each.guesses_owner])
+    for (reading, _), own in zip(pairs, passed, strict=True):
+        reading.found = _distinct([found for each in own if (found := _unless_a_things(each, things))])
     return [[reading for reading, _ in file] for file in read]
 
 
@@ -50,6 +53,19 @@ def _judge(candidates: list[Candidate]) -> None:
     for (candidate, _), passes in zip(doubtful, verdicts, strict=True):
         if passes:
             candidate.cue, candidate.found.basis = None, Basis.MODEL if embedder else Basis.WORDING
+
+
+def _things(owners: list[str]) -> set[str]:
+    doubtful = sorted(set(filter(may_be_a_thing, owners)))
+    return things_among(doubtful, embedder) if doubtful and (embedder := local.embedder()) else set()
+
+
+def _unless_a_things(candidate: Candidate, things: set[str]) -> Found | None:
+    """A thing undertakes nothing. What is listed as an action stays one, with no owner."""
+    found = candidate.found
+    if not candidate.guesses_owner or found.owner not in things:
+        return found
+    return replace(found, owner="") if found.basis == Basis.STRUCTURE else None
 
 
 def _read(name: str, notes: Sequence[Note]) -> Iterator[tuple[NoteReading, list[Candidate]]]:

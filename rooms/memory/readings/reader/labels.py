@@ -39,9 +39,12 @@ WEIGHING = re.compile(
 )
 AGENDA = re.compile(r"(?:(?:proposed|draft|next|meeting|future|today['’]s) )?agenda(?: items?)?", re.I)
 _PLAIN = re.compile(
-    rf"{_QUALIFIERS}(?:notes?|minutes|discussions?|summary|updates?|announcements?|business|aob|matters|attendees"
+    rf"(?:to (?:receive|consider|note) )?{_QUALIFIERS}"
+    rf"(?:notes?|minutes|discussions?|summary|updates?|announcements?|business|aob|matters|attendees"
     rf"|attendance|present|absent|participants|apologies|topics|links|references|recordings?|status|date|proposals?"
-    rf"|overview|introduction|issues|mitigations?|motions?|outcomes?|owners?|deadlines?|reports?|details){_ENDING}",
+    rf"|(?:chair(?:man|woman)?|clerk|secretary|president)['’]?s report|(?:further )?information"
+    rf"|items for (?:the )?next (?:agenda|meeting)|overview|introduction|issues|mitigations?|motions?|outcomes?"
+    rf"|owners?|deadlines?|reports?|details|explanation){_ENDING}",
     re.I,
 )
 

@@ -20,7 +20,7 @@ BODY = (
 )
 _ONE = rf"(?:(?:[Tt]he )?(?:{_WORD} ){{0,3}}(?:(?:[a-z]{{2,14}} )?(?i:{_OFFICE}|{BODY})\b|{_WORD}))"
 NAMES = rf"{_ONE}(?:(?:,? and |, | ?[&/+] ?){_ONE}){{0,3}}"
-_ASIDE = r"(?: \([^()]{1,30}\))?"
+_ASIDE = r"(?: \([^()]{1,90}\))?"
 _ADVERBS = r"(?:(?:also|then|now|first|kindly|still|therefore|[a-z]{3,12}ly) ){0,2}"
 _UNDERTAKES = re.compile(
     rf"""(?<![\w'’@-])(?P<who>{NAMES.replace(" ", "[ ]")}|[Ww]e|[Hh]e|[Ss]he|[Tt]hey|[Ss]omeone|[Ss]omebody)
@@ -83,11 +83,15 @@ class Undertaking:
     def party(self) -> str:
         if self.who.lower() in ("we", "they", "someone", "somebody"):
             return "several"
-        if re.search(rf"\b{BODY}$", self.who, re.I) or re.fullmatch(r"[A-Z]{3,}|[Tt]he [A-Z]{2,}", self.who):
+        if is_a_body(self.who):
             return "body"
         if re.search(rf"\b{_OFFICE}$", self.who, re.I):
             return "office"
         return "thing" if self.who.lower().startswith("the ") else "name"
+
+
+def is_a_body(who: str) -> bool:
+    return bool(re.search(rf"\b{BODY}$", who, re.I) or re.fullmatch(r"[A-Z]{3,}|[Tt]he [A-Z]{2,}", who))
 
 
 def undertakings(sentence: str) -> Iterator[Undertaking]:
@@ -100,12 +104,16 @@ def undertakings(sentence: str) -> Iterator[Undertaking]:
         yield Undertaking(goes_on.end("who") - len(who), who, "will", goes_on["verb"])
     for match in _UNDERTAKES.finditer(sentence):
         who, how = _name(match["who"], pronouns=True), "will" if match["short"] else match["how"]
+        if how == "to" and who[:1].islower() and sentence.split()[0].lower() in TASKS:
+            continue  # "Update minutes and notice board to show it" is an order, to nobody in particular.
         before = sentence[: match.end("who") - len(who)].rstrip()
         opens_a_clause = not before or re.search(r"(?:[:;,.(–—-]|\b(?:and|that|(?i:agreed|resolved|action)))$", before)
         if match["verb"] in ("like", "prefer", "love"):
             continue
         if how in ("to", "was to") and (not opens_a_clause or who.lower() in _PRONOUNS - {"someone", "somebody"}):
             continue
+        if how == "to" and match["verb"].endswith("s") and not match["verb"].endswith(("ss", "us")):
+            continue  # "Letters to residents"
         is_reported = match["said"] or re.search(r"\b(?:agreed|resolved|decided|said|noted|indicated)\b", before, re.I)
         if how == "would" and not (is_reported or (match["verb"] in TASKS and who.lower() not in ("i", "we"))):
             continue
@@ -125,16 +133,28 @@ def owner_in(text: str, *, speaker: str = "", before: str = "") -> str:
     """Of words that are known to be an action. `before` is what the note says earlier, for "she will"."""
     if (match := _LABELLED.search(text)) and (name := _name(match["who"])):
         return name
-    if (match := _LEADING.match(text)) and (name := _name(match["who"] or match["boxed"] or match["round"])):
-        return name
     named = [_resolved(each.who, speaker, f"{before} {text[: each.at]}") for each in undertakings(text)]
-    if named := list(dict.fromkeys(filter(None, named))):
+    named = list(dict.fromkeys(filter(None, named)))
+    if (match := _LEADING.match(text)) and (name := _name(match["who"] or match["boxed"] or match["round"])):
+        # In "Roof: Ben will ring the builder", what leads is a title.
+        is_a_title = (
+            match["who"] and named and text[match.end() :].lower().split()[0] not in (*TASKS, "will", "to", "i")
+        )
+        if not is_a_title:
+            return name
+    if named:
         return " and ".join(named[:3])
     if (match := _TOLD.match(text)) and match["verb"] in TASKS and text.split()[0].lower() not in TASKS:
         return _name(match["who"])
     if match := _HANDLE.search(text):
         return match[0]
     return _name(match["who"]) if (match := _TRAILING.search(text[-90:])) else ""
+
+
+def may_be_a_thing(owner: str) -> bool:
+    """An office, a body, initials, a handle or several names are surely somebody."""
+    is_sure = re.search(rf"(?i:\b(?:{_OFFICE}|{BODY})\b)|^(?:[Tt]he )?[A-Z]\w?[A-Z]+$|@|,| and | [&+] ", owner)
+    return bool(owner) and not is_sure
 
 
 def is_a_name(text: str) -> bool:

@@ -15,7 +15,7 @@ LONGEST_TOPIC = 14  # In words.
 NOTES_PER_TOPIC = 8
 LINK = re.compile(r"https?://\S+")
 A_CLAUSE = re.compile(
-    r"\b(?:is|are|was|were|will|has|have|had|that|agreed|resolved|decided|discussed|following)\b", re.I
+    r"\b(?:is|are|was|were|will|has|have|had|that|agreed|resolved|decided|discussed|following|topics)\b", re.I
 )
 
 
@@ -53,25 +53,25 @@ def subjects_of(notes: Sequence[Note]) -> Iterator[tuple[str, int | None]]:
             lender = None
         if _titles_what_follows(note, notes[at + 1] if at + 1 < len(notes) else None):
             lender = at
-            yield _topic(note.text), None
-        elif own := _topic(note.lead_in.partition(": ")[0]):
+            yield topic_in(note.text), None
+        elif own := topic_in(note.lead_in.partition(": ")[0]):
             yield own, None
         elif lender is not None and (note.form != "item" or note.lead_in) and not notes[lender].internal:
-            yield _topic(notes[lender].text), lender
+            yield topic_in(notes[lender].text), lender
         else:
             lender = None
             yield next(filter(None, map(_heading_topic, reversed(note.heading))), ""), None
 
 
 def note_subject(note: Note, topic: str) -> str:
-    codes = [each for each in identifiers_in(note.text) if each.kind == "code"] if not note.cells else []
+    codes = _codes(note.text) if not note.cells else []
     own = [each for each in codes if each.start >= note.start] or codes
     return name_of(own[0], note.text) if own and (not topic or own[0].start < note.start + 120) else topic
 
 
 def entry_subject(note: Note, span: Span, verb_at: int, topic: str) -> str:
     """The identifier after its verb, or the nearest before: "the PEP" is the one that was last named."""
-    codes = [each for each in identifiers_in(note.text) if each.kind == "code" and each.start < span[1]]
+    codes = [each for each in _codes(note.text) if each.start < span[1]]
     after = [each for each in codes if verb_at <= each.start < verb_at + 70]
     within = [each for each in codes if each.start >= span[0]]
     before = [each for each in codes if each.start < verb_at]
@@ -81,6 +81,12 @@ def entry_subject(note: Note, span: Span, verb_at: int, topic: str) -> str:
     return topic
 
 
+def _codes(text: str) -> list[Identifier]:
+    """In mid-sentence, "S3" or "P4" is seldom what a note is about."""
+    codes = (each for each in identifiers_in(text) if each.kind == "code")
+    return [each for each in codes if each.end - each.start > 2 or not each.start]
+
+
 def _titles_what_follows(note: Note, following: Note | None) -> bool:
     """A bullet or a numbered line that names an item of business, with the discussion in paragraphs under it."""
     if following is None or following.heading != note.heading or following.form or note.lead_in:
@@ -88,7 +94,7 @@ def _titles_what_follows(note: Note, following: Note | None) -> bool:
     if note.heading and AGENDA.fullmatch(bare(note.heading[-1])):
         return False
     is_marked = note.form == "item" or (not note.form and bare(note.text) != note.text.strip(" :."))
-    return is_marked and not note.text.endswith(".") and bool(_topic(note.text))
+    return is_marked and not note.text.endswith(".") and bool(topic_in(note.text))
 
 
 @lru_cache(maxsize=4_000)
@@ -106,8 +112,8 @@ def _words_beside_dates(heading: str) -> list[str]:
     return [word for word in plain_words(without_dates(heading).lower()) if not NOT_A_WORD.fullmatch(word)]
 
 
-def _topic(text: str) -> str:
+def topic_in(text: str) -> str:
     words = bare(re.sub(r" \([^()]{0,80}\)\W*$", "", without_links(text[:400], "")))
-    if not 0 < len(words.split()) <= LONGEST_TOPIC or A_CLAUSE.search(words) or words[0] in "☐☒[":
+    if not 0 < len(words.split()) <= LONGEST_TOPIC or A_CLAUSE.search(words) or words[0] in "☐☒[(…":
         return ""
     return _heading_topic(words)

@@ -16,6 +16,7 @@ _REJECTS = (
 )
 _DEFERS = (
     r"defer|postpon|tabl(?:e|ed)\b|shelv|put (?:it )?(?:off|on hold)|hold off|held over|carr(?:y|ied) (?:over|forward)"
+    r"|wait (?:for|until)|paus"
 )
 _ACCEPTS = r"accept|approv|adopt|ratif|endors|sign(?:ed)? off|authori[sz]|carried|passed|grant(?:ed)?\b|green[- ]?l"
 _OUTCOMES = {
@@ -49,18 +50,19 @@ _CARRIED = re.compile(
     r"|unanimously (?:carried|passed))",
     re.I,
 )
+_UNDECIDED = re.compile(r"(?:declined|(?:\w+ ){1,4}?not)(?: to)? (?:decide|(?:make|take) an? (?:\w+ )?decision)", re.I)
 MOVED = re.compile(r"\b(?:moved|proposed|motion|seconded|moves)\b", re.I)
 # Before the verb, these say that it has not happened.
 _UNREAL = re.compile(
     r"(?:\b(?:not|never|nothing|yet|no \w+|be|being|get|gets|getting|nor)|n['’]t)\s+(?:(?:yet|been|was|has|have|be"
     r"|\w+ly)\s+){0,3}$"
-    r"|\b(?:if|once|unless|until|when|whether|before|assuming|should|pending)\b(?: [\w'’-]+){0,6} $"
-    r"|\b(?:as|previously|already|an?|the|its|their|our|of|with|for|newly|recently|pre)[ -]$",
+    r"|\b(?:if|once|unless|until|when|whether|before|assuming|should|pending|without|now that)\b(?: [\w'’-]+){0,6} $"
+    r"|\b(?:as|between|previously|already|an?|the|its|their|our|of|with|for|newly|recently|pre)[ -]$",
     re.I,
 )
 _UNOWNED = re.compile(
     r"\b(?:(?P<needed>needs? to be|will (?:need|have) to(?: be)?)|(?P<passive>will be|would be|(?:is|are|was) to be)"
-    r"|(?<!has )(?<!have )(?<!had )(?<!yet )(?P<listed>to be))"
+    r"|(?<!has )(?<!have )(?<!had )(?<!yet )(?<!ed )(?<!due )(?P<listed>to be))"
     r" (?:\w+ly )?(?:\w+ed|sent|written|put|made|sought|bought|drawn|done|brought|taken|set|given|paid)\b"
     r"|\b(?P<given>(?:assigned|taken|recorded) as an action)",
     re.I,
@@ -68,7 +70,8 @@ _UNOWNED = re.compile(
 _RISKS = re.compile(
     r"\b(?:(?P<plainly>there (?:is|was|remains) an? (?:\w+ )?(?:risk|danger) (?:that|of)|(?:main|biggest"
     r"|key) risk (?:is|was))"
-    r"|risks?(?! (?:assessment|register|management))|at risk|danger|concern(?:s|ed)?|worr(?:y|ied|ies)|jeopardi\w+"
+    r"|risks?(?! (?:assessment|register|management))|at risk|danger|(?<!no )(?<!any )concern(?:s|ed)?"
+    r"|worr(?:y|ied|ies)|jeopardi\w+"
     r"|blocke[rd]"
     r"|(?:may|might|could) (?:not|slip|fail|delay|break|lose|miss|cause|run out|overrun|be (?:late|delayed|lost))"
     r"|warned)\b",
@@ -130,6 +133,9 @@ def outcome_of(words: str, at: int = 0) -> str:
         return Outcome.REJECTED
     if re.match(r"(?:\w+ ){0,3}?(?:fail|defeated|lost)", near, re.I) and _CARRIED.match(near):
         return Outcome.REJECTED
+    if _UNDECIDED.match(words, at):
+        return Outcome.DEFERRED
+    near = re.sub(r"^(\w+) (?:that )?(?:it|the \w+) (?:should|would|will|can) be ", r"\1 ", near)
     opening = " ".join(near.split(" ")[:5])
     opening = re.sub(r"(?<=[ (])[A-Z][a-z]+", lambda word: "x" * len(word[0]), opening)  # A title's words rule nothing.
     found = [(match.start(), outcome) for outcome, verbs in _OUTCOMES.items() if (match := verbs.search(opening))]
@@ -173,7 +179,7 @@ def _is_a_ruling_on_business(verb: re.Match[str]) -> bool:
     is_on_a_paper = bool(_A_PAPER.match(after))
     if _RULES.search(before):
         return is_on_a_paper or bool(re.search(rf"{BODY}|discussed|reviewed|considered", before, re.I))
-    return is_on_a_paper and bool(re.search(r"(?:^|: )(?:\w+ed and )?$", before))
+    return is_on_a_paper and bool(re.search(r"(?:^|: )(?:\w+ed\b[\w, ]{0,40} and )?$", before))
 
 
 def _has_not_happened(verb: re.Match[str], before: str) -> bool:

@@ -40,13 +40,21 @@ NOTHING = Block("end")
 def outlined(blocks: Iterable[Block]) -> Iterator[Block]:
     tidied = list(_joined(list(_tidied(blocks))))
     scopes: list[tuple[int, int]] = []  # For each label that heads a list: its depth, and its rank.
+    topic = ""  # The item that the present one is nested under, if that is only a name.
     for before, block, after in zip([NOTHING, *tidied], tidied, [*tidied[1:], NOTHING], strict=False):
         while scopes and block.kind != "code" and (block.kind != "item" or block.level <= scopes[-1][0]):
             yield Block("end", level=scopes.pop()[1])
         name = block.text.rstrip(":： ")
         if block.kind == "item":
             has_children = after.kind == "item" and after.level > block.level
+            if not block.level:
+                topic = (
+                    name if len(name.split()) <= 6 and not (states(name) or is_section(name) or _is_date(name)) else ""
+                )
             if has_children and (is_section(name) or _is_date(name)):
+                if block.level and topic and not scopes:  # One topic's "Next steps" must not lose that topic.
+                    scopes.append((block.level, BULLET_RANK))
+                    yield Block("heading", topic, level=BULLET_RANK, locator=block.locator)
                 scopes.append((block.level, BULLET_RANK + len(scopes)))
                 yield Block("heading", name, level=scopes[-1][1], locator=block.locator)
             elif block.number and after.kind == "paragraph" and _heads_its_text(before, block, after):
