@@ -52,6 +52,11 @@ def materialize(document: Document) -> Materialized:
     )
 
 
+def picture_of(svg: str) -> bytes:
+    """As PNG, for a format that cannot be relied on to show SVG."""
+    return _typeset("png", svg)
+
+
 def _volumes(data: Json) -> Iterator[Json]:
     """Typst holds every page in memory, so a very long document is set as volumes and bound into one file."""
     volumes: list[list[Json]] = [[]]

@@ -1,4 +1,4 @@
-"""The program that runs Typst: `typesetter.py pdf|missing|bind`, from standard input to standard output."""
+"""The program that runs Typst: `typesetter.py pdf|png|missing|bind`, from standard input to standard output."""
 
 import io
 import json
@@ -16,12 +16,20 @@ PROBE = b"""
 #set page(width: auto, height: auto, margin: 10pt)
 #for character in json(bytes(sys.inputs.characters)) { page(character) }
 """
+PICTURE = b"""
+#set page(width: auto, height: auto, margin: 0pt)
+#image(bytes(sys.inputs.svg), format: "svg")
+"""
 IN_NO_FONT = "\U000dfff0"  # Unassigned.
 _GLYPH = re.compile(rb'<symbol id="(\w+)"')
 
 
 def pdf(document: str) -> bytes:
     return typst.compile(TEMPLATE.read_bytes(), sys_inputs={"document": document}, format="pdf")
+
+
+def png(svg: str) -> bytes:
+    return cast(bytes, typst.compile(PICTURE, sys_inputs={"svg": svg}, format="png", ppi=220))
 
 
 def missing(text: str) -> bytes:
@@ -48,5 +56,5 @@ def _leaves_ink(character: str) -> bool:
 
 
 if __name__ == "__main__":
-    command = {"pdf": pdf, "missing": missing, "bind": bind}[sys.argv[1]]
+    command = {"pdf": pdf, "png": png, "missing": missing, "bind": bind}[sys.argv[1]]
     sys.stdout.buffer.write(command(sys.stdin.buffer.read().decode()))

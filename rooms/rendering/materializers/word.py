@@ -8,11 +8,11 @@ from io import BytesIO
 from typing import Any
 
 from docx.opc.constants import RELATIONSHIP_TYPE
-from docx.shared import Mm
+from docx.shared import Mm, Twips
 from lxml.etree import SubElement
 from PIL import Image
 
-from rooms.rendering.materializers import layout, word_styles
+from rooms.rendering.materializers import drawing, layout, pdf, word_styles
 from rooms.rendering.materializers.document import PAPER_MILLIMETRES, Block, Document, Links, Materialized
 from rooms.rendering.materializers.text import (
     GAP_LABEL,
@@ -38,6 +38,11 @@ def materialize(document: Document) -> Materialized:
 
 def _add(parent: Any, tag: str, **attributes: object) -> Any:
     return SubElement(parent, W + tag, {W + name: str(value) for name, value in attributes.items()})
+
+
+def _describe(picture: Any, words: str) -> None:
+    picture._inline.docPr.set("descr", words)
+    picture._inline.attrib.update(dict.fromkeys(["distT", "distB", "distL", "distR"], "0"))
 
 
 class _Writer:
@@ -90,12 +95,15 @@ class _Writer:
             width, height = Image.open(BytesIO(document.logo)).size
             run = letterhead.add_run("\t")
             picture = run.add_picture(BytesIO(document.logo), width=Mm(min(48, 13 * width / height)))
-            picture._inline.docPr.set("descr", "Logo")
-            picture._inline.attrib.update(dict.fromkeys(["distT", "distB", "distL", "distR"], "0"))
+            _describe(picture, "Logo")
         self.paragraph("Title", one_line(document.title))
         self.paragraph("Subtitle", f"{one_line(document.subtitle)}\t{document.date}".strip())
         if document.caution:
             self.file.add_paragraph().add_run(document.caution).bold = True
+        if drawn := drawing.svg_of(document.milestones):
+            run, width = self.file.add_paragraph().add_run(), Twips(word_styles.TEXT_WIDTH)
+            picture = run.add_picture(BytesIO(pdf.picture_of(drawn)), width=width)
+            _describe(picture, drawing.description(document.milestones))
 
     def contents(self) -> None:
         """Only the word processor knows where its pages break, so it fills in the numbers on opening.
