@@ -117,7 +117,7 @@ def test_a_status_report_covers_what_changed_since_the_last_confirmed_one(projec
     withdraw(notes[1], olga)
     draft(project, olga, "status_report")
     report = " | ".join(texts(draft(project, olga, "status_report")))
-    assert "1 update, 1 correction, 1 withdrawal" in report
+    assert "1 update, 1 correction and 1 withdrawal" in report
     assert [words in report for words in ("poster", "450", "entry 1 under “Decisions” in the report of")] == [True] * 3
     assert "#2" not in report
     assert not [words for words in ("400", "Acme", "Gates", "first week") if words in report]

@@ -1,10 +1,13 @@
 """Documents made from minutes, through the real readers and the stored readings."""
 
 from datetime import date
+from io import BytesIO
 
+import docx
 import pytest
 
 from loomworks.errors import Invalid
+from loomworks.inference import local
 from loomworks.record.verification import verify_engagement
 from loomworks.teams.creation import create_engagement
 from rooms.memory.decisions.marking import mark_note
@@ -16,11 +19,12 @@ from rooms.rendering.documents import document_of
 from rooms.rendering.materializers.formats import FORMATS
 from rooms.shaping.composing.builtin import BUILT_IN
 from rooms.shaping.decisions.declaring import declare_shape_type
+from rooms.shaping.decisions.offers import include_note
 from rooms.shaping.jobs.upgrades import queue_missing_types
 from rooms.shaping.selectors import blocks_of, shape_types_of
 from tests.rendering import producing
-from tests.shaping.drafting import confirm, derive, draft, texts
-from tests.support import acting, run_jobs, save
+from tests.shaping.drafting import confirm, derive, draft, revise, seen, texts
+from tests.support import acting, correct, need, run_jobs, save
 from tests.uploads.steps import save_all, upload
 
 MINUTES = {
@@ -138,6 +142,8 @@ def test_a_timeline_is_drawn_from_its_rows(project, olga, hall):
     ]
     assert FORMATS["html"].materialize(document).content.count(b"<circle") == 3
     assert FORMATS["pdf"].materialize(document).content.startswith(b"%PDF")
+    (picture,) = docx.Document(BytesIO(FORMATS["docx"].materialize(document).content)).inline_shapes
+    assert picture._inline.docPr.get("descr").startswith("A timeline from 10 January 2024")
 
 
 def test_a_repeat_folds_but_a_different_name_or_sum_does_not(project, olga):
@@ -149,7 +155,8 @@ def test_a_repeat_folds_but_a_different_name_or_sum_does_not(project, olga):
         {"2024-05-01": text + "\n## Decisions\n\n- Hire Acme for the stage lights at £900, as decided.\n"},
     )
     rows = blocks_of(draft(project, olga, "decision_log")).filter(kind="row")
-    assert [row.citations.count() for row in rows] == [2, 1, 1]
+    assert [row.citations.count() for row in rows] == [1, 1, 2]
+    assert ["£950" in rows[0].text, "Bolt" in rows[1].text] == [True, True]
 
 
 def test_a_decision_record_is_one_row_with_its_whole_decision_and_its_context(project, olga):
@@ -163,6 +170,97 @@ def test_a_decision_record_is_one_row_with_its_whole_decision_and_its_context(pr
         "1 February 2023 | Accepted | Queue: We will use Redis. It will keep a journal on disk.\n"
         "Context: We need mail to survive a restart of the server."
     ]
+
+
+RECORD = """# {}
+
+Date: {}
+
+## Status
+
+{}
+
+## Context
+
+We need one place for the settings of every site.
+
+## Decision
+
+The first option is the cheapest. We decided against it because it is slow.
+
+We will keep the settings in three folders:
+
+- common
+- staging
+- live
+"""
+
+
+def test_records_keep_their_lists_and_an_old_proposal_is_not_open_business(project, olga):
+    records = [
+        ("Mail", "2019-05-01", "Proposed"),
+        ("Logs", "2023-01-05", "Accepted"),
+        ("Hosts", "2023-02-01", "Accepted"),
+    ]
+    for number, each in enumerate(records):
+        upload(project, olga, f"000{number}.md", RECORD.format(*each).encode())
+    save_all(project, olga)
+    brief = blocks_of(draft(project, olga, "one_pager", about="Hosts"))
+    assert [block.text for block in brief if block.kind == "item"][:3] == ["common", "staging", "live"]
+    agenda = sections(draft(project, olga, "agenda"))
+    assert agenda == {
+        "Matters arising from 1 February 2023": [
+            "Hosts: We will keep the settings in three folders:\n• common\n• staging\n• live"
+        ],
+        "Older proposals whose status was never updated": ["Mail (1 May 2019)."],
+    }
+
+
+def test_a_board_is_spared_the_procedure_and_what_nobody_undertook(project, olga):
+    need(local.fetch(local.EMBEDDER), "the embedding model")
+    meeting = """
+Present: Ann Lee (Chair), Raj Patel, Mo Farouk and two residents.
+
+The minutes of the January meeting were agreed as a correct record.
+
+The committee discussed the cellar.
+
+The new fence is finished, and cost £{} less than the estimate.
+
+It was agreed to buy a second mower for the cricket field. A notice will be put in the porch.
+
+## Decisions
+
+- Buy a second mower for the cricket field.
+
+## Actions
+
+- Raj to ring the dealer about delivery.
+"""
+    minutes(project, olga, {"2024-03-06": meeting.format(200)} | {day: MINUTES[day] for day in list(MINUTES)[:2]})
+    agenda = sections(draft(project, olga, "agenda"))
+    assert agenda["Matters arising from 6 March 2024"] == [
+        "Buy a second mower for the cricket field.",
+        "The new fence is finished, and cost £200 less than the estimate.",
+    ]
+    assert "dealer" in str(agenda) and "porch" not in str(agenda)
+    assert "correct record" in sections(draft(project, olga, "decision_log"))["Procedural decisions"][0]
+
+
+def test_an_faq_of_minutes_asks_what_was_decided(project, olga, hall):
+    faq = sections(draft(project, olga, "faq"))
+    (answer,) = faq["What was decided about RFC 12?"]
+    assert "decided to accept" in answer and "spare key" in str(faq["What is still open?"])
+
+
+def test_a_note_that_is_put_back_joins_its_table_in_order_and_follows_its_correction(project, olga, hall):
+    shape = draft(project, olga, "timeline", about="RFC 12", since=date(2024, 2, 1))
+    deferred = note_with(project, "survey was late")
+    include_note(seen(shape, olga), number=deferred.display_number)
+    assert sections(shape)["What happened"][1].startswith("10 January 2024 | Deferred | The committee discussed RFC 12")
+    correct(deferred, olga, deferred.content.replace("late", "lost"))
+    rows = sections(revise(shape, olga))["What happened"][1:]
+    assert [row[:2] for row in rows] == ["10", "14", "10"] and rows[0].endswith("the survey was lost.")
 
 
 def everything_shown(shape):

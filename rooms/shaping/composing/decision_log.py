@@ -14,18 +14,24 @@ from rooms.shaping.composing.registers import (
     open_entries,
     outcome_of,
     span_of,
+    still_current,
     with_later_verdict,
 )
+from rooms.shaping.composing.substance import Substance
 
 ROWS_UNDER_ONE_HEADING = 25
 MOST_QUESTIONS = 10
 
 
 def compose(material: Material) -> list[Section]:
-    taken = [with_later_verdict(line) for line in decisions(material)]
+    everything = [with_later_verdict(line) for line in decisions(material)]
+    substance = Substance(everything)
+    taken = substance.business(everything) or everything
+    formal = [line for line in everything if substance.is_procedure(line)] if len(taken) < len(everything) else []
     table = as_register((DAY, SUBJECT, OUTCOME), "Decision", known=material.about, among=taken)
     questions = open_entries(material, Kind.QUESTION)
     material.pass_over(reversed(questions))
+    questions = still_current(material, questions, everything)
     years = [(year, list(own)) for year, own in groupby(taken, lambda line: line.day and line.day.year)]
     if len(taken) <= ROWS_UNDER_ONE_HEADING or len(years) < 2:
         parts = [Section("Decisions", taken, table, holds="a decision that was taken", complete=True)]
@@ -40,7 +46,8 @@ def compose(material: Material) -> list[Section]:
         holds="open questions",
         optional=True,
     )
-    return [*parts, still_open]
+    procedure = as_register((DAY,), "Decision")
+    return [*parts, still_open, Section("Procedural decisions", formal, procedure, optional=True, complete=True)]
 
 
 def _summary(material: Material, taken: list[Line]) -> str:

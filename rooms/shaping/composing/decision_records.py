@@ -10,15 +10,15 @@ from rooms.manifestation.organising.material import Note
 from rooms.manifestation.organising.words import stems
 from rooms.memory.readings.reader.labels import bare, is_label, kinds_named, weighs
 from rooms.memory.readings.vocabulary import Kind
+from rooms.shaping.composing.excerpts import SAMPLE, as_text, main_part, opening_parts, parts_of
 from rooms.shaping.composing.parts import Line, Material
-from rooms.shaping.composing.passages import ELLIPSIS, word_count
+from rooms.shaping.composing.passages import word_count
 from rooms.shaping.composing.statements import LEANS_BACK, passages, tidy
 
 GROUNDS = re.compile(r"context|background|problem|motivation|rationale|drivers", re.I)
 NEED = re.compile(r"\b(?:needs?|want|because|so|problem)\b", re.I)
-BRIEFLY = 100  # In words. With room for no more, a record is told by its first decision.
+BRIEFLY = 100  # In words. With room for no more, a record is told by its main part.
 LONGEST_GROUNDS = 55
-LONGEST_CODE = 80  # In characters. A longer sample does not belong in a sentence.
 
 
 class DecisionRecords:
@@ -63,63 +63,29 @@ class DecisionRecords:
         # A public line never rests on an internal note.
         own = [note for note in notes if first.internal or not note.internal]
         own = [note for note in own if not self.material.reading(note).boilerplate]
-        deciding = self._deciding(own) if words > BRIEFLY else [first]
-        text, used = _running([note for note in own if _states_it(note)], deciding, words)
-        title = bare(first.heading[0])
+        title, parts = bare(first.heading[0]), parts_of([note for note in own if _states_it(note)] or [first])
+        deciding = self._deciding(own)
+        shown = opening_parts(parts, deciding, words) if words > BRIEFLY else [main_part(parts, deciding, title)]
+        text, used = as_text(shown, words if words <= BRIEFLY else None)
         line = replace(
             line,
             subject=line.subject if is_label(title) else title,
             text=text,
             notes=(first, *(note for note in used if note is not first)),
+            excerpt=tuple(note for part in shown for note in part),
         )
         grounds = [note for note in own if any(GROUNDS.search(each) and weighs(each) for each in note.heading)]
-        if line.remarks or not (why := _grounds(grounds, set(stems(f"{title} {text}")))):
+        if (
+            line.remarks
+            or (words <= BRIEFLY and SAMPLE not in text)
+            or not (why := _grounds(grounds, set(stems(f"{title} {text}"))))
+        ):
             return line
         return replace(line, remarks=(f"Context: {why.text}",), context=(*line.context, *why.notes))
 
 
 def _states_it(note: Note) -> bool:
     return any(Kind.DECISION in kinds_named(each) or bare(each).lower() == "proposal" for each in note.heading)
-
-
-def _running(notes: list[Note], deciding: list[Note], words: int) -> tuple[str, list[Note]]:
-    """The section as running text, as far as it fits, and always with the passages that decide."""
-    parts: list[tuple[str, Note]] = []
-    lead_in, is_cut = "", False
-    for at, note in enumerate(notes):
-        if note.form == "code" and len(note.text) > LONGEST_CODE:
-            if parts and not parts[-1][0].endswith(ELLIPSIS.strip()):
-                parts[-1] = (parts[-1][0] + ELLIPSIS.rstrip(), parts[-1][1])
-            continue
-        text = " ".join(note.text.split()) if note.form == "code" else tidy(note.body)
-        if note.form == "row" and note.layout.get("cells"):
-            opening = tidy(note.text[: note.layout["cells"][0][0]])
-            text = " ".join(note.text[c:d] for *_, c, d in note.layout["cells"])
-            text = tidy(note.text) if len(note.layout["cells"]) > 2 else text
-        else:
-            opening = tidy(note.lead_in) if not note.layout.get("depth") else lead_in
-        if opening and opening != lead_in and not (parts and parts[-1][0].endswith(opening)):
-            text = f"{opening} {text}"
-        is_cut = is_cut or word_count(" ".join([*(part for part, _ in parts), text])) > words
-        if is_cut and note not in deciding:
-            continue
-        if is_cut and parts and parts[-1][1] is not notes[at - 1]:
-            text = ELLIPSIS.lstrip() + text
-        lead_in = opening
-        is_last = at + 1 == len(notes) or (notes[at + 1].form, notes[at + 1].lead_in) != (note.form, note.lead_in)
-        parts.append(
-            (
-                text
-                if text.endswith((".", ":", ";", ",", "?", "!"))
-                else text + ("." if is_last or note.form == "paragraph" else ";"),
-                note,
-            )
-        )
-    while len(parts) > 1 and parts[-1][0].endswith(":") and parts[-1][1] not in deciding:
-        parts.pop()
-    is_cut = bool(parts) and parts[-1][1] is not notes[-1]
-    text = " ".join(part for part, _ in parts) or tidy(deciding[0].text)
-    return text.removesuffix(ELLIPSIS.rstrip() * is_cut) + ELLIPSIS.rstrip() * is_cut, [note for _, note in parts]
 
 
 def _grounds(notes: list[Note], decision: set[str]) -> Line | None:

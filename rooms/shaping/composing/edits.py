@@ -110,6 +110,12 @@ def _own(old: Piece, earlier: Earlier, usable: set[UUID], cited: set[UUID]) -> P
     if correction is None:
         return old
     before, after = (text if old.kind == "code" else tidy(text) for text in (correction.old, correction.new))
+    if old.kind == "row":
+        longest = max(old.cells, key=len)
+        at = next((at for at, cell in enumerate(old.cells) if before in cell), old.cells.index(longest))
+        cell = old.cells[at].replace(before, after, 1) if before in old.cells[at] else after
+        cells = (*old.cells[:at], cell, *old.cells[at + 1 :])
+        return replace(old, text=row_text(old.columns, cells), cells=cells, version_ids=versions)
     return replace(old, text=old.text.replace(before, after, 1) if before in old.text else after, version_ids=versions)
 
 

@@ -10,11 +10,19 @@ from loomworks.language.dates import long_date
 from rooms.manifestation.organising.words import capitalised
 from rooms.memory.readings.vocabulary import Outcome
 from rooms.shaping.composing.parts import Line, Piece, Present, piece_of, row_of
-from rooms.shaping.composing.passages import names
-from rooms.shaping.composing.presenting import with_date
+from rooms.shaping.composing.passages import names, word_count
+from rooms.shaping.composing.presenting import as_written, with_date
 from rooms.shaping.composing.registers import outcome_of
+from rooms.shaping.composing.statements import whole_notes
 
 NOTHING = "—"
+LONGEST_MATTER = 8  # In words.
+_DISCUSSED = re.compile(
+    r"\b(?:[Dd]iscuss(?:ed)?|[Rr]eviewed|considered|regarding|checked in on|Discussed:) "
+    r"(?:the |an? |their |our |some )?"
+    r"(?!(?:and|that|if|whether|how|wh\w+|with|it|this|at|in|by|to)\b)(\w[^,;:()]{2,70}?)"
+    r"(?=,? (?:and|but) (?:\w+ly )?(?:\w+ed|it|we|the \w+ \w+ed|then|will|began)\b|[,.;](?: |$)| \(| with )"
+)
 
 
 class Detail(NamedTuple):
@@ -25,13 +33,19 @@ class Detail(NamedTuple):
     joined: str = ""
 
 
+def matter_of(line: Line) -> str:
+    """Its subject, or else what it says was discussed."""
+    match = None if line.subject else _DISCUSSED.search(line.text)
+    return capitalised(match[1] if match and word_count(match[1]) <= LONGEST_MATTER else line.subject)
+
+
 def _outcome(line: Line) -> str:
     return str(Outcome(outcome).label) if (outcome := outcome_of(line)) else ""
 
 
 DAY = Detail("Date", lambda line: line.shown_date, "{text} ({cell})")
 RAISED = DAY._replace(name="Raised")
-SUBJECT = Detail("Subject", lambda line: line.subject)
+SUBJECT = Detail("Subject", matter_of)
 OUTCOME = Detail("Outcome", _outcome, "{text} ({cell})")
 OWNER = Detail("Owner", lambda line: capitalised(line.entry.owner) if line.entry else "", "{text} (Owner: {cell})")
 
@@ -79,7 +93,9 @@ def as_register(
 def _text(line: Line, shown: list[Detail], without_a_column: list[Detail], known: str) -> str:
     if line.entry and line.entry.owner and OWNER in shown:
         owner = re.escape(line.entry.owner)
-        line = replace(line, text=capitalised(re.sub(rf"^(?:{owner}: |\({owner}\):? )", "", line.text)))
+        line = replace(
+            line, text=capitalised(re.sub(rf"^(?:{owner}(?: \([^()]+\))?(?::| [-–]) |\({owner}\):? )", "", line.text))
+        )
     text = line.text if SUBJECT in shown else with_subject(line, known)
     for each in without_a_column:
         cell = each.of(line)
@@ -91,7 +107,9 @@ def _text(line: Line, shown: list[Detail], without_a_column: list[Detail], known
 def _earns_a_column(detail: Detail, lines: Sequence[Line]) -> bool:
     cells = [cell for line in lines if (cell := detail.of(line))]
     if detail == SUBJECT:
-        return len(set(cells)) > 1 and len(cells) > 0.8 * len(lines)
+        return len(set(cells)) > 1 and 2 * len(cells) > len(lines)
+    if detail == OWNER:
+        return 4 * len(cells) >= len(lines)
     return 2 * len(cells) > len(lines) and set(cells) != {Outcome.AGREED.label}
 
 
@@ -99,6 +117,9 @@ def as_entry_points(lines: list[Line], *, known: str = "", kind: str = "item") -
     """Each with its day after it. An owner and a due day are added where its own words do not give them."""
     pieces = []
     for line in lines:
+        if line.excerpt and not line.by_model:
+            pieces += _as_recorded(line)
+            continue
         text, entry = with_subject(line, known), line.entry
         if entry and entry.owner and entry.owner not in text:
             text = f"{entry.owner}: {text}"
@@ -109,3 +130,14 @@ def as_entry_points(lines: list[Line], *, known: str = "", kind: str = "item") -
             remarks.append(f"Due {long_date(entry.due_on)}.")
         pieces.append(piece_of(kind, "\n".join((with_date(text, line), *remarks)), line))
     return pieces
+
+
+def _as_recorded(line: Line) -> list[Piece]:
+    """A decision record under its title, with its lists, tables and code as they were."""
+    status = ", ".join(filter(None, (outcome_of(line), line.shown_date)))
+    own = replace(line, notes=line.notes[:1], context=())
+    return [
+        piece_of("heading", f"{capitalised(line.subject or 'Decision')} ({status})", own, level=2),
+        *as_written(whole_notes(line.excerpt)),
+        *(piece_of("paragraph", remark, replace(line, notes=line.notes[:1])) for remark in line.remarks),
+    ]

@@ -3,14 +3,29 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
+from functools import partial
 
 from rooms.manifestation.organising.labels import proper_names
 from rooms.manifestation.organising.material import Group, Note, owner_of, runs
 from rooms.manifestation.organising.themes import GENERAL
+from rooms.memory.readings.reader.subjects import identifiers_in, subject_key
+from rooms.memory.readings.vocabulary import Kind
 from rooms.shaping.composing import questions
+from rooms.shaping.composing.entry_forms import as_entry_points, matter_of
 from rooms.shaping.composing.handbook import paths
+from rooms.shaping.composing.history import titled
 from rooms.shaping.composing.parts import Line, Material, Section
 from rooms.shaping.composing.presenting import as_bullets, as_paragraphs, as_written
+from rooms.shaping.composing.registers import (
+    decisions,
+    in_order,
+    is_a_record,
+    is_undertaken,
+    listing_actions,
+    open_entries,
+    standing,
+    still_current,
+)
 from rooms.shaping.composing.salience import Salience
 from rooms.shaping.composing.statements import (
     by_date,
@@ -20,16 +35,19 @@ from rooms.shaping.composing.statements import (
     statements,
     whole_notes,
 )
+from rooms.shaping.composing.substance import Substance
 
 ANSWER_WORDS = 110
 LONGEST_LIST = 15
 QUESTIONS_IN_A_PART = 5
 FEW_FACTS = 40
-ANSWERS = 3
+ANSWERS, SUBJECTS = 3, 20
 _ASKED = re.compile(r"(?:Q(?:uestion)?[:.] ?)?([^.?!\n]{8,200}\?)\s+(?:A(?:nswer)?[:.] ?)?(\S.*)", re.S)
 
 
 def compose(material: Material) -> list[Section]:
+    if is_a_record(material) and (asked_of_a_record := _about_decisions(material)):
+        return asked_of_a_record
     names = proper_names(material.notes)
     salience = Salience(material)
     groups = [group for group in material.groups if not is_boilerplate(group)] or material.groups
@@ -54,6 +72,35 @@ def compose(material: Material) -> list[Section]:
             sections.append(Section(title, [], as_paragraphs))
         sections += [replace(section, level=2 if len(parts) > 1 else 1) for section in own]
     return sections or [Section("Questions", [], as_paragraphs, holds="anything that answers a question")]
+
+
+def _about_decisions(material: Material) -> list[Section]:
+    """Of minutes, people ask what was decided. The subjects that took most decisions come first, then the latest."""
+    taken = [replace(line, excerpt=()) for line in decisions(material, words=ANSWER_WORDS // 2)]
+    taken = Substance(taken).business(standing(taken))
+    if not taken:
+        return []
+    by_subject: dict[str, list[Line]] = defaultdict(list)
+    for line in reversed(taken):
+        by_subject[subject_key(matter_of(line))].append(line)
+    others = by_subject.pop("", [])
+    main = sorted(by_subject.values(), key=len, reverse=True)[: material.scaled(SUBJECTS)]
+    sections = []
+    for own in main:
+        matter, points = titled(own), partial(as_entry_points, known=matter_of(own[0]))
+        named = matter if identifiers_in(matter) else f"“{matter}”"
+        sections.append(Section(f"What was decided about {named}?", own[:ANSWERS], points))
+    with_lists = listing_actions(material)
+    waiting = [line for line in open_entries(material, Kind.ACTION) if is_undertaken(line, with_lists)]
+    waiting = still_current(material, in_order([*waiting, *open_entries(material, Kind.QUESTION)]), taken)
+    material.pass_over(reversed(taken))
+    most = material.scaled(2 * ANSWERS)
+    lately = f"What {'else ' * bool(main)}has been decided lately?"
+    return [
+        *sections,
+        Section(lately, others[:most], as_entry_points, optional=True),
+        Section("What is still open?", waiting[-most:], as_entry_points, optional=True),
+    ]
 
 
 def _opening_notes(group: Group, words: int) -> list[Note]:

@@ -3,17 +3,24 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from loomworks.text import counted
 from rooms.manifestation.organising.words import stems
+from rooms.memory.readings.reader.subjects import identifiers_in, subject_key
+from rooms.shaping.composing.entry_forms import matter_of
 from rooms.shaping.composing.parts import Line, Material
+from rooms.shaping.composing.passages import word_count
 from rooms.shaping.composing.registers import is_on_an_agenda
 from rooms.shaping.composing.salience import has_figure
+from rooms.shaping.composing.statements import tidy
+from rooms.shaping.composing.substance import Substance
 
 FEWEST_NEW_WORDS = 3
-_TITLE = re.compile(r"(?<=\d) ?\( ?[A-Z][^()\d]{20,90}\)")
+MOST_OF_A_DAY, A_HISTORY = 2, 12  # Lines. With few days, each may have more.
+MERE_MENTION = 0.1  # A chance of news.
+_TITLE = re.compile(r" ?\( ?[A-Z][^()\d]{15,90}\)")
 COMMON = 0.3  # Of a subject's lines. Words this common in them are its name, or the minutes' own habits.
 
 
@@ -21,22 +28,28 @@ class Novelty:
     """How much a line says besides naming its subject."""
 
     def __init__(self, material: Material, lines: list[Line]) -> None:
-        self.material = material
+        self.material, self.substance = material, Substance(lines)
         self.counts = Counter(stem for line in lines for stem in line.stems)
         self.common = {stem for stem, count in self.counts.items() if count > max(2, COMMON * len(lines))}
         self.common.update(stems(material.about))
 
     def is_routine(self, line: Line) -> bool:
         """It says only that the subject came up."""
-        if line.entry or self.material.reading(line.notes[0]).reports:
+        if line.entry:
             return False
-        return is_on_an_agenda(line) or (len(line.stems - self.common) < FEWEST_NEW_WORDS and not has_figure(line.text))
+        says_little = (
+            len(line.stems - self.common) < FEWEST_NEW_WORDS and not self.material.reading(line.notes[0]).reports
+        )
+        is_a_mention = self.substance.news(line) < MERE_MENTION or self.substance.is_procedure(line)
+        return is_on_an_agenda(line) or is_a_mention or (says_little and not has_figure(line.text))
 
     def ranked(self, lines: list[Line], besides: Iterable[Line] = ()) -> list[Line]:
         """A history should cover many days, so each further line of one day counts for less."""
         told, weighed = Counter(line.day for line in besides), []
+        most = max(MOST_OF_A_DAY, A_HISTORY / max(len({line.day for line in lines}), 1))
         for weight, line in sorted(((self.of(line), line) for line in lines), key=lambda pair: -pair[0]):
-            weighed.append((weight * (0.6 ** told[line.day] if line.day else 1), line))
+            if not line.day or told[line.day] < most:
+                weighed.append((weight * (0.6 ** told[line.day] if line.day else 1), line))
             told[line.day] += 1
         return [line for _, line in sorted(weighed, key=lambda pair: -pair[0])]
 
@@ -44,6 +57,7 @@ class Novelty:
         reading, focus = self.material.reading(line.notes[0]), self.material.focus.get(line.notes[0].id)
         news = math.fsum(1 / self.counts[stem] for stem in line.stems - self.common if self.counts[stem])
         weight = 1.5 if reading.reports or has_figure(line.text) else 1.0
+        weight *= 0.5 if line.entry and not line.entry.outcome else 0.25 + self.substance.news(line)
         weight *= (focus.strength if focus else 1) * (0.2 if self.is_routine(line) else 1)
         # On one page, a long line costs the room of two short ones.
         return math.log(2 + min(news, 8)) * weight / (1 + len(line.stems) / 60)
@@ -51,8 +65,33 @@ class Novelty:
 
 def without_repeated_titles(lines: list[Line]) -> list[Line]:
     """Minutes give "PEP 8 (Style Guide for Python Code)" in full every time. One page needs it once."""
-    counts = Counter(match[0] for line in lines for match in _TITLE.finditer(line.text))
-    return [replace(line, text=_TITLE.sub(lambda m: "" if counts[m[0]] > 2 else m[0], line.text)) for line in lines]
+    given: set[str] = set()
+    shortened = []
+    for line in lines:
+        text = line.text
+        for name, title in _titles_in(line):
+            text = text.replace(title, name) if name in given else text
+            given.add(name)
+        shortened.append(replace(line, text=text))
+    return shortened
+
+
+def titled(lines: list[Line]) -> str:
+    """What they are about, with its title if it is an identifier and one of them gives that."""
+    matter = matter_of(lines[-1])
+    titles = (title for line in lines for name, title in _titles_in(line) if subject_key(name) == subject_key(matter))
+    return re.sub(r" ?\( ?(.*)\)$", r": \1", next(titles, "")) or matter
+
+
+def _titles_in(line: Line) -> Iterator[tuple[str, str]]:
+    """Each identifier, alone and with the title that is bracketed after it, or that a link shares with it."""
+    labels = [tidy(note.text[start:end]) for note in line.notes for start, end, *_ in note.layout.get("links", ())]
+    for code in identifiers_in(line.text):
+        name, rest = line.text[code.start : code.end], line.text[code.start :]
+        if bracketed := _TITLE.match(line.text, code.end):
+            yield name, line.text[code.start : bracketed.end()]
+        elif label := next((each for each in labels if rest.startswith(each) and word_count(each) > 3), ""):
+            yield name, label.rstrip(",. ")
 
 
 def without_routine(lines: list[Line], novelty: Novelty) -> list[Line]:
@@ -74,7 +113,7 @@ def without_routine(lines: list[Line], novelty: Novelty) -> list[Line]:
 def _as_one(run: list[Line]) -> Line:
     first, last = run[0], run[-1]
     days = len({line.day for line in run}) - 1
-    text = f"On the agenda: {first.text}" if is_on_an_agenda(first) else first.text
+    text = f"On the agenda: {first.text.rstrip('.')}." if is_on_an_agenda(first) else first.text
     again = f"on {last.when}" if days == 1 else f"on {counted(days, 'more day')}, up to {last.when}"
     others = tuple(note for line in run[1:] for note in line.notes)
     remarks = (f"It came up again {again}.",) if days else ()

@@ -30,6 +30,7 @@ class Line:
     # The notes that lend it a subject, an owner or a remark. They are cited too.
     context: tuple[Note, ...] = ()
     overtaken_by: "Line | None" = None  # A later verdict on a decision's subject.
+    excerpt: tuple[Note, ...] = ()  # Of a decision record, for a page with room to set its lists and code.
 
     @property
     def day(self) -> date | None:
@@ -140,6 +141,7 @@ class Material:
     groups: list[Group]
     # Above 1 for a longer document and below 1 for a shorter one.
     length: float = 1.0
+    terse: bool = False  # An entry is given in fewer of its note's sentences.
     sections: list[dict[str, Any]] = field(default_factory=list)
     readings: Readings = field(default_factory=dict)
     today: date = date.max  # The day on which it speaks: the period's last, or that of the snapshot.

@@ -32,6 +32,7 @@ class Entry:
     ended_on: date | None = None
     ended_by: Note | None = None
     mentions: tuple[Note, ...] = ()  # The later ones.
+    is_listed: bool = False  # Under "Actions" or the like, as against read out of prose.
     vouched_for: bool = False  # A person has corrected or added it.
 
     def is_open_on(self, day: date) -> bool:

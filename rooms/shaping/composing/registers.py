@@ -4,15 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
+from uuid import UUID
 
 from loomworks.language.words import without_links
 from rooms.manifestation.organising.material import Note
+from rooms.memory.readings.reader.entries import POINTER
 from rooms.memory.readings.reader.labels import AGENDA, bare, is_label
 from rooms.memory.readings.reader.notes import Span
+from rooms.memory.readings.reader.people import is_a_body
 from rooms.memory.readings.reader.subjects import subject_key
+from rooms.memory.readings.threads import LONGEST_SILENCE
 from rooms.memory.readings.vocabulary import EntryState, Kind, Outcome
 from rooms.shaping.composing.decision_records import DecisionRecords
-from rooms.shaping.composing.folding import folded
+from rooms.shaping.composing.folding import folded, without_retellings
 from rooms.shaping.composing.parts import Line, Material
 from rooms.shaping.composing.passages import line_of, word_count
 from rooms.shaping.composing.readings import Entry
@@ -52,16 +56,42 @@ def span_of(lines: list[Line]) -> str:
 
 def entry_lines(material: Material, kind: str, notes: list[Note] | None = None) -> list[Line]:
     lines = (line for note in (material.notes if notes is None else notes) for line in _of_note(material, note, kind))
-    return folded(in_order(list(lines)))
+    return folded(without_retellings(in_order(list(lines))))
 
 
 def open_entries(material: Material, kind: str) -> list[Line]:
     return [line for line in entry_lines(material, kind) if line.entry and line.entry.is_open_on(material.today)]
 
 
+def is_undertaken(line: Line, with_lists: set[UUID | None]) -> bool:
+    """Prose says "will" of much that nobody took on, above all in minutes that list their actions anyway."""
+    entry, source_id = line.entry, line.notes[0].source_id
+    if entry is None or entry.is_listed or entry.vouched_for or not source_id:
+        return True
+    return bool(entry.owner) and (source_id not in with_lists or not is_a_body(entry.owner))
+
+
+def listing_actions(material: Material) -> set[UUID | None]:
+    """The sources that do."""
+    notes = (*material.notes, *material.beyond)
+    entries = ((note, each) for note in notes for each in material.reading(note).entries)
+    return {note.source_id for note, each in entries if each.kind == Kind.ACTION and each.is_listed}
+
+
 def last_mentioned(material: Material, line: Line) -> date | None:
     days = (material.reading(note).day for note in (*line.notes, *(line.entry.mentions if line.entry else ())))
     return max((day.first for day in days if day and day.first <= material.today), default=None)
+
+
+def still_current(material: Material, waiting: list[Line], others: list[Line]) -> list[Line]:
+    """What was raised long before the last of these lines, and never again, is history."""
+    last = max((line.day for line in (*waiting, *others) if line.day), default=None)
+    return [
+        line
+        for line in waiting
+        for day in [last_mentioned(material, line)]
+        if not (last and day) or last - day <= LONGEST_SILENCE / 2 or (line.entry and line.entry.vouched_for)
+    ]
 
 
 def outcome_of(line: Line) -> str:
@@ -92,9 +122,10 @@ def standing(lines: list[Line]) -> list[Line]:
 
 
 def discussion(material: Material, notes: list[Note] | None = None) -> list[Line]:
-    """What is said outside the entries. A bare title or an item on an agenda says nothing yet."""
+    """What is said outside the entries and decision records. A bare title or an item on an agenda says nothing yet."""
     notes = material.notes if notes is None else notes
     lead_ins = {(note.source_id, note.lead_in.rstrip(":. ")) for note in notes if note.lead_in}
+    records = DecisionRecords(material, notes).files
     lenders = {material.reading(note).subject_from for note in notes}
     lines = []
     for note in sorted(notes, key=lambda note: (str(note.source_id), note.place, note.number)):
@@ -102,6 +133,8 @@ def discussion(material: Material, notes: list[Note] | None = None) -> list[Line
         leads_in = note in lenders or (note.source_id, note.text.rstrip(":. ")) in lead_ins
         is_a_title = leads_in and not note.text.endswith((".", "!"))
         if reading.entries or reading.carries or reading.boilerplate or note.form == "code" or is_a_title:
+            continue
+        if note.source_id in records or (reading.stated_day and ("field" in note.layout or POINTER.match(note.body))):
             continue
         if note.source_id and (len(without_links(note.body, "").split()) < FEWEST_WORDS or note.text.endswith(":")):
             continue

@@ -1,4 +1,4 @@
-"""The timeline: what happened, in order. On one subject it has every moment; on a project, the outcomes."""
+"""The timeline: what happened, in order. On one subject it has each turn; on a project, outcomes and news."""
 
 from dataclasses import replace
 
@@ -21,54 +21,64 @@ from rooms.shaping.composing.registers import (
     span_of,
 )
 from rooms.shaping.composing.salience import Salience
+from rooms.shaping.composing.substance import Substance
 
-MOST_MOMENTS, MOST_ON_A_SUBJECT = 60, 30
-LONGEST_MOMENT = 55
+MOST_MOMENTS, MOST_ON_A_SUBJECT = 40, 18
+FEWEST_EVENTS = 6  # With fewer, talk and actions are shown as well.
+LONGEST_MOMENT = 35
 EVENT = "Event"
 STAGE = Detail("Stage", lambda line: OUTCOME.of(line) or (str(Kind(line.entry.kind).label) if line.entry else "Noted"))
 
 
 def compose(material: Material) -> list[Section]:
+    material = replace(material, terse=True)
     taken = [
         replace(line, remarks=tuple(each for each in line.remarks if each.startswith("Later")))
-        for line in decisions(material, words=30)
+        for line in decisions(material, words=LONGEST_MOMENT)
         if not is_on_an_agenda(line)
     ]
-    records = DecisionRecords(material, material.notes).files
-    told = {note for line in taken for note in line.notes}
+    told, records = {note for line in taken for note in line.notes}, DecisionRecords(material, material.notes).files
     others = [line for kind in (Kind.ACTION, Kind.RISK, Kind.QUESTION) for line in entry_lines(material, kind)]
-    others = [line for line in others if line.notes[0] not in told]
+    others = [line for line in others if line.notes[0] not in told and line.notes[0].source_id not in records]
     others += [shortened(line, LONGEST_MOMENT) for line in folded(discussion(material))]
-    lines = in_order([*taken, *(line for line in others if line.notes[0].source_id not in records)])
+    lines = in_order([*taken, *others])
     dated = [line for line in lines if line.day]
-    if material.about:
-        dated = without_routine(dated, Novelty(material, dated))
-    chosen = _chosen(material, dated, material.scaled(MOST_ON_A_SUBJECT if material.about else MOST_MOMENTS))
-    chosen = [*chosen[:1], *without_repeated_titles(chosen)[1:]] if material.about else chosen
+    most = material.scaled(MOST_ON_A_SUBJECT if material.about else MOST_MOMENTS)
+    chosen = _on_a_subject(material, dated, most) if material.about else _of_a_project(material, dated, most)
+    material.pass_over(reversed(dated))
     opening = ""
     if chosen:
-        span = material.period or span_of(dated)
-        opening = f"{'The main events' if len(chosen) < len(dated) else 'Everything on record'} {span}."
+        is_all = {note for line in chosen for note in (*line.notes, *line.context)} >= {line.notes[0] for line in dated}
+        opening = f"{'Everything on record' if is_all else 'The main events'} {material.period or span_of(dated)}."
         if undated := sum(not line.day for line in lines):
             opening += f" Not shown: {counted(undated, 'note')} with no known day."
     table = as_register((DAY, STAGE, *(() if material.about else (SUBJECT,))), EVENT, known=material.about)
+    chosen = without_repeated_titles(chosen)
     return [Section("What happened", chosen, table, holds="anything with a known day", opening=opening)]
 
 
-def _chosen(material: Material, lines: list[Line], most: int) -> list[Line]:
-    """Verdicts first, then other decisions, then what was reported done."""
-    if len(lines) <= most:
-        return lines
-    salience = Salience(material)
+def _on_a_subject(material: Material, lines: list[Line], most: int) -> list[Line]:
+    """Its decisions, its first and last moments, and the most telling of the rest."""
+    novelty = Novelty(material, lines)
+    if len(lines) <= most / 2:
+        return without_routine(lines, novelty)
+    taken = sorted(filter(outcome_of, lines[::-1]), key=lambda line: outcome_of(line) not in VERDICTS)
+    telling = [line for line in lines if not outcome_of(line) and not novelty.is_routine(line)]
+    ends = [lines[0], *telling[-1:], lines[-1]]
+    ranked = {id(line): line for line in (*ends, *taken, *novelty.ranked(telling, taken))}
+    return in_order(list(ranked.values())[:most])
 
-    def rank(line: Line) -> tuple[bool, bool, bool, float]:
-        outcome = outcome_of(line)
-        return outcome in VERDICTS, bool(outcome), material.reading(line.notes[0]).reports, salience.of(line)
 
-    ranked = sorted(lines, key=rank, reverse=True)
-    if material.about:
-        taken = [line for line in ranked if outcome_of(line)]
-        others = Novelty(material, lines).ranked([line for line in lines[:-1] if not outcome_of(line)], taken)
-        ranked = [*taken, *([] if outcome_of(lines[-1]) else lines[-1:]), *others]
-    material.pass_over(ranked)
-    return in_order([line for line in ranked[:most] if material.about or any(rank(line)[:3])] or ranked[:most])
+def _of_a_project(material: Material, lines: list[Line], most: int) -> list[Line]:
+    """Verdicts first, then other decisions, then news."""
+    taken = [line for line in lines if outcome_of(line)]
+    lines = taken if len(taken) >= most else lines
+    substance, salience = Substance(lines), Salience(material)
+    lines = substance.business(lines) or lines
+    events = [line for line in lines if outcome_of(line) or (not line.entry and substance.tells(line))]
+    lines = events if len(events) >= FEWEST_EVENTS else lines
+
+    def rank(line: Line) -> tuple[bool, bool, float]:
+        return outcome_of(line) in VERDICTS, bool(outcome_of(line)), substance.news(line) * salience.of(line)
+
+    return in_order(sorted(lines, key=rank, reverse=True)[:most])

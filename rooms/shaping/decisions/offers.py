@@ -12,25 +12,26 @@ from rooms.shaping.composing.statements import tidy
 from rooms.shaping.decisions.editing import Kind, Seen, cite, editing, insert_block, record_edit, remember_composed
 from rooms.shaping.models import Block, Shape
 from rooms.shaping.selectors.offers import SetAside, left_out_of, readers_veil, set_aside_in
+from rooms.shaping.selectors.places import row_for
 
 ANNEX = "Also of note"
 
 
 def include_note(seen: Seen, *, number: int) -> Block:
-    """In its own words, with its subject and day, under a heading at the end."""
+    """In its own words, with its subject and day: in the table of its kind, or else under a heading at the end."""
     with editing(seen) as shape:
         note = next((each.note for each in left_out_of(shape) if each.note.number == number), None)
         if note is None:
             raise NotFound(f"Note #{number} is not among those that were left out of {shape.address}.")
-        last = shape.blocks.filter(key__startswith=INCLUDED, moved=False).order_by("place").last()
-        if last is None:
-            heading = {"kind": Kind.HEADING, "text": ANNEX, "level": 1, "origin": Block.Origin.SYSTEM}
-            last = insert_block(shape, shape.block_count, key=_key(INCLUDED), **heading)
-        text = _quoted(note, shape)
-        kind = Kind.CODE if note.form == "code" else Kind.ITEM
-        block = insert_block(shape, last.place + 1, key=_key(INCLUDED), kind=kind, text=text, origin=Block.Origin.NOTES)
+        subject, form = _subject_of(note, shape), dict[str, object](key=_key(INCLUDED), origin=Block.Origin.NOTES)
+        if row := row_for(note, subject, shape):
+            form |= {"columns": list(row.columns), "cells": list(row.cells), "text": row_text(row.columns, row.cells)}
+            block = insert_block(shape, row.place, kind=Kind.ROW, **form)
+        else:
+            kind = Kind.CODE if note.form == "code" else Kind.ITEM
+            block = insert_block(shape, _end_of_annex(shape), kind=kind, text=_quoted(note, subject), **form)
         cite(shape, block, [number])
-        record_edit(shape, seen, "added", block, after=text)
+        record_edit(shape, seen, "added", block, after=block.text)
     return block
 
 
@@ -65,13 +66,24 @@ def _key(start: str) -> str:
     return f"{start}{uuid4().hex}"[:40]
 
 
-def _quoted(note: Note, shape: Shape) -> str:
+def _end_of_annex(shape: Shape) -> int:
+    last = shape.blocks.filter(key__startswith=INCLUDED, moved=False).exclude(kind=Kind.ROW).order_by("place").last()
+    if last is None:
+        heading = {"kind": Kind.HEADING, "text": ANNEX, "level": 1, "origin": Block.Origin.SYSTEM}
+        last = insert_block(shape, shape.block_count, key=_key(INCLUDED), **heading)
+    return last.place + 1
+
+
+def _subject_of(note: Note, shape: Shape) -> str:
+    """One that another note lent would have to be cited, and one from a hidden heading must not be shown."""
+    shown = readers_veil(shape).shown_heading(note.source_id, note.heading)
+    return note.subject if any(note.subject in words for words in (note.text, *shown)) else ""
+
+
+def _quoted(note: Note, subject: str) -> str:
     if note.form == "code":
         return note.text
-    subject = note.subject
-    # A subject that another note lent would have to be cited, and one from a hidden heading must not be shown.
-    shown = readers_veil(shape).shown_heading(note.source_id, note.heading)
-    needs_it = subject and subject.casefold() not in note.text.casefold() and any(subject in name for name in shown)
+    needs_it = subject and subject.casefold() not in note.text.casefold()
     day = f" ({note.day})" if note.day and str(note.day) not in note.text else ""
     return f"{subject}: {tidy(note.text)}{day}" if needs_it else f"{tidy(note.text)}{day}"
 

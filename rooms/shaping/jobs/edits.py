@@ -55,7 +55,7 @@ def _with_edits(shape: Shape, follows: Shape, pieces: list[Piece], usable: list[
 
 def _without_empty_annex(pieces: list[Piece]) -> list[Piece]:
     """The heading over the notes that people put back goes with the last of them."""
-    if any(piece.key.startswith(INCLUDED) and piece.kind != "heading" for piece in pieces):
+    if any(piece.key.startswith(INCLUDED) and piece.kind not in ("heading", "row") for piece in pieces):
         return pieces
     return [piece for piece in pieces if not (piece.key.startswith(INCLUDED) and piece.origin == "system")]
 

@@ -12,7 +12,7 @@ from rooms.manifestation.organising.material import Note
 from rooms.memory.readings import models as stored
 from rooms.memory.readings.reader.notes import Day
 from rooms.memory.readings.selectors import IN_ORDER
-from rooms.memory.readings.vocabulary import DayBasis, EntryState, states_of
+from rooms.memory.readings.vocabulary import Basis, DayBasis, EntryState, states_of
 from rooms.shaping.composing.passages import names
 from rooms.shaping.composing.readings import Entry, Reading, Readings, tells_of_progress
 from rooms.shaping.composing.veil import Veil
@@ -20,7 +20,7 @@ from rooms.shaping.models import Shape
 
 ENTRY_COLUMNS = (
     *("id", "version_id", "kind", "start", "end", "subject", "outcome", "reason_start", "reason_end", "owner"),
-    *("due_on", "state", "ended_by_id", "carried_from", "own", "correction_id"),
+    *("due_on", "state", "ended_by_id", "carried_from", "own", "correction_id", "basis"),
 )
 Row = dict[str, Any]
 
@@ -105,6 +105,7 @@ class _Loader:
             ended_on=ended_on,
             ended_by=ender,
             mentions=tuple(dict.fromkeys(each for each in later if each is not note)),
+            is_listed=row["basis"] == Basis.STRUCTURE,
             vouched_for=any(each["correction_id"] for each in mentions),
         )
 
