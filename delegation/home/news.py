@@ -192,7 +192,6 @@ def _gone_out_of_date(person: Person, spans: Sequence[Span]) -> QuerySet[Render]
         engagement=OuterRef("engagement"),
         kind__in=[MARKED.name, MARK_INHERITED.name, SOURCE_MARKED.name],
     )
-    by_others = Q(Exists(ended.exclude(ended_by=person))) | Q(
-        Exists(marks.exclude(responsible=person)), now_internal__gt=0
-    )
+    newly_internal = Q(now_internal__gt=0) & Q(Exists(marks.exclude(responsible=person)))
+    by_others = Q(Exists(ended.exclude(ended_by=person))) | newly_internal
     return renders().filter(ALERTING, by_others, engagement__in=[span.project for span in spans])

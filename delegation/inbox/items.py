@@ -18,7 +18,7 @@ from rooms.considerations.selectors import open_considerations
 from rooms.memory.folders.selectors import offers
 from rooms.memory.models import State, Tally
 from rooms.memory.selectors import all_versions, due_for_review
-from rooms.memory.uploads.waiting import held_files, is_from_a_file, waiting_drops
+from rooms.memory.uploads.waiting import WaitingDrops, held_files, is_from_a_file
 from rooms.rendering.selectors import artifact_url, needing_attention, waiting_compositions
 from rooms.shaping.actions import draft_url
 from rooms.shaping.selectors import pending_shapes
@@ -138,7 +138,7 @@ class Section:
 
 
 class DropSection(Section):
-    """Its rows are a list, since they are summed from each file's notes."""
+    """Its rows are no query, since they are summed from each file's notes."""
 
     def waiting(self, person: Person, places: Places) -> Any:
         return self.rows(person, places)
@@ -221,7 +221,7 @@ SECTIONS = (
     ),
     DropSection(
         "drop",
-        lambda person, places: waiting_drops(places),
+        lambda person, places: WaitingDrops(places),
         title=lambda waiting: waiting.title,
         url=lambda waiting: waiting.drop.get_absolute_url(),
         places=lambda person: engagements_of(person, right=Right.DECIDE),

@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from delegation.inbox.selectors import Inbox
-from rooms.memory.uploads.waiting import waiting_drops
+from rooms.memory.uploads.waiting import WaitingDrops
 from tests.support import hold, run_jobs, save
 from tests.uploads.steps import save_all, upload
 
@@ -13,7 +13,7 @@ def look(project, olga, django_capture_on_commit_callbacks):
     def look():
         """The inbox's size, the notes that wait in files, and whether they were counted afresh."""
         with django_capture_on_commit_callbacks(execute=True), CaptureQueriesContext(connection) as made:
-            waiting = sum(drop.notes for drop in waiting_drops([project]))
+            waiting = sum(drop.notes for drop in WaitingDrops([project]))
         return len(Inbox(person=olga)), waiting, any("memory_assertionversion" in query["sql"] for query in made)
 
     return look

@@ -1,6 +1,7 @@
 """The held notes that are reviewed with their files. A file waits in the latest drop that brought a version of it."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 from uuid import UUID
@@ -85,9 +86,9 @@ def in_drop(drop: Drop) -> Q:
 @dataclass
 class WaitingDrop:
     drop: Drop
-    title: str = ""
-    notes: int = 0
-    version: int = 0  # The position at which the last of its notes was held, boilerplate included.
+    title: str
+    notes: int
+    version: int  # The position at which the last of its notes was held, boilerplate included.
 
     @property
     def id(self) -> UUID:
@@ -98,20 +99,37 @@ class WaitingDrop:
         return self.drop.engagement
 
 
-def waiting_drops(places: Places) -> list[WaitingDrop]:
-    """Newest first."""
-    files = held_files(places)
-    found = Drop.objects.filter(id__in={file.drop for file in files if file.held.waiting})
-    is_file = ~Q(uploads__format=ZIP)
-    named = found.annotate(files=Count("uploads", filter=is_file), name=Min("uploads__file_name__body", filter=is_file))
-    drops = {
-        drop.id: WaitingDrop(drop, _title(drop, drop.name, drop.files))
-        for drop in named.select_related("person", "engagement", "mailed_by").order_by("-created_at", "id")
-    }
-    for file in files:
-        if waiting := drops.get(file.drop):
-            waiting.notes, waiting.version = waiting.notes + file.held.waiting, max(waiting.version, file.held.last)
-    return list(drops.values())
+class WaitingDrops:
+    """Newest first. Counting them loads none, and a slice loads only its own."""
+
+    def __init__(self, places: Places) -> None:
+        by_drop: dict[UUID, list[Held]] = defaultdict(list)
+        for file in held_files(places):
+            by_drop[file.drop].append(file.held)
+        self._held = {drop: files for drop, files in by_drop.items() if any(file.waiting for file in files)}
+
+    def __len__(self) -> int:
+        return len(self._held)
+
+    def __iter__(self) -> Iterator[WaitingDrop]:
+        return iter(self[:])
+
+    def __getitem__(self, part: slice) -> list[WaitingDrop]:
+        drops = Drop.objects.order_by("-created_at", "id")
+        found = drops.filter(id__in=drops.filter(id__in=self._held).values("id")[part])
+        is_file = ~Q(uploads__format=ZIP)
+        named = found.annotate(
+            files=Count("uploads", filter=is_file), name=Min("uploads__file_name__body", filter=is_file)
+        )
+        return [
+            WaitingDrop(
+                drop,
+                _title(drop, drop.name, drop.files),
+                notes=sum(file.waiting for file in self._held[drop.id]),
+                version=max(file.last for file in self._held[drop.id]),
+            )
+            for drop in named.select_related("person", "engagement", "mailed_by")
+        ]
 
 
 def _title(drop: Drop, first_name: str, files: int) -> str:

@@ -35,7 +35,7 @@ from rooms.memory.room.selectors import (
 )
 from rooms.memory.room.views.cards import card_reply
 from rooms.memory.room.views.paging import page_of_rows, queue_page
-from rooms.memory.uploads.waiting import set_aside, waiting_drops
+from rooms.memory.uploads.waiting import WaitingDrops, set_aside
 
 Context = dict[str, Any]
 SOURCES_OFFERED = 8
@@ -72,7 +72,7 @@ def _held(request: HttpRequest, access: Access, tally: Tally) -> Context:
     return {
         "page": page,
         "groups": groups,
-        "drops": waiting_drops([access.engagement])[:DROPS_OFFERED],
+        "drops": WaitingDrops([access.engagement])[:DROPS_OFFERED],
         "only": None if narrowed is None else only,
         "flagged": flagged.count(),
         "sources": sources[:SOURCES_OFFERED],
