@@ -2,12 +2,16 @@ import io
 import zipfile
 
 import pytest
+from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.db import transaction
+from django.test.client import MULTIPART_CONTENT
 
 from loomworks.accounts.models import Person
 from loomworks.engagements.models import Membership
 from loomworks.record.models import AgentIdentity
 from loomworks.record.verification import verify_engagement
+from loomworks.teams.creation import create_engagement
 from loomworks.teams.decisions.membership import redesignate_member
 from rooms.archive.exporting import export_project
 from rooms.memory.mailin.models import Delivery, MailAddress, Mailbox
@@ -106,4 +110,18 @@ def test_an_erased_project_keeps_no_mail_and_takes_none(project, olga, imap, add
     imap.check()
     assert not (Delivery.objects.exists() or MailAddress.objects.exists())
     assert "ana@example.org" not in str(list(AgentIdentity.objects.values()))
+    assert_whole(project)
+
+
+def test_an_archive_carries_the_mark_and_no_address(olga, imap):
+    with transaction.atomic():
+        project = create_engagement(name="Allotments", actor=acting(olga))
+        imap.receive(message(address_of(project, olga), "", ("rota.txt", b"Gate at nine.")))
+        imap.check()
+        run_jobs("read_upload")
+        export_project(engagement=project, to=(file := io.BytesIO()))
+        transaction.set_rollback(True)
+    ok(api_as(olga).post("/api/v1/archives", {"file": ContentFile(file.getvalue(), "a.zip")}, MULTIPART_CONTENT))
+    [note] = held(project)
+    assert "non-member" in note.author_name and not MailAddress.objects.exists()
     assert_whole(project)

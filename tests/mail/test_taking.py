@@ -56,6 +56,7 @@ def test_a_forward_is_one_drop_dated_and_credited_to_its_writer(project, olga, i
     assert notes["Gate at nine."][::2] == ("2026-03-02", "Mail from Ben Ode/rota.txt")
     assert notes["The fee is 40 pounds."][0] == "2026-02-24"
     assert [item["item_kind"] for item in inbox(olga)] == ["drop"]
+    assert "(ana@example.org): Hut<" in signed_in(olga).get("/inbox").text
     assert_whole(project)
 
 

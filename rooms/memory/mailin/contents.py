@@ -69,8 +69,8 @@ def contents_of(message: EmailMessage, keys: Collection[str], depth: int = 0) ->
         )
         if part.get_content_type() == "message/rfc822":
             yield from contents_of(part.get_content(), keys, depth + 1)
-        elif name.lower().endswith(".eml"):
-            yield from contents_of(mail.parse_message(mail.payload_of(part)), keys, depth + 1)
+        elif name.lower().endswith(".eml") and (data := mail.payload_of(part)):
+            yield from contents_of(mail.saved_message(Source(name, data)), keys, depth + 1)
         elif part.get_content_type() in mail.CALENDAR:
             yield LeftOut("A calendar invitation was left out.")
         else:

@@ -119,7 +119,9 @@ class WaitingDrops:
         found = drops.filter(id__in=drops.filter(id__in=self._held).values("id")[part])
         is_file = ~Q(uploads__format=ZIP)
         named = found.annotate(
-            files=Count("uploads", filter=is_file), name=Min("uploads__file_name__body", filter=is_file)
+            files=Count("uploads", filter=is_file),
+            name=Min("uploads__file_name__body", filter=is_file),
+            message_name=Min("uploads__file_name__body", filter=Q(uploads__file_name__body__endswith=".eml")),
         )
         return [
             WaitingDrop(
@@ -134,5 +136,6 @@ class WaitingDrops:
 
 def _title(drop: Drop, first_name: str, files: int) -> str:
     if drop.mailed_by:
-        return f"{drop.mailed_by.name}: {first_name.rpartition('/')[2] if files == 1 else f'{files:,} files'}"
+        what = (vars(drop)["message_name"] or first_name).rpartition("/")[2].removesuffix(".eml")
+        return f"{drop.mailed_by.name}: {what}"
     return first_name if files == 1 else f"{files:,} files"

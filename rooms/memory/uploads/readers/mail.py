@@ -51,10 +51,14 @@ class Voice:
 
 
 def read_mail(source: Source) -> Iterator[Block]:
+    return _Thread(source).blocks([saved_message(source)])
+
+
+def saved_message(source: Source) -> EmailMessage:
     data = source.data
     if b"\x00" in data[:100] or b"\n" not in data:  # Saved again by an editor, as UTF-16 or with bare returns.
         data = text_of(source).encode()
-    return _Thread(source).blocks([parse_message(data)])
+    return parse_message(data)
 
 
 def read_mailbox(source: Source) -> Iterator[Block]:
