@@ -10,6 +10,10 @@ x-loomworks: &loomworks
     DATABASE_URL: postgres://loomworks:${POSTGRES_PASSWORD:?a password of letters and digits}@postgres/loomworks
     REDIS_URL: redis://redis:6379/0
     ANTHROPIC_API_KEY: ${ANTHROPIC_API_KEY:-}
+    ANTHROPIC_BASE_URL: ${ANTHROPIC_BASE_URL:-}
+    LOOMWORKS_WRITE_MODEL: ${LOOMWORKS_WRITE_MODEL:-}
+    LOOMWORKS_TRUST_MODEL: ${LOOMWORKS_TRUST_MODEL:-}
+    LOOMWORKS_MODEL_PATIENCE: ${LOOMWORKS_MODEL_PATIENCE:-}
   volumes: [data:/data, models:/models]
   depends_on:
     migrate: { condition: service_completed_successfully }

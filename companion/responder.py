@@ -15,7 +15,7 @@ from companion.outcomes import Button, Outcome, note_source
 from companion.selectors import last_held, notes_numbered, saved_notes_about
 from companion.wording import Say
 from delegation.grants.selectors import pending_cards
-from loomworks.inference.gateway.calls import FailureKind, ModelFailure, as_data, ask_model, has_key
+from loomworks.inference.gateway.calls import FailureKind, ModelFailure, as_data, ask_model, is_trusted
 from loomworks.teams.briefs.selectors import brief_parts
 from loomworks.teams.preferences.selectors import settings_of
 from loomworks.text import UNSTORABLE
@@ -54,7 +54,7 @@ def respond(context: Context, classification: Classification) -> Outcome:
     if asks_for_outside_act(context.message):
         return Outcome(Say.OUT_OF_REACH, buttons=_ways_on(context))
     # A model that has just failed to classify is not waited for twice.
-    return _talk(context) if has_key() and not classification.failure else _servers_words(context)
+    return _talk(context) if is_trusted() and not classification.failure else _servers_words(context)
 
 
 def cards_in_question(context: Context) -> list[AssertionVersion]:

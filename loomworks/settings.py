@@ -239,8 +239,10 @@ PAPER = env.choice("LOOMWORKS_PAPER", "a4", "letter")
 
 ANTHROPIC_API_KEY = env.text("ANTHROPIC_API_KEY")
 ANTHROPIC_BASE_URL = env.text("ANTHROPIC_BASE_URL")
-CLASSIFY_MODEL = env.text("LOOMWORKS_CLASSIFY_MODEL", "claude-haiku-5-5")
+CLASSIFY_MODEL = env.text("LOOMWORKS_CLASSIFY_MODEL")
 WRITE_MODEL = env.text("LOOMWORKS_WRITE_MODEL", "claude-sonnet-5-5")
+TRUST_MODEL = env.switch("LOOMWORKS_TRUST_MODEL", default=False)
+MODEL_PATIENCE = env.number("LOOMWORKS_MODEL_PATIENCE", 1)
 # Half the threads stay free for pages, however slow the model is.
 MODEL_CALLS_PER_PROCESS = max(1, WEB_THREADS // 2)
 EMBEDDING_MODEL = env.text("LOOMWORKS_EMBEDDING_MODEL", "default")

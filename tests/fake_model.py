@@ -119,9 +119,9 @@ def fake_model(settings, monkeypatch):
     transport = httpx2.Client(transport=httpx2.MockTransport(fake.handle))
     settings.ANTHROPIC_API_KEY = "fake-key"
     sdk_client.cache_clear()
-    monkeypatch.setattr(anthropic, "Anthropic", lambda **options: real_client(**options, http_client=transport))
+    monkeypatch.setattr(anthropic, "Anthropic", lambda **options: real_client(**options | {"http_client": transport}))
     monkeypatch.setattr("loomworks.inference.gateway.calls.pause", fake.pauses.append)
     # Notes are read in every test that holds one, and would use up its script.
-    monkeypatch.setattr("rooms.memory.readings.keyed.has_key", lambda: False)
+    monkeypatch.setattr("rooms.memory.readings.keyed.is_trusted", lambda: False)
     yield fake
     sdk_client.cache_clear()

@@ -10,7 +10,7 @@ from companion.classifier.form import label_by_form
 from companion.classifier.local import local_label
 from companion.classifier.patterns import exact_intent, with_project_blanked
 from companion.intents import MEANINGS, OUT_OF_REACH, THRESHOLD, Intent
-from loomworks.inference.gateway.calls import FailureKind, ModelFailure, as_data, ask_model, has_key
+from loomworks.inference.gateway.calls import FailureKind, ModelFailure, as_data, ask_model, is_trusted
 
 LONGEST_SENT = 2000
 SYSTEM = (
@@ -71,7 +71,7 @@ def in_view_of_form(guess: Classification, message: str, *, after_answer: bool =
 
 def _guess(message: str, blanked: str, person: AbstractBaseUser) -> Classification:
     failure = None
-    if has_key():
+    if is_trusted():
         try:
             return _ask_claude(message, person)
         except ModelFailure as error:

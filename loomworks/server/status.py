@@ -22,6 +22,7 @@ from loomworks.celery import app
 from loomworks.errors import Forbidden
 from loomworks.inference.gateway.failures import MESSAGES, SERVICE_FAULTS, FailureKind
 from loomworks.inference.gateway.selectors import latest_calls
+from loomworks.inference.gateway.setup import classifying_model, has_model, is_own_model, is_trusted
 from loomworks.inference.local import ROLES, Role, model_name, model_status
 from loomworks.jobs.models import Job, WorkerHeartbeat
 from loomworks.mail import selectors as outgoing_mail
@@ -103,15 +104,20 @@ def _local_model(role: Role) -> Finding:
     return model.state != "unavailable", detail
 
 
-def _claude() -> Finding:
-    if not settings.ANTHROPIC_API_KEY:
+def _language_model() -> Finding:
+    if not has_model():
         return True, "No key is set, so everything runs locally."
     calls = latest_calls()
     if faults := [call for call in calls if call.outcome in SERVICE_FAULTS]:
         said = (f"{call.model}: {MESSAGES[FailureKind(call.outcome)]} {call.service_said}".strip() for call in faults)
         return False, " ".join(said)
     tried = "The service answered the last calls." if calls else "It has not been used yet."
-    return True, f"A key is set: {settings.CLASSIFY_MODEL} classifies and {settings.WRITE_MODEL} writes. {tried}"
+    if settings.ANTHROPIC_BASE_URL and calls and all(call.outcome == FailureKind.INVALID for call in calls):
+        hint = "It may be too small." if is_own_model() else "If it is not Claude, name it in LOOMWORKS_WRITE_MODEL."
+        tried = f"Its last answers were not in the form asked for. {hint}"
+    if not is_trusted():
+        return True, f"{settings.WRITE_MODEL} writes what can be checked, and judges nothing. {tried}"
+    return True, f"{classifying_model()} classifies and {settings.WRITE_MODEL} writes. {tried}"
 
 
 PROBES: dict[str, Callable[[], Finding]] = {
@@ -124,5 +130,5 @@ PROBES: dict[str, Callable[[], Finding]] = {
     "Mail out": outgoing_mail.status,
     **{name: import_string(path) for name, path in settings.STATUS_PROBES.items()},
     **{role.title.capitalize(): partial(_local_model, role) for role in ROLES},
-    "Claude": _claude,
+    "Language model": _language_model,
 }

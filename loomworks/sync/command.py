@@ -12,7 +12,8 @@ from uuid import UUID
 
 import httpx2
 
-from loomworks.sync.connection import Connection, Refused, Unavailable, is_loopback
+from loomworks.addresses import is_loopback
+from loomworks.sync.connection import Connection, Refused, Unavailable
 from loomworks.sync.rounds import Syncer
 from loomworks.sync.scan import Scan, scan_folder
 from loomworks.sync.terminal import Terminal

@@ -1,12 +1,13 @@
 """Requests to one project. Each may be repeated safely, so a lost reply or a busy server is simply tried again."""
 
-import ipaddress
 import time
 from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
 import httpx2
+
+from loomworks.addresses import is_loopback
 
 PAUSES = (1, 2, 4, 8, 15, 30)  # Long enough for a server to restart.
 LONGEST_RATE_WAIT = 300
@@ -24,13 +25,6 @@ class Refused(Exception):
 
 class Unavailable(Exception):
     """A later try may work."""
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 class Connection:

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from loomworks.accounts.models import Person
 from loomworks.inference.comparison import Excerpt, Standard, compare, find_quotation
-from loomworks.inference.gateway.calls import ModelFailure, as_data, ask_model, has_key
+from loomworks.inference.gateway.calls import ModelFailure, as_data, ask_model, is_trusted
 from loomworks.language.sentences import sentences
 
 SYSTEM = (
@@ -54,7 +54,7 @@ def find_drift(*, constraints: list[str], texts: Sequence[str], person: Person, 
         )
         if comparison.contradicts
     }
-    for start in range(0, min(len(texts), model_calls * TEXTS_PER_CALL) if has_key() else 0, TEXTS_PER_CALL):
+    for start in range(0, min(len(texts), model_calls * TEXTS_PER_CALL) if is_trusted() else 0, TEXTS_PER_CALL):
         try:
             for finding in _asked(constraints, texts[start : start + TEXTS_PER_CALL], person):
                 found.setdefault((start + finding.place, finding.constraint), finding.reason)
@@ -73,5 +73,5 @@ def _asked(constraints: list[str], texts: Sequence[str], person: Person) -> Iter
         if 1 <= breach.text_number <= len(texts) and 1 <= breach.constraint_number <= len(constraints):
             text = texts[breach.text_number - 1]
             if span := find_quotation(breach.quotation, text):
-                reason = f"Claude points to “{text[span[0] : span[1]]}”."
+                reason = f"The model points to “{text[span[0] : span[1]]}”."
                 yield Finding(breach.text_number - 1, constraints[breach.constraint_number - 1], reason)

@@ -114,7 +114,9 @@ def _raise_waiting(run: JobRun, constraints: list[str]) -> None:
         texts = [note.content for note in notes]
         found = find_drift(constraints=[constraint], texts=texts, person=run.job.responsible, model_calls=0)
         reasons = {finding.place: finding.reason for finding in found}
-        findings = [Finding(at, constraint, reasons.get(at, "Claude took it for a breach.")) for at in range(len(due))]
+        findings = [
+            Finding(at, constraint, reasons.get(at, "The model took it for a breach.")) for at in range(len(due))
+        ]
         with run.storing():
             WaitingBreach.objects.filter(id__in=[each.id for each in due]).delete()
             _raise_on_notes(run, findings, notes, constraints)

@@ -8,7 +8,7 @@ import numpy as np
 
 from loomworks.accounts.models import Person
 from loomworks.inference import local
-from loomworks.inference.gateway.calls import ModelFailure, as_data, ask_model, has_key
+from loomworks.inference.gateway.calls import ModelFailure, as_data, ask_model, has_key, is_trusted
 from loomworks.inference.local import Vectors
 from loomworks.jobs.models import Job
 from loomworks.jobs.run import JobFailed, JobRun
@@ -159,11 +159,15 @@ def _propose(person: Person, notes: list[Note], labels: list[str]) -> Proposal:
         heading = " > ".join(note.heading)
         lines.append(as_data("note", note.text[:EXCERPT], number=note.number, source=note.source_name, heading=heading))
     try:
-        return ask_model(
+        proposal = ask_model(
             person=person, purpose="organise", system=SYSTEM, prompt="\n".join(lines), schema=Proposal, max_tokens=8192
         ).value
     except ModelFailure as failure:
         raise Unusable(failure.message) from failure
+    if not is_trusted():  # Nothing can check a group's rationale.
+        for group in proposal.groups:
+            group.rationale = ""
+    return proposal
 
 
 def _store(manifestation: Manifestation, groups: list[Group], run: JobRun) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from loomworks.accounts.models import Person
-from loomworks.inference.gateway.calls import ModelFailure, as_data, ask_model, has_key
+from loomworks.inference.gateway.calls import ModelFailure, as_data, ask_model, is_trusted
 from rooms.rendering.materializers.document import Document
 from rooms.rendering.materializers.text import citation, name_characters
 
@@ -66,10 +66,10 @@ def review(
     if missing_characters:
         result.findings.append(Finding(f"The PDF had no font for {name_characters(missing_characters, most=10)}."))
     result.findings += _own_findings(document)
-    if has_key():
+    if is_trusted():
         _ask_the_model(result, list(_passages(document)), instructions, person)
     elif instructions:
-        result.findings.append(Finding("With no model key, the checklist needs checking by eye.", instructions))
+        result.findings.append(Finding("With no model to judge it, the checklist needs checking by eye.", instructions))
     if (more := len(result.findings) - MOST_FINDINGS) > 0:
         result.findings[MOST_FINDINGS:] = [Finding(f"There are {more:,} more findings.")]
     return result

@@ -82,7 +82,7 @@ def test_the_model_must_quote_the_note(project, olga, fake_model):
     claims = [(1, 1, "whatever it takes"), (2, 1, "flags are costly"), (7, 1, "Flags"), (2, 4, "Flags")]
     fake_model.reply({"breaches": [{"text_number": t, "constraint_number": c, "quotation": q} for t, c, q in claims]})
     run_jobs("check_drift")
-    assert Consideration.objects.get().detail.body == "Claude points to “whatever it takes”."
+    assert Consideration.objects.get().detail.body == "The model points to “whatever it takes”."
 
 
 def test_the_rules_stand_when_the_model_fails(project, olga, fake_model):

@@ -178,7 +178,7 @@ def test_the_tier_picks_the_writer_and_its_allowance_runs_out(fake_model, ask, p
     tier = CreditTier.objects.create(name="Trial", model="large", monthly_tokens=30)
     TierAssignment.objects.create(person=payer, tier=tier)
     fake_model.always(GOOD)
-    assert [ask().model, ask(role="classify").model] == ["large", settings.CLASSIFY_MODEL]
+    assert [ask().model, ask(role="classify").model] == ["large", "claude-haiku-5-5"]
     assert failure_of(ask) == FailureKind.ALLOWANCE_SPENT
     assert len(fake_model.requests) == 2
     Usage.objects.update(created_at=month_start() - timedelta(seconds=1))

@@ -2,7 +2,7 @@ from io import BytesIO
 
 from django.db import transaction
 
-from loomworks.inference.gateway.calls import has_key
+from loomworks.inference.gateway.calls import is_trusted
 from loomworks.record.models import Text
 from loomworks.record.verification import verify_engagement
 from loomworks.record.visibility import viewing_as
@@ -114,7 +114,7 @@ def test_corrections_are_erased_with_their_note(project, olga):
 
 
 def test_claude_must_quote(project, olga, fake_model, monkeypatch):
-    monkeypatch.setattr("rooms.memory.readings.keyed.has_key", has_key)
+    monkeypatch.setattr("rooms.memory.readings.keyed.is_trusted", is_trusted)
     entry = {"kind": "decision", "subject": "", "outcome": "agreed", "reason": "", "owner": "", "due": ""}
     quoted = entry | {"note_number": 1, "quotation": "Blue it is, then.", "subject": "invented"}
     fake_model.reply({"entries": [quoted, entry | {"note_number": 2, "quotation": "We shall sell the hall."}]})

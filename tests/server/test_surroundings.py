@@ -101,7 +101,7 @@ def test_a_read_only_data_folder_is_named(tmp_path, monkeypatch):
 def test_the_status_is_that_of_the_last_call_to_claude(otto, settings):
     def claude_after(**call):
         Usage.objects.create(person=otto, model=settings.WRITE_MODEL, **call)
-        return next(part for part in parts_for(otto) if part.name == "Claude")
+        return next(part for part in parts_for(otto) if part.name == "Language model")
 
     settings.ANTHROPIC_API_KEY, otto.is_staff = "a key", True
     refused = claude_after(outcome="auth", cause="401 authentication_error", request_id="req_1")

@@ -20,7 +20,7 @@ def test_only_a_fact_that_the_server_finds_in_the_passage_is_held(project, olga,
     read = upload(project, olga, "minutes.txt", PASSAGE, shorter_facts=True)
     assert held(project) == [PASSAGE, "The regatta starts at 14:00."]
     fact = passages_of(read)[1]
-    assert (fact.quoted, fact.version.assertion.locator) == (QUOTATION, "shortened by Claude from #1")
+    assert (fact.quoted, fact.version.assertion.locator) == (QUOTATION, "shortened by the model from #1")
     assert "3 more" in read.warnings[0]
 
 

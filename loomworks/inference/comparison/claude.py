@@ -9,7 +9,7 @@ from loomworks.inference.comparison.clauses import clause
 from loomworks.inference.comparison.pairs import knows_figure, setting_of
 from loomworks.inference.comparison.quotations import find_quotation
 from loomworks.inference.comparison.verdicts import Comparison, Difference, Excerpt, Verdict
-from loomworks.inference.gateway.calls import ModelFailure, as_data, ask_model, has_key
+from loomworks.inference.gateway.calls import ModelFailure, as_data, ask_model, is_trusted
 
 PAIRS_PER_CALL = 30
 LONGEST_TEXT = 2_000  # A longer text keeps the keyless verdict: half of it would mislead.
@@ -42,7 +42,7 @@ def ask_claude(
     """By index into the pairs of (statement, evidence). One that it skipped, or could not prove, is left out."""
     asked = [at for at, pair in enumerate(pairs) if all(len(each.text) <= LONGEST_TEXT for each in pair)]
     judged = {}
-    for start in range(0, len(asked) if has_key() else 0, PAIRS_PER_CALL):
+    for start in range(0, len(asked) if is_trusted() else 0, PAIRS_PER_CALL):
         batch = asked[start : start + PAIRS_PER_CALL]
         prompt = "\n".join(
             f"Pair {number}\n{_shown('evidence', pairs[at][1])}\n{_shown('statement', pairs[at][0])}"

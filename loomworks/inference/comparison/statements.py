@@ -13,7 +13,8 @@ from loomworks.inference.comparison.pairs import knows_figure, knows_name, setti
 from loomworks.inference.comparison.particulars import DIFFERENCES, Particular
 from loomworks.inference.comparison.quotations import find_quotation
 from loomworks.inference.comparison.verdicts import Excerpt, Standard
-from loomworks.language.words import terms
+from loomworks.language.sentences import sentence_spans
+from loomworks.language.words import content_terms, terms
 
 SENTENCES_PER_NOTE = 3
 # Words that open a sentence with a capital and name nobody.
@@ -30,6 +31,7 @@ class Fault(StrEnum):
     UNCITED = "it cited no note"
     NOT_RETRIEVED = "it cited a note that was not retrieved"
     MISQUOTED = "its quotation is not in the notes it cited"
+    BESIDE_THE_POINT = "its quotation is about something else"
     DATE = "it gave a date that is not in its notes"
     NUMBER = "it gave a number that is not in its notes"
     NAME = "it gave a name that is not in its notes"
@@ -75,6 +77,8 @@ def _check(statement: Cited) -> Fault | None:
         return Fault.NOT_RETRIEVED
     if not any(find_quotation(statement.quotation, note.text) for note in notes):
         return Fault.MISQUOTED
+    if _quotes_something_else(statement, notes):
+        return Fault.BESIDE_THE_POINT
     known = [*(clause(note.text) for note in notes), *map(setting_of, notes)]
     faults = []
     for sentence in clauses_of(statement.text):
@@ -84,6 +88,19 @@ def _check(statement: Cited) -> Fault | None:
         if not found.supports:
             faults.append(Fault.UNCHECKED if found.obstacle else Fault.UNSUPPORTED)
     return Fault.UNSUPPORTED if Fault.UNSUPPORTED in faults else next(iter(faults), None)
+
+
+def _quotes_something_else(statement: Cited, notes: Sequence[Excerpt]) -> bool:
+    """The quotation is shown as its proof. One in another language shares no word with the notes either."""
+    said = set(content_terms(statement.text))
+    quoted = (
+        note.text[start:end]
+        for note in notes
+        if (span := find_quotation(statement.quotation, note.text))
+        for start, end in sentence_spans(note.text)
+        if start < span[1] and span[0] < end
+    )
+    return said.isdisjoint(terms(" ".join(quoted))) and any(said.intersection(terms(note.text)) for note in notes)
 
 
 def _evidence(sentence: Clause, statement: Cited) -> Excerpt:

@@ -20,8 +20,9 @@ from loomworks.inference.gateway.models import Usage
 from loomworks.inference.gateway.prompts import DATA_RULE, as_data
 from loomworks.inference.gateway.replies import Schema, read_reply
 from loomworks.inference.gateway.selectors import allowance_of
+from loomworks.inference.gateway.setup import CHECKED_PURPOSES, classifying_model, has_model, is_trusted
 
-__all__ = ["FailureKind", "ModelFailure", "ModelReply", "as_data", "ask_model", "has_key"]
+__all__ = ["FailureKind", "ModelFailure", "ModelReply", "as_data", "ask_model", "has_key", "has_model", "is_trusted"]
 
 logger = logging.getLogger(__name__)
 WEB_TIMEOUT = 20.0
@@ -38,7 +39,7 @@ class ModelReply(Generic[Schema]):
 
 
 def has_key() -> bool:
-    return bool(settings.ANTHROPIC_API_KEY)
+    return has_model()
 
 
 def ask_model(
@@ -56,13 +57,15 @@ def ask_model(
 
     In a worker the call may be long, and is retried. Elsewhere somebody is waiting, so it is short and tried once.
     """
-    if not has_key():
+    if not has_model():
         raise ModelFailure(FailureKind.NO_KEY)
+    if purpose not in CHECKED_PURPOSES and not is_trusted():
+        raise ModelFailure(FailureKind.NOT_TRUSTED)
     _refuse_inside_transaction()
     allowance = allowance_of(person=person)
     if allowance.spent:
         raise ModelFailure(FailureKind.ALLOWANCE_SPENT)
-    model = settings.CLASSIFY_MODEL if role == "classify" else allowance.model
+    model = classifying_model() if role == "classify" else allowance.model
 
     def attempt(seconds: float) -> ModelReply[Schema]:
         with _metered(Usage(person_id=person.pk, purpose=purpose, model=model)) as usage:
@@ -74,7 +77,7 @@ def ask_model(
                 # Models think at length unless told not to, and that would use up the time and the tokens.
                 effort="medium" if role == "write" and in_worker() else "low",
                 stream=in_worker(),
-                timeout=seconds,
+                timeout=seconds * settings.MODEL_PATIENCE,
                 max_tokens=max_tokens,
             )
             raw = client.send(request, usage)

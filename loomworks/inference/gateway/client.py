@@ -1,5 +1,6 @@
 """The only module that imports the Anthropic SDK. It loads on first use, so keyless processes start fast."""
 
+import time
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal
@@ -8,8 +9,11 @@ import httpx2
 from django.conf import settings
 from pydantic import BaseModel
 
+from loomworks.addresses import is_loopback
 from loomworks.inference.gateway.failures import FailureKind, ModelFailure, refusal_by_service
 from loomworks.inference.gateway.models import Usage
+from loomworks.inference.gateway.prompts import form_of
+from loomworks.inference.gateway.setup import is_own_model
 
 if TYPE_CHECKING:
     import anthropic
@@ -21,6 +25,8 @@ TOKEN_COUNTS = {
     "cache_write_tokens": "cache_creation_input_tokens",
 }
 CHARACTERS_PER_TOKEN = 4
+NO_KEY = "none"  # The SDK insists on one, and would otherwise look for other credentials to send.
+SILENCES_IN_A_STREAM = 5  # A model that repeats itself is never silent, so the whole reply has a limit too.
 _models_without_effort: set[str] = set()
 
 
@@ -46,8 +52,11 @@ class RawReply:
 def sdk_client(api_key: str, base_url: str | None) -> "anthropic.Anthropic":
     import anthropic  # noqa: PLC0415
 
+    options: dict[str, Any] = {}
+    if base_url and is_loopback(httpx2.URL(base_url).host):  # Notes meant for this machine must not go to a proxy.
+        options["http_client"] = httpx2.Client(trust_env=False)
     # The SDK's own retries obey Retry-After without a cap, so `calls` does the retrying.
-    return anthropic.Anthropic(api_key=api_key, base_url=base_url, max_retries=0)
+    return anthropic.Anthropic(api_key=api_key or NO_KEY, base_url=base_url, max_retries=0, **options)
 
 
 def send(request: Request, usage: Usage) -> RawReply:
@@ -69,7 +78,8 @@ def send(request: Request, usage: Usage) -> RawReply:
             return send(request, usage)
         usage.request_id, usage.cause = (error.request_id or "")[:100], _cause(error, message, request.prompt)
         wait = error.response.headers.get("retry-after", "")
-        kind = refusal_by_service(status=error.status_code, code=error.error_code or "", message=message)
+        code, is_elsewhere = str(error.error_code or error.type or ""), bool(settings.ANTHROPIC_BASE_URL)
+        kind = refusal_by_service(status=error.status_code, code=code, message=message, is_elsewhere=is_elsewhere)
         raise ModelFailure(kind, retry_after=float(wait) if wait.isdecimal() else None) from error
     # The SDK does not validate replies, and a proxy may answer 200 with anything at all.
     except (anthropic.AnthropicError, AssertionError, AttributeError, RuntimeError, TypeError, ValueError) as error:
@@ -90,15 +100,24 @@ def _exchange(request: Request, usage: Usage) -> RawReply:
         "output_config": {"format": form, **effort},
         "timeout": request.timeout,
     }
-    message = _streamed(messages.stream(**arguments), usage) if request.stream else messages.create(**arguments)
+    if is_own_model():
+        # llama.cpp passes over the schema without a word, and closes a streamed connection that it said it would keep.
+        arguments["messages"][0]["content"] += f"\n\n{form_of(request.schema)}"
+        arguments["extra_headers"] = {"Connection": "close"}
+    if request.stream:
+        message = _streamed(messages.stream(**arguments), usage, seconds=SILENCES_IN_A_STREAM * request.timeout)
+    else:
+        message = messages.create(**arguments)
     _count(message, usage)
     return RawReply("".join(block.text for block in message.content if block.type == "text"), message.stop_reason)
 
 
-def _streamed(opening: Any, usage: Usage) -> Any:
-    characters = 0
+def _streamed(opening: Any, usage: Usage, *, seconds: float) -> Any:
+    characters, deadline = 0, time.monotonic() + seconds
     with opening as stream:
         for event in stream:
+            if time.monotonic() > deadline:
+                raise ModelFailure(FailureKind.TIMEOUT)
             if event.type == "message_start":
                 _count(event.message, usage)
             elif event.type in ("text", "thinking"):

@@ -8,6 +8,7 @@ from django.db.models import Count, F, Q, QuerySet, Sum
 from django.utils import timezone
 
 from loomworks.inference.gateway.models import CreditTier, Usage
+from loomworks.inference.gateway.setup import classifying_model
 
 ALL_TOKENS = F("input_tokens") + F("output_tokens") + F("cache_read_tokens") + F("cache_write_tokens")
 
@@ -59,5 +60,5 @@ def usage_by_purpose(*, person: AbstractBaseUser) -> list[Any]:
 def latest_calls() -> list[Usage]:
     """The last call to each model that this server is set to use."""
     tiers = CreditTier.objects.exclude(model="").values_list("model", flat=True)
-    models = sorted({settings.CLASSIFY_MODEL, settings.WRITE_MODEL, *tiers})
+    models = sorted({classifying_model(), settings.WRITE_MODEL, *tiers})
     return list(filter(None, (Usage.objects.filter(model=model).order_by("-created_at").first() for model in models)))

@@ -14,7 +14,7 @@ from loomworks.accounts.actors import ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Invalid, NotFound, TooLarge
 from loomworks.inference.comparison import model_is_coming, model_is_here
-from loomworks.inference.gateway.calls import has_key
+from loomworks.inference.gateway.calls import is_trusted
 from loomworks.jobs.actions import enqueue
 from loomworks.language.words import terms
 from loomworks.ratelimits import check_rate
@@ -62,7 +62,7 @@ def check_passage(*, engagement: Engagement, actor: ActorRef, text: str) -> Repo
     """For a text that a page shows again and again. Its findings, which hold no words, last until the notes change."""
     every = sentences_to_check([text]) if terms(text) else []
     sentences = every[:AT_ONCE]
-    state = repr((engagement.id, memory_position(engagement), model_is_here(), has_key(), sentences))
+    state = repr((engagement.id, memory_position(engagement), model_is_here(), is_trusted(), sentences))
     key = f"check:{salted_hmac('check', state, algorithm='sha256').hexdigest()}"
     if (findings := _remembered(key)) is None:
         findings = find_standing(engagement=engagement, person=actor.responsible, sentences=sentences)

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from loomworks.inference.comparison import find_quotation
-from loomworks.inference.gateway.calls import ModelFailure, as_data, ask_model, has_key
+from loomworks.inference.gateway.calls import ModelFailure, as_data, ask_model, is_trusted
 from loomworks.jobs.run import JobRun
 from rooms.memory.models import AssertionVersion
 from rooms.memory.readings.reader.files import NoteReading
@@ -49,7 +49,7 @@ def read_with_claude(run: JobRun, pairs: Sequence[tuple[AssertionVersion, NoteRe
         before = version.reading.as_read if hasattr(version, "reading") else None
         if before and before.get("by_claude") and not _is_marked(read):
             read.found, read.by_claude = [Found(**each) for each in before.get("found", [])], True
-        elif before is None and has_key() and _is_new_prose(run, version, read):
+        elif before is None and is_trusted() and _is_new_prose(run, version, read):
             due.append((version, read))
     for start in range(0, min(len(due), MOST_NOTES), NOTES_PER_CALL):
         run.progress(start, len(due))

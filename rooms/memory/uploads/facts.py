@@ -63,7 +63,7 @@ def propose_facts(run: JobRun, upload: Upload) -> Iterator[str]:
         if facts:
             _hold(run, upload, facts)
     if dropped:
-        yield f"Claude proposed {dropped} more that did not pass the check against the file, and were left out."
+        yield f"The model proposed {dropped} more that did not pass the check against the file, and were left out."
 
 
 Supported = list[tuple[str, UploadPassage, tuple[int, int]]]
@@ -90,7 +90,7 @@ def _hold(run: JobRun, upload: Upload, facts: Supported) -> None:
     notes = []
     for text, row, _ in facts:
         note = row.version.assertion
-        locator = ", ".join(filter(None, [note.locator, f"shortened by Claude from {note}"]))
+        locator = ", ".join(filter(None, [note.locator, f"shortened by the model from {note}"]))
         notes.append(
             NewNote(text, force_of(text), row.version.heading, locator, place=row.place, internal=note.internal)
         )

@@ -3,7 +3,7 @@
 from functools import partial
 from uuid import UUID
 
-from loomworks.inference.gateway.calls import has_key
+from loomworks.inference.gateway.calls import has_model, is_trusted
 from loomworks.jobs.run import JobRun
 from loomworks.teams.notifications.actions import notify
 from loomworks.teams.notifications.models import Notification
@@ -68,7 +68,9 @@ def _compose(shape: Shape, gathered: Gathered) -> tuple[Edited, list[str]]:
         notices.append(f"Left out {counted(gathered.withdrawn, 'note')} withdrawn since the snapshot.")
     if not gathered.all_read:
         notices.append("Some notes have not been read yet, so days, decisions or actions may be missing.")
-    if has_key():
+    if has_model():
+        for section in sections:
+            section.complete |= not is_trusted()  # What to leave out is a judgment.
         outcome = write_prose(sections, partial(write, shape, gathered.feedback), partial(which_pass, shape))
         shape.method = Method.MODEL if outcome.kept else Method.KEYLESS
         notices.append(outcome.notice)
