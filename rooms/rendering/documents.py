@@ -1,5 +1,6 @@
 """Turns a shape, its notes and the letterhead into the `Document` that materializers set."""
 
+import re
 from datetime import tzinfo
 from zoneinfo import ZoneInfo
 
@@ -7,6 +8,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from loomworks.language.dates import long_date, named_dates
+from rooms.manifestation.organising.words import capitalised
 from rooms.memory.models import AssertionVersion
 from rooms.memory.readings.vocabulary import Outcome
 from rooms.memory.selectors import all_versions
@@ -23,6 +25,7 @@ from rooms.shaping.selectors.internal import internal_notes_in, public_parts, ve
 
 NO_SOURCE = "Recorded directly"
 HIDDEN_SOURCE = "A project file"
+DECIDED = re.compile(r"\b(?:decided|agreed|resolved|opted)(?: upon)?(?: that| to| on)?:? (?=\w)", re.I)
 
 
 def document_of(shape: Shape, *, public: bool = False) -> Document:
@@ -78,10 +81,17 @@ def _milestones(blocks: tuple[Block, ...]) -> tuple[Milestone, ...]:
         named = next(iter(named_dates(shown := cells.get(DAY.name, ""))), None)
         if named and named.year:
             stage, subject = cells.get(STAGE.name, ""), cells.get(SUBJECT.name, "").replace(NOTHING, "")
-            is_decision = stage in Outcome.labels
-            label = ": ".join(filter(None, (stage, subject))) if is_decision else cells.get(EVENT, "")
+            is_decision, event = stage in Outcome.labels, cells.get(EVENT, "")
+            label = _what_was_decided(stage, subject, event) if is_decision else event
             found.append(Milestone(named.days(default_year=named.year)[0], shown, label, is_decision))
     return tuple(sorted(found, key=lambda milestone: milestone.day))
+
+
+def _what_was_decided(stage: str, subject: str, event: str) -> str:
+    """A flag has room for a few words, and "Agreed" alone says nothing."""
+    if subject or stage != Outcome.AGREED.label:
+        return ": ".join(filter(None, (stage, subject)))
+    return capitalised(event[match.end() :] if (match := DECIDED.search(event)) else event)
 
 
 def _links(version: AssertionVersion) -> Links:

@@ -105,6 +105,7 @@ def test_a_typed_note_is_of_today_unless_it_gives_a_day(text, day):
         ("The board decided not to make a decision on the plan.", [("decision", "deferred", "")]),
         ("It remains unclear who pays, but it was decided to go on.", [("decision", "agreed", "")]),
         ("## Actions\n\n- Hall Committee: Ben will ring the builder", [("action", "", "Ben")]),
+        ("The fix adds dates in REJECTED records.", []),
         ("There is a risk that the grant ends early.", [("risk", "", "")]),
         ("## Open questions\n\n- Who owns the hedge?", [("question", "", "")]),
     ],

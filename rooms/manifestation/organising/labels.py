@@ -26,7 +26,8 @@ VAGUE = frozenset(
         """thing way time lot kind day week month year today tomorrow yesterday last next new good great best recent
         part importance conversation mention express believe feel find make get take go use keep say tell ask want
         need help give show share look try start enjoy love like think see know appreciate acknowledge able various
-        first two three different special specific current photo picture bring stay reminder""",
+        first two three different special specific current photo picture bring stay reminder
+        following late early item discussion""",
     )
 )
 _PAST = re.compile(r"[^e]ed$|^(?:won|lost|went|held|built|met|ran|left)$")

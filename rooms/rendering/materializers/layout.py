@@ -12,6 +12,7 @@ from rooms.rendering.materializers.text import citation, reads_right_to_left
 DEEPEST_LIST = 5
 DEEPEST_HEADING = 4
 MOST_COLUMNS_ON_PAPER = 7
+PARAGRAPH_CELL = 100  # characters, on average
 CITATION_ROOM = 5  # characters, in a table's last column
 SOURCE_LINE = 68  # characters
 SOURCES_TITLE = "Sources"
@@ -99,7 +100,9 @@ def column_shares(table: Block, line_length: int = 92) -> list[float]:
     columns = [tuple(map(without_links, cells)) for cells in columns]
     least = [4 + min(18, max((len(word) for cell in cells for word in cell.split()), default=1)) for cells in columns]
     full = [4 + max(map(len, cells)) for cells in columns]
-    least = [whole if whole <= 22 else word for word, whole in zip(least, full, strict=True)]
+    # Beside a paragraph a row is several lines deep anyway, so a date may take two and leave it the room.
+    unbroken = 16 if any(sum(map(len, cells)) > PARAGRAPH_CELL * len(cells) for cells in columns) else 22
+    least = [max(word, min(whole, unbroken)) if whole <= 22 else word for word, whole in zip(least, full, strict=True)]
     least[-1] += CITATION_ROOM * any(row.notes for row in table.rows)
     usual = [4 + 2 * sum(map(len, cells)) // len(cells) for cells in columns]
     wanted = [max(0, min(whole, mean, 500) - word) for word, whole, mean in zip(least, full, usual, strict=True)]

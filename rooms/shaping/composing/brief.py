@@ -33,7 +33,7 @@ from rooms.shaping.composing.salience import Salience, are_alike
 from rooms.shaping.composing.statements import tidy
 from rooms.shaping.composing.substance import Substance
 
-WORDS = 580  # With its headings and sources, a page.
+WORDS = 550  # With its headings and sources, a page.
 WORDS_FOR_DECISIONS, WORDS_FOR_WHAT_IS_OPEN = 250, 70
 LONGEST_MOMENT = 50
 LATELY = timedelta(days=45)
@@ -134,7 +134,11 @@ def _repeats(line: Line, other: Line) -> bool:
 def _only_its_owner_is_the_subject(line: Line, about: str) -> bool:
     """A brief on the treasurer's post is not about every task that the treasurer was given."""
     owner = line.entry.owner if line.entry and not may_be_a_thing(line.entry.owner) else ""
-    return bool(about and owner) and names(owner, about) and not names(line.text.replace(owner, ""), about)
+    return (
+        bool(about and owner)
+        and names(*(each.replace("-", " ") for each in (owner, about)))
+        and not names(line.text.replace(owner, ""), about)
+    )
 
 
 def _strength(material: Material, line: Line) -> float:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from loomworks.language.dates import long_date
 from rooms.manifestation.organising.words import capitalised
+from rooms.memory.readings.reader.subjects import topic_in
 from rooms.memory.readings.vocabulary import Outcome
 from rooms.shaping.composing.parts import Line, Piece, Present, piece_of, row_of
 from rooms.shaping.composing.passages import names, word_count
@@ -17,10 +18,11 @@ from rooms.shaping.composing.statements import whole_notes
 
 NOTHING = "—"
 LONGEST_MATTER = 8  # In words.
+OPENING = 60  # Characters, within which a line says what was discussed.
 _DISCUSSED = re.compile(
     r"\b(?:[Dd]iscuss(?:ed)?|[Rr]eviewed|considered|regarding|checked in on|Discussed:) "
     r"(?:the |an? |their |our |some )?"
-    r"(?!(?:and|that|if|whether|how|wh\w+|with|it|this|at|in|by|to)\b)(\w[^,;:()]{2,70}?)"
+    r"(?!(?:and|that|if|whether|how|wh\w+|with|it|this|at|in|by|to|for)\b)([^\W\d][^,;:()]{2,70}?)"
     r"(?=,? (?:and|but) (?:\w+ly )?(?:\w+ed|it|we|the \w+ \w+ed|then|will|began)\b|[,.;](?: |$)| \(| with )"
 )
 
@@ -36,7 +38,8 @@ class Detail(NamedTuple):
 def matter_of(line: Line) -> str:
     """Its subject, or else what it says was discussed."""
     match = None if line.subject else _DISCUSSED.search(line.text)
-    return capitalised(match[1] if match and word_count(match[1]) <= LONGEST_MATTER else line.subject)
+    is_a_name = match and match.start() < OPENING and word_count(match[1]) <= LONGEST_MATTER and topic_in(match[1])
+    return capitalised(match[1] if match and is_a_name and " how " not in match[1] else line.subject)
 
 
 def _outcome(line: Line) -> str:

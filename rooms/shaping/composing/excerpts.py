@@ -11,6 +11,7 @@ from rooms.shaping.composing.presenting import cells_of
 from rooms.shaping.composing.statements import LEANS_BACK, tidy
 
 LONGEST_CODE = 80  # In characters. A longer sample does not belong in a table's cell.
+A_LINE = 3  # The room, in words, that a line of a list or a sample takes besides its own.
 BULLET, SAMPLE = "• ", "[sample in the record]"
 Passage = list[Note]
 
@@ -33,7 +34,7 @@ def opening_parts(parts: list[Passage], deciding: list[Note], words: int) -> lis
     """As far as they fit, and always with those that decide."""
     kept = []
     for part in parts:
-        words -= sum(word_count(tidy(note.body)) + note.text.count("\n") for note in part)
+        words -= sum(word_count(tidy(note.body)) + A_LINE * (note.body.count("\n") + len(part[1:2])) for note in part)
         if words >= 0 or any(note in deciding for note in part):
             kept.append(part)
     return kept or parts[:1]
@@ -59,7 +60,7 @@ def as_text(parts: list[Passage], words: int | None = None) -> tuple[str, list[N
     for part in parts:
         for at, note in enumerate(part):
             said = _said(note, part[at - 1] if at else None)
-            if words and at > 1 and word_count(text + said) > words:
+            if words and at > (part[0].form != "item") and word_count(text + said) > words:
                 return f"{text.rstrip()}{ELLIPSIS}".strip(), used
             if words and len(part) == 1 and note.form == "paragraph":
                 said = shortened(Line(said, (note,)), words).text

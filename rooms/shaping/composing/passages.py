@@ -78,7 +78,8 @@ def _title_of(note: Note, reading: Reading, spans: list[Span]) -> tuple[str, int
     while not title and (match := _TITLED.match(unlinked(note.text), start)):
         words = tidy(note.text[start : match.end(1)])
         title = "" if any(each.owner and each.owner in words for each in reading.entries) else topic_in(words)
-        if not (title or is_label(words)) or not any(match.end() < end for _, end in spans):
+        is_a_bare_label = is_label(words) and word_count(words) == 1  # "Closed issues:" says something.
+        if not (title or is_a_bare_label) or cues_in(words) or not any(match.end() < end for _, end in spans):
             return "", start
         start = match.end()
     return title, start
@@ -129,7 +130,7 @@ def lead_in_of(note: Note, subject: str = "", stands_alone: bool = False) -> str
     if above and _TALK.search(above[0]) and not _qualifies(above[0]):
         # Who met whom need not be said over every item.
         has_its_verb = any(word.endswith("ed") for word in plain_words(note.body)[:4])
-        above = [] if has_its_verb else ["Discussed", *above[1:]]
+        above = above[1:] if any(map(_qualifies, above)) else [] if has_its_verb else ["Discussed", *above[1:]]
     if word_count(" ".join(above)) > LONGEST_LEAD_IN:
         # Its title, if it has one, and the sentence that leads into the list.
         last = above[-1][sentence_spans(above[-1])[-1][0] :]

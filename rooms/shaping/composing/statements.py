@@ -22,7 +22,8 @@ HISTORY_HEADING = re.compile(r"(?:\w+ )?history\b|change ?log|revisions$|appendi
 LEANS_BACK = re.compile(
     r"\(|(?:However|But|And|Also|So|Then|Instead|Otherwise|Therefore|Thus|In addition|For example|For instance|Per|"
     r"[^.]{0,40}, this means|It(?! (?:was|is) (?:\w+ ){1,3}(?:that|to)\b)|"
-    r"It['’]s|They|Their|These|Those|That|He|She|Such|This (?:is|can|means|was|will|has|may|must|requires|decision))\b"
+    r"The (?:proposal|motion|request) was|It['’]s|They|Their|These|Those|That|He|She|Such|"
+    r"This (?:is|can|means|was|will|has|may|must|requires|decision))\b"
 )
 _LINK = re.compile(r" \((?:https?://[^\s()]+)\)")
 _FIELD = re.compile(r"[A-Z][\w -]{0,24}: [^.]*$")

@@ -178,7 +178,7 @@ def _matters(talk: list[Line], told: list[Line], material: Material) -> list[Lin
     matters: dict[tuple[str, bool], list[Line]] = defaultdict(list)
     covered = {subject_key(matter_of(line)) for line in told} | {subject_key(material.about)}
     for line in talk:
-        if line.when and (key := subject_key(matter_of(line))) and key not in covered:
+        if line.when and _stands_alone(line) and (key := subject_key(matter_of(line))) and key not in covered:
             matters[key, line.notes[0].internal].append(line)
     days = {key: sorted({line.when for line in own if line.when}) for key, own in matters.items()}
     found = []

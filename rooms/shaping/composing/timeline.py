@@ -23,9 +23,9 @@ from rooms.shaping.composing.registers import (
 from rooms.shaping.composing.salience import Salience
 from rooms.shaping.composing.substance import Substance
 
-MOST_MOMENTS, MOST_ON_A_SUBJECT = 40, 18
+MOST_MOMENTS, MOST_ON_A_SUBJECT = 40, 16
 FEWEST_EVENTS = 6  # With fewer, talk and actions are shown as well.
-LONGEST_MOMENT = 35
+LONGEST_MOMENT, LONGEST_RECORD = 35, 22  # In words.
 EVENT = "Event"
 STAGE = Detail("Stage", lambda line: OUTCOME.of(line) or (str(Kind(line.entry.kind).label) if line.entry else "Noted"))
 
@@ -34,7 +34,7 @@ def compose(material: Material) -> list[Section]:
     material = replace(material, terse=True)
     taken = [
         replace(line, remarks=tuple(each for each in line.remarks if each.startswith("Later")))
-        for line in decisions(material, words=LONGEST_MOMENT)
+        for line in decisions(material, words=LONGEST_RECORD)
         if not is_on_an_agenda(line)
     ]
     told, records = {note for line in taken for note in line.notes}, DecisionRecords(material, material.notes).files

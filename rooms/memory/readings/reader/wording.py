@@ -57,7 +57,8 @@ _UNREAL = re.compile(
     r"(?:\b(?:not|never|nothing|yet|no \w+|be|being|get|gets|getting|nor)|n['’]t)\s+(?:(?:yet|been|was|has|have|be"
     r"|\w+ly)\s+){0,3}$"
     r"|\b(?:if|once|unless|until|when|whether|before|assuming|should|pending|without|now that)\b(?: [\w'’-]+){0,6} $"
-    r"|\b(?:as|between|previously|already|an?|the|its|their|our|of|with|for|newly|recently|pre)[ -]$",
+    r"|\b(?:as|between|previously|already|an?|the|its|their|our|of|in|to|with|for"
+    r"|newly|recently|pre)[ -]$",
     re.I,
 )
 _UNOWNED = re.compile(
@@ -92,7 +93,11 @@ _REASON = re.compile(
     re.I,
 )
 _GIVES_A_REASON = re.compile(r"(?:(?:this|that) (?:is|was) because|(?:the )?(?:main )?(?:reason|rationale)\b)", re.I)
-FORMALITY = re.compile(r"\b(?:apolog(?:y|ies)|to adjourn|to close the meeting|agenda (?:was|as)|the agenda\W*$)", re.I)
+FORMALITY = re.compile(
+    r"\b(?:apolog(?:y|ies)|to adjourn|to close the meeting|agenda (?:was|as)|the agenda\W*$"
+    r"|meeting be (?:re-?opened|closed|adjourned|suspended|resumed))",
+    re.I,
+)
 # A body as the subject of the verb: "The board approved", "The TC discussed it and rejected".
 _RULES = re.compile(
     rf"^(?:the )?(?:[\w-]+ )?(?:{BODY}|(?-i:[A-Z]{{2,5}})) (?:\w+ed\b.* and |has |have )?(?:\w+ly )?$", re.I
