@@ -1,6 +1,6 @@
 import pytest
 
-from loomworks.inference.local import EMBEDDER, READER, RERANKER, fetch
+from loomworks.inference.local import EMBEDDER, ENTAILER, READER, RERANKER, fetch
 from rooms.memory.answers.actions import answer_question
 from rooms.memory.answers.followups import Exchange
 from tests.support import acting, need, run_jobs, save
@@ -8,7 +8,7 @@ from tests.support import acting, need, run_jobs, save
 
 @pytest.fixture
 def models():
-    need(all(map(fetch, (EMBEDDER, RERANKER, READER))), "the search, ranking and reading models")
+    need(all(map(fetch, (EMBEDDER, RERANKER, READER, ENTAILER))), "the English models")
 
 
 @pytest.fixture

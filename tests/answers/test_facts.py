@@ -60,6 +60,22 @@ def test_a_heading_or_the_next_turn_may_hold_the_answer(keep, ask):
     assert ask("How many volunteers?").sources[0] == reply
 
 
+def test_yes_or_no_is_answered_by_the_sentence_that_settles_it(keep, ask):
+    keep("Members must be proposed by the committee. Guests are welcome. Self-proposal by members is allowed too.")
+    assert ask("Can members propose themselves?").statements[0].sentence.startswith("Self-proposal")
+
+
+def test_plain_text_goes_on_where_no_words_were_singled_out(keep, ask):
+    keep("The boiler was serviced. The engineer replaced two valves and the pump.")
+    assert "It goes on: “The engineer replaced two valves and the pump.”" in ask("Anything about the boiler?").text
+
+
+def test_a_day_is_no_time_and_a_role_is_no_name(keep, ask):
+    keep("The caterer needs final numbers by 12 June.")
+    assert not ask("What time does the caterer need numbers?").answered
+    assert not ask("Who is the caterer?").answered
+
+
 def test_a_follow_up_keeps_its_subject(keep, converse):
     prices = {"Boathouse": (80, 15), "Loft": (60, 10), "Studio": (45, 12)}
     hire = keep(*(f"The {room} costs £{price} an hour." for room, (price, _) in prices.items()))

@@ -85,6 +85,61 @@ def test_a_list_is_found_without_its_registers_name(minutes, ask):
     assert not ask("Which grants did we reject?").answered
 
 
+def test_what_somebody_has_to_do_is_asked_in_any_words(minutes, keep, ask):
+    for question in ("What does Pablo owe?", "What's Pablo working on?", "What is Pablo still responsible for?"):
+        assert ask(question).lead == "The record has 2 actions (open) for Pablo.", question
+    assert not ask("What does Pablo think?").answered
+    assert not ask("What does Zainab owe?").answered
+    (debt,) = keep("Pablo owes the club 20 euros.")
+    assert ask("What does Pablo owe?").sources == [debt]
+
+
+def test_an_empty_list_of_actions_is_said_to_be_empty(project, olga, keep, ask):
+    keep("Ines will book the auditor.", source="Minutes of 8 May 2023")
+    answer = ask("What is overdue?")
+    assert (answer.opening, answer.total) == ("The record has no overdue actions.", 0)
+    save(project, olga, "Pablo will email the landlord by 10 March 2023.")
+    assert ask("What is overdue?").opening == NOT_READ
+
+
+def test_a_list_in_no_register_has_what_bears_the_question_out(keep, ask):
+    members = ["There was no meeting, because of the snow.", "The meeting was called off."]
+    others = ["The next meeting is in the library.", "The board cancelled the newspaper."]
+    keep(*members, *others, source="Minutes of 6 March 2023")
+    keep(NewNote("Minutes are kept by the clerk.", heading=["3 April 2023 (cancelled)"]), source="april.md")
+    keep(NewNote("The roof leaks.", heading=["Meeting of 8 May 2023"]), source="may.md")
+    assert set(said(ask("Which meetings were cancelled?"))) == {*members, "3 April 2023 (cancelled)"}
+
+
+def test_a_files_own_list_is_given_whole_and_in_order(keep, ask):
+    steps = ["Unlock the side door", "Switch off the alarm", "Light the boiler", "Put out the chairs"]
+    layout = {"form": "item", "ordered": True}
+    keep(*(NewNote(each, heading=["Opening the hall"], layout=layout) for each in steps), source="hall.md")
+    assert said(ask("What are all the steps for opening the hall?")) == steps
+
+
+def test_a_decision_record_is_found_by_its_context_and_answers_with_its_decision(keep, ask):
+    record = {
+        "Status": "Accepted",
+        "Context": "We run our own mail server, and it loses messages every week.",
+        "Decision": "We will use Postbox from now on.",
+        "Consequences": "The old machine can be sold.",
+    }
+    notes = (NewNote(text, heading=["4. Outgoing mail", part]) for part, text in record.items())
+    *_, decision, _ = keep(*notes, source="2021-05-04-outgoing-mail.md")
+    answer = ask("When did we decide to stop running our own mail server?")
+    assert (answer.sources, answer.lead) == ([decision], "Recorded on 4 May 2021.")
+    assert ask("Which mail server do we run now?").sources[0] == decision
+    assert not ask("When did we decide to repaint the lobby?").answered
+
+
+def test_why_needs_a_reason_for_that_very_thing(keep, ask):
+    keep("The board rejected the rooftop garden plan.", source="Minutes of 6 March 2023")
+    (fence,) = keep("The board rejected the fence plan because it blocks the path.", source="Minutes of 8 May 2023")
+    assert ask("Why did we reject the fence plan?").sources == [fence]
+    assert not ask("Why did we reject the rooftop garden plan?").answered
+
+
 def test_decisions_under_one_lead_in_are_each_told_by_their_own_words(keep, ask):
     lead_in, items = "The hall was discussed. It was agreed that: ", ["fees stay at £30", "dogs are kept out"]
     keep(*(NewNote(lead_in + each, layout={"form": "item", "lead_in": len(lead_in)}) for each in items), source="a.md")

@@ -32,7 +32,7 @@ from rooms.memory.selectors import memory_position
 QUOTED = "Quoted from the saved notes."
 BUSY = "Too many people are asking at once. Ask again in a moment."
 # Raise it when questions would be answered differently, and stored answers are not given again.
-METHOD = 2
+METHOD = 3
 CORRECTIONS = [
     kind.name
     for kind in (

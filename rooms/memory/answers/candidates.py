@@ -1,6 +1,6 @@
 """Search, then the exact checks, then the reranker: the English notes that may answer an English question."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 
@@ -12,10 +12,11 @@ from rooms.memory.answers.inquiries import Inquiry
 from rooms.memory.answers.outcomes import SETTLING, outcomes_stated
 from rooms.memory.answers.passages import Passage
 from rooms.memory.answers.questions import Form
-from rooms.memory.search.selectors import Found, Hit
+from rooms.memory.search.selectors import MOST_RESULTS, Found, Hit
 
 SEARCHED = 40
 SEARCHED_NEARBY = 6
+CLOSE_IN_EVIDENCE = 0.3
 # The reranker's time goes by the character, so it reads many short notes or a few long ones.
 RERANKED_CHARACTERS, FEWEST_RERANKED, MOST_RERANKED = 3_600, 4, 24
 # Stands in for the reranker while it is missing: search's evidence, stretched over the same range.
@@ -30,6 +31,10 @@ class Candidate:
     stretch: range
     relevance: float = 0
     span: AnswerSpan | None = None
+    # It is the decision of a decision record, and is judged by all that was found in its file.
+    settles: bool = False
+    # The sentence that bears out a question of yes or no.
+    says_yes: int | None = None
 
     @property
     def reading(self) -> str:
@@ -46,6 +51,8 @@ class Candidate:
         return read & set(SETTLING) or {outcome for outcome, _ in outcomes_stated(self.passage.sentences[at])}
 
     def best_sentence(self, rarity: Mapping[str, float], among: Iterable[int] = ()) -> int:
+        if self.says_yes is not None:
+            return self.says_yes
         worth = self.passage.worth_of_sentences(rarity)
         return max(among or self.about, key=worth.__getitem__)
 
@@ -60,9 +67,13 @@ class Shortlist:
 
 
 def shortlist(inquiry: Inquiry, *, words: str, limit: int = SEARCHED) -> Shortlist:
-    found = inquiry.search(words, limit=limit)
-    lists = [found.hits, inquiry.search_nearby(words, limit=SEARCHED_NEARBY)]
     question = inquiry.question
+    wants_news = question.latest or question.form == Form.STATUS
+    found = inquiry.search(words, limit=MOST_RESULTS if wants_news else limit)
+    nearby = inquiry.search_nearby("because, the reason" if question.why else words, limit=SEARCHED_NEARBY)
+    lists = [found.hits[:limit], nearby]
+    if wants_news:
+        lists.append(_latest(found.hits))
     if question.deciding or question.form == Form.STATUS:
         lists.append(_among(inquiry, words, registers.noting(inquiry.engagement, "decision"), limit=limit // 2))
     if question.days:
@@ -95,6 +106,13 @@ def rerank(words: str, candidates: list[Candidate], *, widely: bool = False) -> 
     for candidate, score in zip(kept, scores, strict=True):
         candidate.relevance = score
     return sorted(kept, key=lambda each: -each.relevance)
+
+
+def _latest(hits: Sequence[Hit]) -> list[Hit]:
+    """The last word on a subject with a long history is seldom among its best matches."""
+    least = max((hit.evidence for hit in hits), default=0) - CLOSE_IN_EVIDENCE
+    close = (hit for hit in hits if hit.evidence >= least and hit.version.said_on)
+    return sorted(close, key=lambda hit: hit.version.said_on or "", reverse=True)[:SEARCHED_NEARBY]
 
 
 def _among(inquiry: Inquiry, words: str, positions: list[int], *, limit: int) -> list[Hit]:

@@ -7,12 +7,15 @@ from loomworks.inference import local
 from loomworks.inference.local import EMBEDDER, READER, RERANKER, model_status
 from loomworks.language.dates import named_dates
 from loomworks.language.words import content_terms, terms
-from rooms.memory.answers.candidates import Candidate, Shortlist, rerank, shortlist
-from rooms.memory.answers.expectations import fit_of
-from rooms.memory.answers.findings import Finding, quote, when_recorded
+from rooms.memory.answers.candidates import SEARCHED, Candidate, Shortlist, rerank, shortlist
+from rooms.memory.answers.claims import UNRELATED, bearing_out, mark_what_says_yes, titles_bearing_out
+from rooms.memory.answers.expectations import fit_of, gives_a_reason
+from rooms.memory.answers.findings import Finding, quote, quote_title, when_recorded
 from rooms.memory.answers.inquiries import Inquiry
 from rooms.memory.answers.models import AnswerPart, Role
-from rooms.memory.answers.questions import Form
+from rooms.memory.answers.passages import Passage
+from rooms.memory.answers.questions import Form, things_listed
+from rooms.memory.answers.surroundings import list_among, with_their_decisions, with_their_reasons
 
 # The reader reads the best few, and no further than this behind the best.
 MOST_READ, READ_CHARACTERS, FURTHEST_READ = 5, 1_200, 5
@@ -21,29 +24,47 @@ LEAST_MARGIN = -6
 MOST_NEARBY = 3
 MOST_EVIDENCE = 12
 MOST_FURTHER, CLOSE_BEHIND, FAR_BEHIND = 12, 2.0, 9.0
-UNRELATED = -8.0
 
 # Confidence is a weighted sum, and an answer needs it above 0. A paragraph has some match for nearly any word, so
 # there the words that it really shares tell more. With no span to judge, being on the subject has to be enough.
 IN_A_NOTE = {"bias": -1.35, "relevance": 0.22, "margin": 0.25, "fit": 0.6, "weakest": 4.0, "coverage": 1.5}
 IN_A_PARAGRAPH = {"bias": -1.75, "relevance": 0.32, "margin": 0.1, "fit": 0.2, "weakest": 0.3, "coverage": 4.4}
-WITHOUT_SPAN = {"bias": -2.5, "relevance": 0.4, "weakest": 3.0, "coverage": 2.0, "outcome": 2.0, "history": 1.2}
-IN_ANY_CASE = {"near": 1.5, "other_outcome": -1.0, "names_missing": -0.5}
+WITHOUT_SPAN = {
+    "bias": -2.5,
+    "relevance": 0.4,
+    "weakest": 3.0,
+    "coverage": 2.0,
+    "outcome": 2.0,
+    "history": 1.2,
+    "record": 3.0,
+    "says_yes": 3.0,
+}
+IN_ANY_CASE = {"explains": 1.2, "near": 1.5, "other_outcome": -1.0, "names_missing": -0.5}
 PARAGRAPH = 500
 # Added to the reranker's score, to choose among notes that are all on the subject.
 FOR_A_DECISION, FOR_THE_OUTCOME, FOR_BEING_NEAR, FOR_BEING_LATEST, FOR_BEING_LATER = 1.5, 2.5, 4.0, 3.0, 0.5
+FOR_SETTLING = 2.0
 _ASKS_WHAT_WAS_DONE = re.compile(r"\b(?:did we|have we|ha(?:s|ve) been|were)\b(?!.*\b(?:to|be)\b)", re.I)
 _INTENDED = re.compile(r"\b(?:to|should|will|would|could|may|might|must) be (?:\w+ly )?(\w+ed)\b", re.I)
 
 
 def find_fact(inquiry: Inquiry) -> Finding:
     question = inquiry.question
-    listed = shortlist(inquiry, words=inquiry.wording)
-    ranked = rerank(inquiry.wording, listed.candidates, widely=question.enumerates)
+    wording = things_listed(inquiry.wording, today=question.today) if question.enumerates else inquiry.wording
+    listed = shortlist(inquiry, words=wording, limit=SEARCHED * (1 + question.enumerates))
+    ranked = rerank(wording, listed.candidates, widely=question.enumerates)
     if (question.enumerates or question.many) and _ASKS_WHAT_WAS_DONE.search(question.text):
         ranked = [each for each in ranked if not _only_intends(each, question.text)]
+    if question.enumerates and (finding := _whole_list(inquiry, wording, listed, ranked)):
+        return finding
+    if question.asks_for_a_decision:
+        ranked = with_their_decisions(inquiry, ranked, listed.found.rarity)
+    if question.why:
+        ranked = with_their_reasons(ranked)
     gain = {each: preference(inquiry, each, ranked) for each in ranked}
     ranked.sort(key=lambda each: -each.relevance - gain[each])
+    if question.form == Form.TOPIC:
+        mark_what_says_yes(inquiry.wording, ranked)
     in_minutes = bool(ranked) and _is_dated(ranked[0])
     by_day = question.form == Form.WHEN and in_minutes
     ranked = list(filter(_is_dated, ranked)) if by_day else ranked
@@ -71,6 +92,28 @@ def find_fact(inquiry: Inquiry) -> Finding:
     return Finding(parts, lead=lead, remarks=notices(listed), evidence=passages, settled=not listed.found.pending)
 
 
+def _whole_list(inquiry: Inquiry, wording: str, listed: Shortlist, ranked: Sequence[Candidate]) -> Finding | None:
+    """The notes that bear the question out, or else a list that a file has ready."""
+    rarity = listed.found.rarity
+    members = bearing_out(wording, ranked, rarity)
+    files = {each.passage.file for each in members}
+    others = (Passage(hit.version) for hit in listed.found.hits if hit.version.assertion.source_id not in files)
+    titled = [each for each in titles_bearing_out(wording, others) if inquiry.anchors.admit(each)]
+    if titled or len(members) > 1:
+        members += [each for each in ranked if each not in members and each.relevance > 0 and is_sure(inquiry, each)]
+        passages = [each.passage for each in members]
+        parts = [quote(each.passage, each.best_sentence(rarity), role=Role.MEMBER) for each in members]
+        parts = sorted([*parts, *map(quote_title, titled)], key=lambda part: part["said_on"])
+    else:
+        is_relevant = any(each.hit.relevant for each in ranked if each.passage.file == ranked[0].passage.file)
+        passages = list_among(inquiry, ranked) if is_relevant else []
+        parts = [quote(each, each.first_own_sentence, role=Role.STEP) for each in passages]
+    evidence = passages[: 3 * MOST_EVIDENCE]
+    return (
+        Finding(parts, remarks=notices(listed), evidence=evidence, settled=not listed.found.pending) if parts else None
+    )
+
+
 def signals(inquiry: Inquiry, candidate: Candidate) -> dict[str, float]:
     ranked, agreement = candidate.hit.ranked, _agreement(inquiry, candidate)
     return {
@@ -80,6 +123,9 @@ def signals(inquiry: Inquiry, candidate: Candidate) -> dict[str, float]:
         "fit": fit_of(candidate.span.text, inquiry.question, sentence=_words_read(candidate)) if candidate.span else 0,
         "weakest": ranked.weakest,
         "coverage": ranked.coverage,
+        "record": ranked.cosine * candidate.settles,
+        "says_yes": candidate.says_yes is not None,
+        "explains": _explains(candidate) if inquiry.question.why else 0,
         "outcome": agreement,
         "other_outcome": agreement < 0 and bool(candidate.decisions),
         "history": _is_dated(candidate) and inquiry.question.asks_history,
@@ -114,6 +160,7 @@ def preference(inquiry: Inquiry, candidate: Candidate, among: Sequence[Candidate
     lateness = days.index(candidate.passage.said_on) / max(len(days) - 1, 1) * (question.form != Form.WHEN)
     return (
         FOR_A_DECISION * ((question.deciding or question.latest) and bool(candidate.decisions))
+        + FOR_SETTLING * candidate.settles
         + FOR_THE_OUTCOME * _agreement(inquiry, candidate)
         + FOR_BEING_NEAR * _is_near(inquiry, candidate)
         + (FOR_BEING_LATEST if question.latest else FOR_BEING_LATER) * lateness
@@ -126,6 +173,14 @@ def _agreement(inquiry: Inquiry, candidate: Candidate) -> int:
         return 0
     stated = {outcome for at in candidate.about for outcome in candidate.outcomes(at)}
     return 1 if inquiry.question.outcome in stated else 0 if candidate.decisions and not stated else -1
+
+
+def _explains(candidate: Candidate) -> int:
+    """The reader seldom finds a reason. A note that only says what was done does not say why."""
+    if gives_a_reason(_words_read(candidate)):
+        return 1
+    was_read = candidate.span and candidate.span.margin > LEAST_MARGIN
+    return 0 if was_read or len(candidate.about) > 1 else -3
 
 
 def _is_near(inquiry: Inquiry, candidate: Candidate) -> bool:
@@ -191,6 +246,8 @@ def _words_read(candidate: Candidate) -> str:
 
 def _quote(inquiry: Inquiry, listed: Shortlist, candidate: Candidate, role: Role = Role.ANSWER) -> AnswerPart:
     if candidate.span and (at := _sentence_read(candidate)) in candidate.about and at is not None:
-        return quote(candidate.passage, at, role=role, words=candidate.span.text.strip(" .,;:"))
+        fit = fit_of(candidate.span.text, inquiry.question, sentence=_words_read(candidate))
+        is_a_guess = candidate.span.margin <= LEAST_MARGIN and fit < 1 and len(candidate.about) > 1
+        return quote(candidate.passage, at, role=role, words="" if is_a_guess else candidate.span.text.strip(" .,;:"))
     decisions = candidate.decisions if inquiry.question.deciding else []
     return quote(candidate.passage, candidate.best_sentence(listed.found.rarity, decisions), role=role)

@@ -58,9 +58,8 @@ def quote(passage: Passage, at: int, *, role: Role = Role.ANSWER, words: str = "
 
 def quote_entry(passage: Passage, entry: Entry) -> AnswerPart:
     """With what its sentence may leave out: the subject of "we rejected it", an owner, a due day, a state."""
-    # The items of a list share its lead-in, so each is told by its own words.
-    lead_in, held = passage.version.layout.get("lead_in", 0), passage.sentences_of(entry) or [0]
-    at = next((at for at in held if passage.spans and passage.spans[at][1] > lead_in), held[0])
+    held = passage.sentences_of(entry) or [0]
+    at = next((at for at in held if at >= passage.first_own_sentence), held[0])
     sentence = passage.sentences[at].casefold() if passage.sentences else ""
     details = [
         entry.subject if entry.subject.casefold() not in f"{sentence} {passage.lead_in.casefold()}" else "",
@@ -69,6 +68,13 @@ def quote_entry(passage: Passage, entry: Entry) -> AnswerPart:
         entry.state if entry.state not in (EntryState.OPEN, EntryState.STANDING) else "",
     ]
     return quote(passage, at, role=Role(entry.kind), detail=", ".join(filter(None, details)))
+
+
+def quote_title(passage: Passage) -> AnswerPart:
+    title = passage.version.heading[0]
+    part = quote(passage, 0, role=Role.MEMBER, detail="the file's title")
+    part["quotation"], part["mark"] = title, (0, len(title))
+    return part
 
 
 def when_recorded(passage: Passage) -> str:

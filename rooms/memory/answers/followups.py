@@ -9,7 +9,7 @@ from uuid import UUID
 from django.utils import timezone
 
 from loomworks.language.periods import find_periods
-from loomworks.language.words import content_terms
+from loomworks.language.words import FUNCTION_WORDS, content_terms, plain_words
 from rooms.memory.answers.anchors import bare_numbers, identifiers_as_typed, written_names
 from rooms.memory.answers.questions import Form, read_question, subject_of
 from rooms.memory.search.selectors import QUERY_LIMIT
@@ -76,6 +76,8 @@ def _meanings(question: str, before: str, today: date) -> list[Meaning]:
     if (opening := _GOES_ON.match(question)) and (piece := question[opening.end() :].strip(" ?.!")):
         return _with_piece(before, piece, today)
     text, last_subject = _AND.sub("", question) or question, subject_of(before, today=today)
+    if not last_subject and read_question(before, today=today).form == Form.FACT:  # "When is the open day?"
+        last_subject = " ".join(word for word in plain_words(before) if word.lower() not in FUNCTION_WORDS)
     own = subject_of(text, today=today).split()
     if identifiers_as_typed(text) or written_names(text) or len(own) > MOST_OWN_WORDS or not last_subject:
         return [Meaning(text)]

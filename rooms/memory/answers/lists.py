@@ -23,7 +23,6 @@ from rooms.memory.answers.models import AnswerPart, Role
 from rooms.memory.answers.outcomes import outcomes_stated
 from rooms.memory.answers.passages import Passage
 from rooms.memory.answers.questions import Question
-from rooms.memory.models import State
 from rooms.memory.readings.models import Entry
 from rooms.memory.readings.selectors import by_day, entries, said_between
 from rooms.memory.readings.vocabulary import EntryState, Kind, Outcome
@@ -38,7 +37,6 @@ _UNDERTAKES = (
 )
 # Whatever was accepted or rejected was one of these, though its minute seldom says so.
 ANY_BUSINESS = frozenset(terms("proposals ideas suggestions motions options matters"))
-EVER_SAVED = (State.COMMITTED, State.SUPERSEDED, State.RETRACTED)
 NOUNS = {Kind.DECISION: "decision", Kind.ACTION: "action", Kind.RISK: "risk", Kind.QUESTION: "open question"}
 
 
@@ -67,25 +65,30 @@ def find_in_register(inquiry: Inquiry) -> Finding:
         total, shown = len(found), found[-MOST_LISTED:]
     else:
         total, shown = rows.count(), list(rows.reverse()[:MOST_LISTED])[::-1]
-    if not total:
-        return Finding()
     state = question.outcome if question.kind == Kind.DECISION else question.state
-    noun = NOUNS[Kind(question.kind)]
+    noun, whose = NOUNS[Kind(question.kind)], f" for {owner}" if owner else ""
+    if not total:
+        # That nothing is overdue is known. That nothing was decided on a subject is not: it may have other words.
+        is_known = question.kind == Kind.ACTION and state and not content_terms(subject)
+        return (
+            Finding(lead=f"The record has no {state} {noun}s{whose}{_during(days)}.", total=0)
+            if is_known
+            else Finding()
+        )
     what = f"{counted(total, noun)} ({state})" if state and question.kind != Kind.QUESTION else counted(total, noun)
     cut = f" The latest {len(shown)} are shown." if len(shown) < total else ""
     passages = _passages(shown)
     is_all_theirs = owner and not (question.mine or question.state or cut or content_terms(subject))
     unlisted = []
     if is_all_theirs:
-        undertakes = re.compile(rf"\b{re.escape(owner)}\b{_UNDERTAKES}")
-        unlisted = _unlisted(inquiry, owner, days, listed=passages, belongs=undertakes.search)
+        unlisted = _unlisted(inquiry, owner, days, listed=passages, belongs=partial(_falls_to, owner=owner))
     elif went and not cut:
         known = {key for entry in shown for key in identifier_keys(f"{entry.subject}; {entry.text}")}
         belongs = partial(_went_unlisted, outcome=went, subject=set(content_terms(subject)), known=known)
         unlisted = _unlisted(inquiry, f"{subject} {went}", days, listed=passages, belongs=belongs)
     return Finding(
         [*(quote_entry(passages[entry.version_id], entry) for entry in shown), *unlisted],
-        lead=f"The record has {what}{f' for {owner}' if owner else ''}{_during(days)}.{cut}",
+        lead=f"The record has {what}{whose}{_during(days)}.{cut}",
         total=total,
         evidence=list(passages.values())[-MOST_EVIDENCE * 3 :],
     )
@@ -105,7 +108,9 @@ def find_in_period(inquiry: Inquiry) -> Finding:
         return Finding()
     if not (total := notes.count()):
         return Finding()
-    rows = entries(inquiry.engagement, note_states=EVER_SAVED, repeats=True).filter(version__in=notes.values("id"))
+    rows = entries(inquiry.engagement, note_states=registers.EVER_SAVED, repeats=True).filter(
+        version__in=notes.values("id")
+    )
     by_kind = Case(*(When(kind=kind, then=place) for place, kind in enumerate(Kind)))
     shown = _first_mentions(list(rows.order_by(by_kind, *rows.query.order_by)[: 5 * MOST_LISTED]))
     counts = Counter(entry.kind for entry in shown)
@@ -126,10 +131,7 @@ def find_in_period(inquiry: Inquiry) -> Finding:
 
 def _entries(inquiry: Inquiry, kind: Kind, days: Days | None) -> QuerySet[Entry]:
     asks_when_due = kind == Kind.ACTION and "due" in inquiry.question.text.lower().split()
-    since, until = days if days and not asks_when_due else (None, None)
-    rows = entries(inquiry.engagement, kind, since=since, until=until, note_states=EVER_SAVED)
-    rows = rows.filter(version__status__committed_position__lte=inquiry.position)
-    rows = rows.exclude(version__status__ended_position__lte=inquiry.position)
+    rows = registers.standing(inquiry.engagement, kind, position=inquiry.position, days=None if asks_when_due else days)
     return rows.filter(due_on__range=days) if days and asks_when_due else rows
 
 
@@ -175,7 +177,12 @@ def _owned(inquiry: Inquiry, rows: QuerySet[Entry]) -> tuple[QuerySet[Entry], st
 
 
 def _unlisted(
-    inquiry: Inquiry, words: str, days: Days | None, *, listed: Collection[object], belongs: Callable[[str], object]
+    inquiry: Inquiry,
+    words: str,
+    days: Days | None,
+    *,
+    listed: Collection[object],
+    belongs: Callable[[Passage, int], bool],
 ) -> list[AnswerPart]:
     """Sentences that look as if they belong, though no such entry was read there. They are shown, and not counted."""
     among = registers.said_in(inquiry.engagement, days) if days else None
@@ -183,15 +190,26 @@ def _unlisted(
     parts = []
     for passage in registers.passages_of([hit.version for hit in hits]):
         if not any(entry.carried_from for entry in passage.entries):
-            found = [at for at, sentence in enumerate(passage.sentences) if belongs(sentence)]
+            found = [at for at in range(len(passage.sentences)) if belongs(passage, at)]
             parts += [quote(passage, at, role=Role.UNLISTED) for at in found[:1]]
     return sorted(parts[:MOST_UNLISTED], key=lambda part: part["said_on"])
 
 
-def _went_unlisted(sentence: str, *, outcome: str, subject: set[str], known: set[str]) -> bool:
-    named = identifier_keys(sentence)
+def _falls_to(passage: Passage, at: int, *, owner: str) -> bool:
+    """They undertake something, or are named in an action that was read as nobody's."""
+    name, sentence = rf"\b{re.escape(owner)}\b", passage.sentences[at]
+    unowned = (entry for entry in passage.entries if entry.kind == Kind.ACTION and not entry.owner)
+    return bool(
+        re.search(name if any(at in passage.sentences_of(each) for each in unowned) else name + _UNDERTAKES, sentence)
+    )
+
+
+def _went_unlisted(passage: Passage, at: int, *, outcome: str, subject: set[str], known: set[str]) -> bool:
+    """ "We will reject it" is about what its note named before."""
+    sentence, so_far = passage.sentences[at], " ".join(passage.sentences[: at + 1])
+    named = identifier_keys(sentence) or identifier_keys(so_far)
     is_new = bool(named - known) or not named
-    return is_new and subject <= set(terms(sentence)) and outcome in dict(outcomes_stated(sentence))
+    return is_new and subject <= set(terms(so_far)) and outcome in dict(outcomes_stated(sentence))
 
 
 def _went(entry: Entry, outcome: str) -> bool:

@@ -8,7 +8,8 @@ from django.utils import timezone
 
 from loomworks.engagements.models import ProjectRow
 from loomworks.language.dates import without_dates
-from loomworks.language.words import without_links
+from loomworks.language.sentences import sentences
+from loomworks.language.words import content_terms, without_links
 from rooms.memory.models import AssertionVersion
 from rooms.memory.readings.reader.notes import Day
 from rooms.memory.search.highlights import Piece, Span, pieces
@@ -18,6 +19,7 @@ NOT_READ = "I cannot tell yet whether the record says."
 NEARBY = "Nearby notes, which do not answer the question"
 PERSONAL = "From Your space, which only you can see."
 SHOWN_AT_FIRST = 12
+FEWEST_WORDS_QUOTED = 4
 
 
 class Role(models.TextChoices):
@@ -33,6 +35,7 @@ class Role(models.TextChoices):
     QUESTION = "question", "Open questions"
     OTHER = "other", "Other notes"
     UNLISTED = "unlisted", "Not in the register, but may belong"
+    MEMBER = "member", "What I found, which may not be all"
     STEP = "step", "In order"
     NEARBY = "nearby", NEARBY
 
@@ -106,7 +109,16 @@ class Statement:
         source = self.versions[0].assertion.source
         where = [self.heading, source.name if source else ""] if self.role == Role.ANSWER else []
         cited = "; ".join(filter(None, [numbers, self.day, self.detail, *where]))
-        return f"{self.text} ({cited})" if self.text else f"“{self.sentence}” ({cited})"
+        if self.text:
+            return f"{self.text} ({cited})"
+        # A page shows the note around the sentence. Where no words were singled out, the answer may run on.
+        following = sentences(self.after)[:1] if self.role == Role.ANSWER and not self.words else []
+        goes_on = "".join(
+            f" It goes on: “{' '.join(each.split())}”"
+            for each in following
+            if len(content_terms(each)) >= FEWEST_WORDS_QUOTED
+        )
+        return f"“{self.sentence}” ({cited}){goes_on}"
 
 
 class Answer(ProjectRow):

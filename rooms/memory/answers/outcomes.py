@@ -8,7 +8,8 @@ ACCEPTED, REJECTED, WITHDRAWN, DEFERRED = "accepted", "rejected", "withdrawn", "
 SETTLING = (ACCEPTED, REJECTED, WITHDRAWN, DEFERRED)
 _WORDS = {
     ACCEPTED: r"accept(?:s|ed|ing|ance)?|approv(?:es?|ed|ing|al)|adopt(?:s|ed|ing)?|ratif(?:y|ied)|endorsed?"
-    r"|sign(?:ed)? off(?: on)?|(?:say|said) yes(?: to)?|green-?li(?:ght|t|ghted)|voted? (?:for|in favou?r(?: of)?)"
+    r"|sign(?:ed)? off(?: on)?|(?:say|said) yes(?: to)?|green-?li(?:ght|t|ghted)"
+    r"|(?:give|gave|given) the go-ahead(?: for)?|voted? (?:for|in favou?r(?: of)?)"
     r"|(?<=was )(?:carried|passed)|(?<=motion )(?:carried|passed)",
     REJECTED: r"reject(?:s|ed|ing|ion)?|declined?|refused?|veto(?:ed)?|(?:turn|turned|vote|voted) down"
     r"|(?:say|said) no(?: to)?|decided? against|(?<=motion )(?:failed|defeated)",

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from uuid import UUID
 
 from loomworks.language.sentences import sentence_spans
 from loomworks.language.words import terms
@@ -28,6 +29,10 @@ class Passage:
     @property
     def said_on(self) -> str:
         return self.version.said_on or ""
+
+    @property
+    def file(self) -> UUID | None:
+        return self.version.assertion.source_id
 
     @property
     def is_typed(self) -> bool:
@@ -68,6 +73,12 @@ class Passage:
     @cached_property
     def terms(self) -> set[str]:
         return set(terms(self.whole))
+
+    @property
+    def first_own_sentence(self) -> int:
+        """The items of a list share its lead-in, so each is told by its own words."""
+        lead_in = self.version.layout.get("lead_in", 0)
+        return next((at for at, (_, end) in enumerate(self.spans) if end > lead_in), 0)
 
     def worth_of_sentences(self, rarity: Mapping[str, float]) -> list[float]:
         """The share of the question's worth that each holds."""

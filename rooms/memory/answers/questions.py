@@ -95,7 +95,7 @@ _OWED = _any(
     "^(?:what(?:['’]s| is| remains)|(?:is there|is|do we have) anything|anything) (?:still )?"
     "(?:open|outstanding|pending|unfinished|left(?: to do)?|to do|to be done)$|^who (?:still )?(?:owes|is doing) what$"
 )
-_DECIDING = _any("decided?|decision|agreed?|resolved?|chose|choose|pick|picked|settled? on")
+_DECIDING = _any("decided?|decision|agreed?|resolved?|chosen?|choose|pick|picked|settled? on")
 _STATES = {
     "overdue": _any("overdue|late|past due"),
     "open": _any("open|outstanding|pending|unfinished|remaining|left|still|not (?:yet )?done"),
@@ -103,6 +103,10 @@ _STATES = {
         "(?:are|were|been|got|is) (?:done|closed|completed|finished)|(?:done|closed|completed) (?:actions|tasks)"
     ),
 }
+_BEFORE_A_PERIOD = re.compile(r" (?:in|on|during|for|at) $")
+_WHY = _any("^(?:why|how come)|(?:reasons?|rationale) (?:for|behind|that|why)")
+_WHICH_MEETINGS = _any("^(?:which|what|how many) (?:\\w+ )?(?:meetings|calls|sessions)")
+_ALL_OF = re.compile(r"^(?:what (?:are|were)|list|enumerate|(?:give|show) me) (?:all )?(?:of )?(?:the )?", re.I)
 _ACRONYMS = re.compile(r"^([A-Z]{2,})s$")
 _MINE = _any("my|mine|do i|did i|have i|am i|(?:to|for) me")
 # Words of the frames above, which say nothing of the subject.
@@ -137,6 +141,7 @@ class Question:
     enumerates: bool = False
     mine: bool = False
     deciding: bool = False
+    why: bool = False
     outcome: str = ""
     kind: str = ""
     state: str = ""
@@ -145,6 +150,15 @@ class Question:
     def asks_history(self) -> bool:
         """Then any dated note that is on the subject is part of the answer."""
         return self.latest or self.enumerates or self.form in (Form.WHEN, Form.STATUS, Form.REGISTER)
+
+    @property
+    def asks_for_a_decision(self) -> bool:
+        is_our_act = self.form == Form.WHEN and " we " in self.text
+        return not self.why and (self.deciding or self.latest or is_our_act or self.form == Form.STATUS)
+
+    @property
+    def is_yes_or_no(self) -> bool:
+        return bool(_YES_OR_NO.match(self.text))
 
     @property
     def timeless(self) -> str:
@@ -170,9 +184,10 @@ def read_question(asked: str, *, today: date) -> Question:
         today=today,
         days=days_asked_about(text, today=today),
         last_meeting=bool(_LAST_MEETING.search(bare)),
-        latest=bool(_LATEST.search(bare)),
+        latest=bool(_LATEST.search(bare)) and not _WHY.search(bare),
+        why=bool(_WHY.search(bare)),
         many=bool(_MANY.search(bare) or _PLURAL.match(bare)),
-        enumerates=bool(_ENUMERATES.search(bare)),
+        enumerates=bool(_ENUMERATES.search(bare) or _WHICH_MEETINGS.match(bare)),
         mine=bool(_MINE.search(bare)),
         deciding=bool(outcome or _DECIDING.search(bare)),
         outcome=outcome,
@@ -185,9 +200,19 @@ def read_question(asked: str, *, today: date) -> Question:
     return replace(question, form=form, kind=question.kind or ("decision" if form == Form.REGISTER else ""))
 
 
-def subject_of(text: str, *, today: date) -> str:
+def without_periods(text: str, *, today: date) -> str:
     for period in reversed(find_periods(text, today=today)):
-        text = f"{text[: period.start]} {text[period.end :]}"
+        text = f"{_BEFORE_A_PERIOD.sub('', text[: period.start])} {text[period.end :]}"
+    return " ".join(text.split()).replace(" ?", "?")
+
+
+def things_listed(text: str, *, today: date) -> str:
+    """To the models, "all" means nothing, and a year makes any note of that year a match."""
+    return _ALL_OF.sub("", without_periods(text, today=today)) or text
+
+
+def subject_of(text: str, *, today: date) -> str:
+    text = without_periods(text, today=today)
     words = (match[0] for match in WORD.finditer(_LAST_MEETING.sub(" ", without_outcomes(text))))
     return " ".join(_ACRONYMS.sub(r"\1", word) for word in words if _tells(word))
 
@@ -207,7 +232,7 @@ def _form(question: Question, bare: str) -> Form:
         return Form.TIMELINE
     if _WHEN.match(bare):
         return Form.WHEN
-    if re.match(r"(?i)why|how (?!many)|when|who(?! has)", bare):
+    if re.match(r"(?i)why|how (?!many)|when|who(?! has)", bare) or _WHICH_MEETINGS.match(bare):
         return Form.FACT
     if dated and question.kind == "decision" and _PERIOD.search(bare):
         return Form.PERIOD

@@ -9,17 +9,26 @@ from django.db.models import QuerySet
 from loomworks.engagements.models import Engagement
 from loomworks.language.periods import Days
 from rooms.memory.answers.passages import Passage
-from rooms.memory.models import AssertionVersion
+from rooms.memory.models import AssertionVersion, State
 from rooms.memory.readings.models import Entry, Reading
-from rooms.memory.readings.selectors import entries_by_version, said_between
-from rooms.memory.readings.vocabulary import EntryState
+from rooms.memory.readings.selectors import entries, entries_by_version, said_between
+from rooms.memory.readings.vocabulary import EntryState, Kind
 
+EVER_SAVED = (State.COMMITTED, State.SUPERSEDED, State.RETRACTED)
 POSITION = "version__status__committed_position"
 
 
 def passages_of(versions: Sequence[AssertionVersion]) -> list[Passage]:
-    entries = entries_by_version(version.id for version in versions)
-    return [Passage(version, entries.get(version.id, ())) for version in versions]
+    read = entries_by_version(version.id for version in versions)
+    return [Passage(version, read.get(version.id, ())) for version in versions]
+
+
+def standing(engagement: Engagement, kind: Kind, *, position: int, days: Days | None = None) -> QuerySet[Entry]:
+    """The entries of the notes that stood at this position."""
+    since, until = days or (None, None)
+    rows = entries(engagement, kind, since=since, until=until, note_states=EVER_SAVED)
+    rows = rows.filter(version__status__committed_position__lte=position)
+    return rows.exclude(version__status__ended_position__lte=position)
 
 
 def noting(engagement: Engagement, kind: str) -> list[int]:

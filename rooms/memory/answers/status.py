@@ -13,6 +13,7 @@ from rooms.memory.answers.findings import MOST_LISTED, Finding, quote
 from rooms.memory.answers.inquiries import Inquiry
 from rooms.memory.answers.models import AnswerPart, Role
 from rooms.memory.answers.outcomes import DEFERRED
+from rooms.memory.answers.surroundings import with_their_decisions
 from rooms.memory.readings.reader.notes import SUBJECT_LIMIT
 from rooms.memory.search.selectors import MOST_RESULTS
 from rooms.memory.timeline.selectors import timeline_of
@@ -31,7 +32,8 @@ def find_status(inquiry: Inquiry) -> Finding:
     if (named := _named_in(inquiry, listed, on_it[0])) and (finding := find_status(named)).parts:
         return finding
     asks_for_news = inquiry.question.latest and not inquiry.question.deciding and not _only_names_it(inquiry)
-    best = max(on_it, key=lambda each: (0 if asks_for_news else _finality(each), _when(each)))
+    told = [each for each in on_it if not _is_only_talk(listed, each)] if inquiry.question.is_yes_or_no else []
+    best = max(told or on_it, key=lambda each: (0 if asks_for_news else _finality(each), _when(each)))
     in_order = sorted(on_it, key=_when, reverse=True)
     day = best.passage.said_on
     later = [each for each in in_order if day and each.passage.said_on > day][:1]
@@ -42,7 +44,7 @@ def find_status(inquiry: Inquiry) -> Finding:
         *(_quote(listed, each, Role.EARLIER) for each in earlier[:MOST_EARLIER]),
     ]
     undecided = inquiry.question.deciding and day and not _finality(best)
-    if undecided and not _ONLY_TALK.isdisjoint(terms(best.passage.sentences[best.best_sentence(listed.found.rarity)])):
+    if undecided and _is_only_talk(listed, best):
         return nothing_in(listed, in_order)
     lead = "I found no decision on it. This is the latest that the record has." if undecided else ""
     evidence = dict.fromkeys(each.passage for each in [best, *later, *earlier, *in_order])
@@ -73,7 +75,7 @@ def _on_the_subject(inquiry: Inquiry) -> tuple[Shortlist, list[Candidate], list[
         listed = shortlist(inquiry, words=subject, limit=MOST_RESULTS)
         return listed, listed.candidates, listed.candidates
     listed = shortlist(inquiry, words=subject)
-    ranked = rerank(subject, listed.candidates)
+    ranked = with_their_decisions(inquiry, rerank(subject, listed.candidates), listed.found.rarity)
     sure = [each for each in ranked if is_sure(inquiry, each)]
     return listed, ranked, [each for each in sure if each.relevance >= sure[0].relevance - SAME_SUBJECT]
 
@@ -103,8 +105,14 @@ def _finality(candidate: Candidate) -> int:
     return max(((at in decisions) + bool(candidate.outcomes(at) - {DEFERRED}) for at in candidate.about), default=0)
 
 
-def _when(candidate: Candidate) -> tuple[str, float, int]:
-    return candidate.passage.said_on, round(candidate.relevance), candidate.passage.version.display_number
+def _is_only_talk(listed: Shortlist, candidate: Candidate) -> bool:
+    sentence = candidate.passage.sentences[candidate.best_sentence(listed.found.rarity)]
+    return not _finality(candidate) and not _ONLY_TALK.isdisjoint(terms(sentence))
+
+
+def _when(candidate: Candidate) -> tuple[str, bool, float, int]:
+    passage = candidate.passage
+    return passage.said_on, candidate.settles, round(candidate.relevance), passage.version.display_number
 
 
 def _quote(listed: Shortlist, candidate: Candidate, role: Role) -> AnswerPart:
