@@ -10,7 +10,7 @@ from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Invalid
 from loomworks.jobs.actions import enqueue, retry_job
 from loomworks.record.access import Right, writing
-from loomworks.record.log import append_event, new_text
+from loomworks.record.log import Entry, append_event, append_events, new_text
 from loomworks.record.models import AgentIdentity
 from loomworks.record.sessions import authorship
 from rooms.manifestation.models import FAILED
@@ -27,25 +27,37 @@ RECORDED_TERMS = ("shape_type_id", "formats", "reviewed", "active", "specialist"
 
 
 def declare_default_types(*, engagement: Engagement, actor: ActorRef) -> None:
-    for shape_type in shape_types_of(engagement):
-        record_type(engagement=engagement, actor=actor, render_type=RenderType.usual(shape_type), bind=True)
+    types = [RenderType.usual(shape_type) for shape_type in shape_types_of(engagement)]
+    _bind(engagement, types)
+    append_events(engagement=engagement, actor=actor, entries=[_declaration(engagement, each) for each in types])
+    RenderType.objects.bulk_create(types)
 
 
 def record_type(*, engagement: Engagement, actor: ActorRef, render_type: RenderType, bind: bool) -> None:
     """Save a type, under the project's lock. To `bind` its specialist gives it an agent identity of its own."""
     if bind:
-        name = SPECIALISTS[render_type.specialist].agent_name
-        render_type.agent = AgentIdentity.objects.create(engagement=engagement, role="specialist", name=name)
+        _bind(engagement, [render_type])
+    append_events(engagement=engagement, actor=actor, entries=[_declaration(engagement, render_type)])
+    render_type.save()
+
+
+def _bind(engagement: Engagement, types: Sequence[RenderType]) -> None:
+    agents = AgentIdentity.objects.bulk_create(
+        AgentIdentity(engagement=engagement, role="specialist", name=SPECIALISTS[each.specialist].agent_name)
+        for each in types
+    )
+    for render_type, agent in zip(types, agents, strict=True):
+        render_type.agent = agent
+
+
+def _declaration(engagement: Engagement, render_type: RenderType) -> Entry:
     words = {"name": render_type.name, "review_instructions": render_type.review_instructions}
-    append_event(
-        engagement=engagement,
-        actor=actor,
+    return Entry(
         kind=events.TYPE_DECLARED if render_type._state.adding else events.TYPE_CHANGED,
         subject_id=render_type.id,
         data={term: getattr(render_type, term) for term in RECORDED_TERMS},
         texts={name: new_text(engagement, body) for name, body in words.items() if body},
     )
-    render_type.save()
 
 
 def request_renders(*, engagement: Engagement, actor: ActorRef, shape_id: UUID) -> list[Render]:
