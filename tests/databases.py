@@ -35,3 +35,9 @@ def migrated(server):
     server.data.mkdir(parents=True, exist_ok=True)
     shutil.copy(migrated_database(), server.data / DATABASE)
     return server
+
+
+def manage_all(installation, *commands):
+    """Runs commands in one process, since starting one costs more than most of them do. Gives the last line printed."""
+    script = f"from django.core.management import call_command\nfor words in {commands!r}: call_command(*words)"
+    return installation.manage("shell", "--no-imports", "-c", script).splitlines()[-1]

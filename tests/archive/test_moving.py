@@ -16,7 +16,7 @@ from loomworks.errors import Refusal
 from loomworks.record.verification import verify_engagement
 from rooms.archive.decisions.importing import import_project
 from rooms.archive.exporting import export_project
-from tests.databases import migrated
+from tests.databases import manage_all, migrated
 from tests.support import acting, api_as, api_path, save
 
 CHANGED_BY_AN_IMPORT = ("record.event", "engagements.membership", "record.agentsession")
@@ -47,11 +47,14 @@ def through(installation, archive, project):
     """Import into another installation, verify there, and export again."""
     arriving, leaving = installation.log.with_name("in.zip"), installation.log.with_name("out.zip")
     arriving.write_bytes(archive)
-    installation.manage("migrate")
-    installation.manage("adduser", "olga")
-    installation.manage("import_project", str(arriving), "--operator", "olga")
-    installation.manage("verify")
-    installation.manage("export_project", str(project.id), str(leaving))
+    manage_all(
+        installation,
+        ["migrate"],
+        ["adduser", "olga"],
+        ["import_project", str(arriving), "--operator", "olga"],
+        ["verify"],
+        ["export_project", str(project.id), str(leaving)],
+    )
     return leaving.read_bytes()
 
 

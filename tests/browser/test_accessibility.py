@@ -21,20 +21,28 @@ VIEWS = (
     ("light", {"width": 1440, "height": 900}, EVERY_RULE),
     ("dark", {"width": 390, "height": 800}, RULES_OF_APPEARANCE),
 )
-SERIOUS = """async rules => (await axe.run({resultTypes: ["violations"], iframes: false, ...rules})).violations
-    .filter(each => ["serious", "critical"].includes(each.impact)).map(each => `${each.id}: ${each.nodes[0].html}`)"""
+SERIOUS = """async ([exclude, options]) => {
+    const mild = axe._audit.rules.filter(rule => ["minor", "moderate"].includes(rule.impact));
+    const rules = Object.fromEntries(mild.map(rule => [rule.id, {enabled: false}]));
+    const {violations} = await axe.run({exclude}, {resultTypes: ["violations"], iframes: false, rules, ...options});
+    return violations.filter(each => ["serious", "critical"].includes(each.impact))
+        .map(each => `${each.id}: ${each.nodes[0].html}`);
+}"""
+# These are the same on every page, so they are checked on one inside a project and one outside.
+SIDE_PANELS = ["#sidebar", "#companion"]
+WITH_SIDE_PANELS = ("memory:room", "inbox:list")
 NOT_OURS = ("admin:", "server:api_docs")
 MUST_BE_REACHED = {"memory:note", "manifestation:detail", "shaping:shape", "rendering:artifact", "uploads:detail"}
 
 
-def faults_of(page, url):
+def faults_of(page, url, exclude=()):
     page.goto(url)
     page.wait_for_function("() => !document.querySelector('.htmx-request')")
     page.evaluate(AXE_SCRIPT)
     for scheme, size, rules in VIEWS:
         page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
         page.set_viewport_size(size)
-        yield from (f"{url} ({scheme}) {fault}" for fault in page.evaluate(SERIOUS, rules))
+        yield from (f"{url} ({scheme}) {fault}" for fault in page.evaluate(SERIOUS, [list(exclude), rules]))
         if page.evaluate("document.documentElement.scrollWidth") > size["width"]:
             yield f"{url} scrolls sideways at {size['width']} px"
 
@@ -73,7 +81,9 @@ def test_no_signed_in_page_has_a_serious_violation(server, page):
     pages = one_page_per_route(page, server.url, f"/projects/{project}/memory")
     assert set(pages) >= MUST_BE_REACHED
     paths = [*pages.values(), f"{pages['memory:room']}?show=corrections", f"{pages['search:everywhere']}?q=stage"]
-    assert [fault for path in paths for fault in faults_of(page, server.url + path)] == []
+    whole = [pages[route] for route in WITH_SIDE_PANELS]
+    checked = (faults_of(page, server.url + path, [] if path in whole else SIDE_PANELS) for path in paths)
+    assert [fault for faults in checked for fault in faults] == []
 
 
 def test_no_signed_out_page_has_a_serious_violation(server, newcomers, page):

@@ -12,6 +12,7 @@ from benchmarks.drills.server import Server
 from rooms.archive.decisions.importing import import_project
 from tests.compatibility.reading import everything_in
 from tests.compatibility.schema_breaks import breaks
+from tests.databases import manage_all
 from tests.support import acting
 
 FIRST = Path(__file__).parent / "format-1"
@@ -28,10 +29,11 @@ def expected_in(folder):
     return json.loads((folder / "expected.json").read_text())
 
 
-def assert_holds(installation, folder):
+def assert_holds_after(installation, folder, *commands):
     expected = expected_in(folder)
     assert expected["notes"] and expected["files"]
-    assert json.loads(installation.manage("shell", "--no-imports", "-c", READ.format(**expected))) == expected
+    read = ["shell", "--no-imports", "-c", READ.format(**expected)]
+    assert json.loads(manage_all(installation, *commands, read)) == expected
 
 
 @each_format
@@ -39,17 +41,14 @@ def assert_holds(installation, folder):
 def test_its_database_opens_whole(folder, tmp_path):
     installation = Server(tmp_path, LOOMWORKS_ALLOWED_HOSTS="testserver")
     shutil.unpack_archive(folder / "data.zip", installation.data)
-    installation.manage("migrate")
-    installation.manage("verify")
-    assert_holds(installation, folder)
+    assert_holds_after(installation, folder, ["migrate"], ["verify"])
 
 
 @each_format
 @pytest.mark.slow
 def test_its_backup_restores_whole(folder, tmp_path):
     installation = Server(tmp_path, LOOMWORKS_ALLOWED_HOSTS="testserver")
-    installation.manage("restore", str(folder / "backup.zip"))
-    assert_holds(installation, folder)
+    assert_holds_after(installation, folder, ["restore", str(folder / "backup.zip")])
 
 
 @each_format

@@ -98,14 +98,17 @@ def callers(project, olga, carl, dana, otto):
     return clients
 
 
-def attempt(client, method, path, is_json):
-    """The response, and whether any record grew. Nothing is kept."""
+def recorded():
+    return Engagement.objects.aggregate(n=Sum("position"))
+
+
+def attempt(client, method, path, is_json, before):
+    """The response, and whether any record grew since `before`. Nothing is kept."""
     cookies = {name: cookie.value for name, cookie in client.cookies.items()}
     with transaction.atomic():
-        before = Engagement.objects.aggregate(n=Sum("position"))
         body = ("{}", "application/json") if is_json and method != "GET" else ()
         response = client.generic(method, path, *body)
-        wrote = method != "GET" and Engagement.objects.aggregate(n=Sum("position")) != before
+        wrote = method != "GET" and recorded() != before
         transaction.set_rollback(True)
     client.cookies.load(cookies)
     return response, wrote
@@ -136,17 +139,20 @@ def expected(route, method, role):
 
 
 def attempts(clients, routes, project, ids):
+    before = recorded()
     for route in routes:
         client = clients[route.takes_token]
         client.raise_request_exception = False
         for method in route.methods:
-            response, wrote = attempt(client, method, route.path(project, ids), route.takes_token)
+            response, wrote = attempt(client, method, route.path(project, ids), route.takes_token, before)
             if response.status_code != 405:
                 yield route, method, response, wrote
 
 
 @pytest.mark.slow
-def test_every_route_as_everybody(project, callers, ids):
+def test_every_route_as_everybody(project, callers, ids, monkeypatch):
+    # Anybody may ask for the example, and drafting its handbook each time says nothing about rights.
+    monkeypatch.setattr("rooms.example.decisions._await_draft", lambda shape: None)
     assert set(callers) == {"anonymous", *STRANGERS, *MEMBER_RIGHTS}
     faults = []
     for role, clients in callers.items():
