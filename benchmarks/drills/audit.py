@@ -2,17 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from io import BytesIO
 from typing import Any
+from zipfile import ZipFile
 
 from benchmarks.drills.server import api_path, wait_for
 from benchmarks.drills.stack import Stack
-from benchmarks.drills.traffic import PARAGRAPHS_PER_FILE, Traffic
+from benchmarks.drills.traffic import DECIDED, PARAGRAPHS_PER_FILE, Traffic
 
 
 def jobs_in(traffic: Traffic, *states: str) -> list[tuple[str, Any]]:
     return [
         (project, job)
-        for project in (traffic.notes_project, traffic.documents_project)
+        for project in (traffic.notes_project, traffic.documents_project, traffic.synced.project)
         for job in traffic.doors[0].every(api_path(project, "/jobs?limit=1000"))
         if job["state"] in states
     ]
@@ -31,6 +33,9 @@ def settle(traffic: Traffic) -> Counter[str]:
 def audit(stack: Stack, traffic: Traffic) -> Iterator[str]:
     yield from _note_problems(traffic)
     yield from _render_problems(traffic)
+    yield from _check_problems(traffic)
+    yield from _erasure_problems(traffic)
+    yield from traffic.synced.problems(traffic.doors[0])
     for _, job in jobs_in(traffic, "failed"):
         yield f"job {job['kind']} failed again: {job['error']}"
     search = api_path(traffic.notes_project, "/search?q=stall")
@@ -39,6 +44,7 @@ def audit(stack: Stack, traffic: Traffic) -> Iterator[str]:
         stack.servers[0].manage("verify")
     except (TimeoutError, RuntimeError) as error:
         yield str(error)
+    yield from _register_problems(traffic)
 
 
 def _note_problems(traffic: Traffic) -> Iterator[str]:
@@ -57,6 +63,34 @@ def _note_problems(traffic: Traffic) -> Iterator[str]:
     for id in traffic.uploads:
         if id not in uploads or per_source[uploads[id]["source_id"]] != PARAGRAPHS_PER_FILE:
             yield f"upload {id} did not become exactly {PARAGRAPHS_PER_FILE} notes"
+
+
+def _register_problems(traffic: Traffic) -> Iterator[str]:
+    entries = traffic.doors[0].every(api_path(traffic.notes_project, "/register?kind=decision&limit=1000"))
+    listed = Counter(entry["note_id"] for entry in entries)
+    for id in traffic.saved:
+        if listed[id] != 1:
+            yield f"note {id} says '{DECIDED}', and is {listed[id]} times among the decisions"
+
+
+def _check_problems(traffic: Traffic) -> Iterator[str]:
+    for id in traffic.checks:
+        check = traffic.doors[0].call(api_path(traffic.documents_project, f"/checks/{id}"))
+        if (check["state"], len(check["sentences"])) != ("done", check["total"]):
+            yield f"check {id} is {check['state']}, with {len(check['sentences'])} of {check['total']} sentences"
+
+
+def _erasure_problems(traffic: Traffic) -> Iterator[str]:
+    client, project = traffic.doors[0], traffic.notes_project
+    status, exported = client.send(api_path(project, "/export"))
+    if status != 200:
+        yield f"the archive gave {status}"
+        return
+    with ZipFile(BytesIO(exported)) as archive:
+        everything = b"".join(map(archive.read, archive.namelist()))
+    for id, secret in traffic.erased.items():
+        if secret.encode() in everything:
+            yield f"the erasure of note {id} was acknowledged, and its secret is still in the archive"
 
 
 def _render_problems(traffic: Traffic) -> Iterator[str]:

@@ -121,7 +121,7 @@ def run_drill(
     chance = random.Random(seed)
     plan = [fault for _ in range(faults // len(kinds) + 1) for fault in chance.sample(kinds, len(kinds))][:faults]
     with running(stack_name, folder, LOOMWORKS_LEASE_SECONDS=LEASE_SECONDS) as stack:
-        drill = Drill(stack, traffic := new_traffic(stack.doors(stack.servers[0].person())), chance)
+        drill = Drill(stack, traffic := new_traffic(stack.doors(stack.servers[0].person()), folder), chance)
         with traffic.flowing():
             for fault in plan:
                 time.sleep(chance.uniform(0.2, 1))
@@ -133,7 +133,8 @@ def run_drill(
         summary = (
             f"{stack_name}: {drill.done.total()} faults, "
             f"{stack.model.hung_calls} model calls hung. Acknowledged: {len(traffic.held)} notes, "
-            f"{len(traffic.saved)} commits, {len(traffic.uploads)} uploads, {len(traffic.confirmed)} confirmations. "
+            f"{len(traffic.saved)} commits, {len(traffic.uploads)} uploads, {len(traffic.confirmed)} confirmations, "
+            f"{len(traffic.checks)} checks, {len(traffic.erased)} erasures, {traffic.synced.completed} syncs. "
             f"Failed visibly and retried: {dict(retried)}. Requests that failed meanwhile: {dict(traffic.errors)}."
         )
         return list(audit(stack, traffic)), summary

@@ -21,13 +21,15 @@ from pathlib import Path
 from benchmarks.corpus import synthetic_notes
 from benchmarks.drills.server import Client, Refused, api_path, wait_for
 from benchmarks.drills.stack import STACKS, Stack, running
-from benchmarks.drills.traffic import confirm, documents_project, draft, produced
+from benchmarks.drills.synced import SyncedFolder
+from benchmarks.drills.traffic import confirm, documents_project, draft, produced, save_and_erase
 from benchmarks.measure import print_table
 
 PASSWORD = "a password for the load"
 PEOPLE = 4
 NOTES = [note.content for note in synthetic_notes(1000)]
 IMPORTED_NOTES = 10_000
+BUSY = ("queued", "running")
 
 
 @dataclass
@@ -36,12 +38,13 @@ class Visitor:
     project: str
     cookie: str
     chance: random.Random
+    synced: SyncedFolder
 
     def words(self) -> str:
         return " ".join(self.chance.choice(NOTES).split()[:6])
 
     def open_page(self) -> None:
-        room = self.chance.choice(["memory", "memory", "manifestation", "shaping", "rendering"])
+        room = self.chance.choice(["memory", "decisions", "manifestation", "shaping", "rendering"])
         status, page = self.client.send(path := f"/projects/{self.project}/{room}", Cookie=self.cookie)
         if status != 200 or b'name="password"' in page:
             raise Refused(path, status, page)
@@ -61,21 +64,45 @@ class Visitor:
         message = self.chance.choice([f"What do we know about {self.words()}?", f"Note that {self.words()}."])
         self.client.call("/operator/converse", {"engagement_id": self.project, "message": message})
 
+    def check_text(self) -> None:
+        self.client.call(api_path(self.project, "/checks"), {"text": self.chance.choice(NOTES)})
 
-MIX = {Visitor.open_page: 25, Visitor.list_notes: 15, Visitor.search: 20, Visitor.add_and_commit: 25, Visitor.chat: 15}
+    def erase_secret(self) -> None:
+        save_and_erase(self.client, self.project)
+
+    def sync_folder(self) -> None:
+        self.synced.change(self.chance.randrange(10**9))
+        self.synced.sync(self.client)
+
+
+MIX = {
+    Visitor.open_page: 24,
+    Visitor.list_notes: 14,
+    Visitor.search: 19,
+    Visitor.add_and_commit: 24,
+    Visitor.chat: 14,
+    Visitor.check_text: 3,
+    Visitor.erase_secret: 1,
+    Visitor.sync_folder: 1,
+}
+READS = (Visitor.open_page, Visitor.list_notes, Visitor.search)
 
 
 def visitors(stack: Stack, count: int) -> list[Visitor]:
     """Several clients share each project, so that they contend for its lock."""
     people = [_person_with_project(stack) for _ in range(PEOPLE)]
     seats = cycle([(doors[n], project, cookie) for n in range(len(stack.servers)) for doors, project, cookie in people])
-    return [Visitor(*next(seats), random.Random(n)) for n in range(count)]
+    return [
+        Visitor(client, project, cookie, random.Random(n), SyncedFolder(stack.folder / f"synced-{n}", project))
+        for n, (client, project, cookie) in zip(range(count), seats, strict=False)
+    ]
 
 
 def _person_with_project(stack: Stack) -> tuple[list[Client], str, str]:
     client = stack.servers[0].person(password=PASSWORD)
     client.save(project := client.project(), NOTES)
-    wait_for("index", lambda: client.call(api_path(project, "/search?q=index"))["pending"] == 0)
+    wait_for("index", lambda: client.call(api_path(project, "/search?q=index"))["pending"] == 0, 600)
+    wait_for("checks", lambda: not any(client.every(api_path(project, f"/jobs?state={each}")) for each in BUSY), 600)
     return stack.doors(client), project, _session_cookie(client)
 
 
@@ -91,13 +118,15 @@ def mixed_load(stack: Stack, *, clients: int, seconds: float) -> int:
             (act,) = visitor.chance.choices(list(MIX), list(MIX.values()))
             try:
                 times[act.__name__].append(_timed(partial(act, visitor)))
-            except (Refused, OSError) as error:
+            except (RuntimeError, OSError) as error:
                 failures[f"{act.__name__}: {getattr(error, 'status', type(error).__name__)}"] += 1
 
     with ThreadPoolExecutor(clients) as pool:
         list(pool.map(keep_going, crowd))
     rows = [(name, len(ms), round(statistics.median(ms)), round(_p95(ms))) for name, ms in sorted(times.items())]
     print_table(("Operation", "Count", "Median ms", "p95 ms"), rows)
+    reading = statistics.median(ms for act in READS for ms in times[act.__name__])
+    print(f"Adding and saving takes {statistics.median(times['add_and_commit']) / reading:.1f} times a read.")
     database_errors = sum(server.log.read_text().count("OperationalError") for server in stack.servers)
     print(f"{sum(map(len, times.values())) / seconds:.0f} operations a second; failed: {dict(failures)}")
     print(f"Database errors in the servers' logs, 'database is locked' among them: {database_errors}")
