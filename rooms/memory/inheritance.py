@@ -25,6 +25,7 @@ from loomworks.record.log import append_event
 from loomworks.record.models import Event
 from rooms.memory import events
 from rooms.memory.models import Assertion, AssertionVersion, Source, State
+from rooms.memory.selectors import has_internal_marks
 
 MOST_COMPARED = 2_000  # Of the notes marked one by one, and of those in internal sources: the newest of each.
 MOST_SOUGHT = 50  # Amounts of one note.
@@ -42,6 +43,8 @@ class Gist(NamedTuple):
 
 def restate_internal(engagement: Engagement, texts: Sequence[str]) -> set[str]:
     """Those of the texts that restate an internal note, even one that has been corrected or withdrawn."""
+    if not has_internal_marks(engagement):
+        return set()
     notes = Assertion.objects.filter(engagement=engagement, internal=True)
     in_sources = Assertion.objects.filter(source__in=Source.objects.filter(engagement=engagement, internal=True))
     versions = AssertionVersion.objects.exclude(status__state=State.DISCARDED)

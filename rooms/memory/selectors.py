@@ -106,6 +106,13 @@ def visible_tally(engagement: Engagement) -> Tally:
     return tally
 
 
+def has_internal_marks(engagement: Engagement) -> bool:
+    notes, sources = (
+        model.objects.filter(engagement=engagement, internal=True).values("id") for model in (Assertion, Source)
+    )
+    return notes.union(sources, all=True).exists()
+
+
 def memory_position(engagement: Engagement) -> int:
     """Where the saved notes last changed. Staleness and stored answers compare with it."""
     return tally_of(engagement).position

@@ -14,7 +14,8 @@ from loomworks.errors import Conflict, Invalid, NotFound
 from loomworks.record.models import Event
 from rooms.manifestation.models import Placement
 from rooms.memory.events import MARK_INHERITED, MARKED, SOURCE_MARKED
-from rooms.memory.models import CORRECTIONS, Assertion, AssertionVersion, Source, State, VersionStatus
+from rooms.memory.models import CORRECTIONS, Assertion, AssertionVersion, State, VersionStatus
+from rooms.memory.selectors import has_internal_marks
 from rooms.rendering.materializers.formats import FORMATS
 from rooms.rendering.models import Composition, Letterhead, Render, RenderFile, RenderType
 from rooms.shaping.models import Block, Citation, Shape
@@ -78,10 +79,7 @@ def _count(rows: QuerySet[Any]) -> Subquery:
 
 def renders_of(engagement: Engagement) -> QuerySet[Render]:
     # Every page counts these, and asking after marks doubles the query. Most projects have none.
-    notes, sources = (
-        model.objects.filter(engagement=engagement, internal=True).values("id") for model in (Assertion, Source)
-    )
-    return renders(with_marks=notes.union(sources, all=True).exists()).filter(engagement=engagement)
+    return renders(with_marks=has_internal_marks(engagement)).filter(engagement=engagement)
 
 
 def live_renders(engagement: Engagement) -> QuerySet[Render]:
