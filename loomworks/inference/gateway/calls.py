@@ -21,6 +21,7 @@ from loomworks.inference.gateway.prompts import DATA_RULE, as_data
 from loomworks.inference.gateway.replies import Schema, read_reply
 from loomworks.inference.gateway.selectors import allowance_of
 from loomworks.inference.gateway.setup import CHECKED_PURPOSES, classifying_model, has_model, is_trusted
+from loomworks.line import end_turn
 
 __all__ = ["FailureKind", "ModelFailure", "ModelReply", "as_data", "ask_model", "has_key", "has_model", "is_trusted"]
 
@@ -137,6 +138,7 @@ def _web_slot() -> Iterator[None]:
     slots = _slots(settings.MODEL_CALLS_PER_PROCESS)
     if not slots.acquire(blocking=False):
         raise ModelFailure(FailureKind.BUSY)
+    end_turn()
     try:
         yield
     finally:

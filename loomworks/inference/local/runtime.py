@@ -18,6 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from loomworks.inference.local.conversion import DESCRIPTION, HEAD, TOKENIZER
+from loomworks.line import end_turn
 
 Vectors = NDArray[np.float32]
 
@@ -79,6 +80,8 @@ class Network:
 
     def states(self, first: list[int], second: list[int] | None = None) -> Vectors:
         """A row for each token of a text or a pair, with the special ones: one is first, and one is last."""
+        if second is not None:  # Pairs are judged by the dozen. A query's one short pass is part of its turn.
+            end_turn()
         loaded = self.load()
         lead = [*loaded.opening, *first, *(loaded.closing if second is None else loaded.between)]
         rest = [] if second is None else [*second, *loaded.closing]
