@@ -17,12 +17,14 @@ from rooms.shaping.composing.history import titled
 from rooms.shaping.composing.parts import Line, Material, Section
 from rooms.shaping.composing.presenting import as_bullets, as_paragraphs, as_written
 from rooms.shaping.composing.registers import (
+    VERDICTS,
     decisions,
     in_order,
     is_a_record,
     is_undertaken,
     listing_actions,
     open_entries,
+    outcome_of,
     standing,
     still_current,
 )
@@ -75,7 +77,7 @@ def compose(material: Material) -> list[Section]:
 
 
 def _about_decisions(material: Material) -> list[Section]:
-    """Of minutes, people ask what was decided. The subjects that took most decisions come first, then the latest."""
+    """Of minutes, people ask what was decided. Subjects with a verdict come first, then those most decided on."""
     taken = [replace(line, excerpt=()) for line in decisions(material, words=ANSWER_WORDS // 2)]
     taken = Substance(taken).business(standing(taken))
     if not taken:
@@ -84,11 +86,14 @@ def _about_decisions(material: Material) -> list[Section]:
     for line in reversed(taken):
         by_subject[subject_key(matter_of(line))].append(line)
     others = by_subject.pop("", [])
-    main = sorted(by_subject.values(), key=len, reverse=True)[: material.scaled(SUBJECTS)]
+    main = sorted(
+        by_subject.values(), key=lambda own: (any(outcome_of(line) in VERDICTS for line in own), len(own)), reverse=True
+    )
+    main = main[: material.scaled(SUBJECTS)]
     sections = []
     for own in main:
         matter, points = titled(own), partial(as_entry_points, known=matter_of(own[0]))
-        named = matter if identifiers_in(matter) else f"“{matter}”"
+        named = matter if any(not each.start for each in identifiers_in(matter)) else f"“{matter}”"
         sections.append(Section(f"What was decided about {named}?", own[:ANSWERS], points))
     with_lists = listing_actions(material)
     waiting = [line for line in open_entries(material, Kind.ACTION) if is_undertaken(line, with_lists)]

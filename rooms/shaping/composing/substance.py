@@ -13,6 +13,7 @@ import numpy as np
 
 from loomworks.inference import local
 from loomworks.inference.local import Embedder, Vectors
+from loomworks.language.detection import is_in_another_language
 from loomworks.language.words import without_links
 from rooms.memory.readings.reader.classifier import Regression, labelled_lines
 from rooms.memory.readings.reader.days import OCCASION
@@ -31,18 +32,21 @@ class Chances(NamedTuple):
     procedure: float
 
 
-UNKNOWN = Chances(0.5, 0)
+UNKNOWN, TOO_OLD = Chances(0.5, 0), Chances(0.2, 0)
 _fitted: dict[str, tuple[Regression, Regression]] = {}
 
 
 class Substance:
-    """What a person typed is news. So is a line that the model has not weighed, though less surely."""
+    """What a person typed is news. So is a line that the model cannot read, though less surely."""
 
     def __init__(self, lines: Iterable[Line]) -> None:
         """`lines` are in order. Of too many, the latest are weighed."""
-        texts = list(dict.fromkeys(line.text for line in lines if _may_be_routine(line)))[-MOST_WEIGHED:]
-        embedder = local.embedder() if texts else None
-        self.chances = dict(zip(texts, _weighed(texts, embedder), strict=True)) if embedder else {}
+        texts = list(dict.fromkeys(line.text for line in lines if _may_be_routine(line)))
+        english = [text for text in texts[-MOST_WEIGHED:] if not is_in_another_language(text)]
+        self.chances: dict[str, Chances] = {}
+        if english and (embedder := local.embedder()):
+            self.chances = dict.fromkeys(texts[:-MOST_WEIGHED], TOO_OLD)
+            self.chances |= zip(english, _weighed(english, embedder), strict=True)
 
     def news(self, line: Line) -> float:
         return 1.0 if line.entry or not line.notes[0].source_id else self.chances.get(line.text, UNKNOWN).news

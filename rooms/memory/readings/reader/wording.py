@@ -56,7 +56,8 @@ MOVED = re.compile(r"\b(?:moved|proposed|motion|seconded|moves)\b", re.I)
 _UNREAL = re.compile(
     r"(?:\b(?:not|never|nothing|yet|no \w+|be|being|get|gets|getting|nor)|n['’]t)\s+(?:(?:yet|been|was|has|have|be"
     r"|\w+ly)\s+){0,3}$"
-    r"|\b(?:if|once|unless|until|when|whether|before|assuming|should|pending|without|now that)\b(?: [\w'’-]+){0,6} $"
+    r"|\b(?:if|once|unless|until|when|whether|before|assuming|should|pending|without|now that"
+    r"|since the)\b(?: [\w'’-]+){0,6} $"
     r"|\b(?:as|between|previously|already|an?|the|its|their|our|of|in|to|with|for"
     r"|newly|recently|pre)[ -]$",
     re.I,
