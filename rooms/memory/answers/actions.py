@@ -10,7 +10,7 @@ from loomworks.accounts.actors import ActorKind, ActorRef
 from loomworks.engagements.models import Engagement
 from loomworks.inference.gateway.calls import has_key
 from loomworks.inference.local import ROLES, model_name, model_status
-from loomworks.record.access import access_engagement
+from loomworks.record.access import Access, access_engagement
 from loomworks.record.meanwhile import lock_unless_erased
 from loomworks.record.models import Event
 from loomworks.text import clean_text
@@ -57,7 +57,7 @@ def answer_question(
 
     An answer from a person's own space is stored there, so nobody else can read it. An agent never gets one.
     """
-    access_engagement(actor=actor, engagement_id=engagement.id)
+    access = access_engagement(actor=actor, engagement_id=engagement.id)
     question = " ".join(clean_text(question, name="The question", limit=QUERY_LIMIT).split())
     today = timezone.localdate()
     meanings = meanings_of(question, earlier, today=today)
@@ -73,7 +73,8 @@ def answer_question(
     try:
         with place_in_line():
             for place in places:
-                answers[place] = _answer_in(place, actor, meanings, last, as_of)
+                there = access if place == engagement else access_engagement(actor=actor, engagement_id=place.id)
+                answers[place] = _answer_in(there, meanings, last, as_of)
                 if answers[place].answered:
                     return answers[place]
     except TooManyAskers:
@@ -81,10 +82,8 @@ def answer_question(
     return answers[engagement]
 
 
-def _answer_in(
-    engagement: Engagement, actor: ActorRef, meanings: Sequence[Meaning], last: Answer | None, as_of: int | None
-) -> Answer:
-    started = access_engagement(actor=actor, engagement_id=engagement.id).engagement.position
+def _answer_in(access: Access, meanings: Sequence[Meaning], last: Answer | None, as_of: int | None) -> Answer:
+    engagement, actor, started = access.engagement, access.actor, access.engagement.position
     position = memory_position(engagement) if as_of is None else min(as_of, memory_position(engagement))
     last = last if last and last.engagement_id == engagement.id and last.sources else None
     near = last.sources[0] if last and last.sources[0].state == State.COMMITTED else None

@@ -11,7 +11,7 @@ from loomworks.language.periods import Days
 from rooms.memory.answers.passages import Passage
 from rooms.memory.models import AssertionVersion, State
 from rooms.memory.readings.models import Entry, Reading
-from rooms.memory.readings.selectors import entries, entries_by_version, said_between
+from rooms.memory.readings.selectors import entries, said_between
 from rooms.memory.readings.vocabulary import EntryState, Kind
 
 EVER_SAVED = (State.COMMITTED, State.SUPERSEDED, State.RETRACTED)
@@ -19,8 +19,13 @@ POSITION = "version__status__committed_position"
 
 
 def passages_of(versions: Sequence[AssertionVersion]) -> list[Passage]:
-    read = entries_by_version(version.id for version in versions)
-    return [Passage(version, read.get(version.id, ())) for version in versions]
+    """The notes are loaded already, so their entries need none of a register's joins. A saved note is never private."""
+    by_id = {version.id: version for version in versions}
+    read: dict[object, list[Entry]] = {id: [] for id in by_id}
+    for entry in QuerySet(Entry).filter(version__in=list(by_id)).exclude(state=EntryState.STRUCK).order_by("start"):
+        entry.version = by_id[entry.version_id]
+        read[entry.version_id].append(entry)
+    return [Passage(version, read[version.id]) for version in versions]
 
 
 def standing(engagement: Engagement, kind: Kind, *, position: int, days: Days | None = None) -> QuerySet[Entry]:
