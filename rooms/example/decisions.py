@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from loomworks.accounts.actors import ActorRef, require_person
 from loomworks.engagements.models import Engagement
-from loomworks.inference.gateway.calls import has_key
+from loomworks.inference.gateway.calls import has_model
 from loomworks.jobs.models import ACTIVE_STATES, Job
 from loomworks.jobs.runner import run_job
 from loomworks.record.access import Right, projects_of
@@ -63,7 +63,7 @@ def _fill_memory(engagement: Engagement, actor: ActorRef) -> None:
 
 def _await_draft(shape: Shape) -> None:
     """With no model the job takes a moment, so it runs here unless a worker has claimed it already."""
-    if shape.job_id and not has_key():
+    if shape.job_id and not has_model():
         run_job(shape.job_id)
     deadline, working = (
         time.monotonic() + LONGEST_WAIT,

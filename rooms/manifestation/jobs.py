@@ -8,7 +8,7 @@ import numpy as np
 
 from loomworks.accounts.models import Person
 from loomworks.inference import local
-from loomworks.inference.gateway.calls import ModelFailure, as_data, ask_model, has_key, is_trusted
+from loomworks.inference.gateway.calls import ModelFailure, as_data, ask_model, has_model, is_trusted
 from loomworks.inference.local import Vectors
 from loomworks.jobs.models import Job
 from loomworks.jobs.run import JobFailed, JobRun
@@ -119,7 +119,7 @@ def _arrange(
         [note for note in new if note.source_id not in minutes], _embed, embedder.embed if embedder else None
     )
     fresh = append_groups(fresh, by_subject([note for note in new if note.source_id in minutes], _embed))
-    if fresh and has_key():
+    if fresh and has_model():
         result = regroup(fresh, partial(_propose, run.job.responsible), tuple(group.label for group in kept))
         fresh, manifestation.notice = result.groups, result.notice
         manifestation.method = Method.MODEL if result.used_model else manifestation.method

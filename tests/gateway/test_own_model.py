@@ -108,6 +108,14 @@ def test_a_quotation_must_be_about_its_statement():
     assert faults == [Fault.BESIDE_THE_POINT, None]
 
 
+@pytest.mark.parametrize(("said", "mode"), [(STALLS, "written"), (GATES, "quoted")])
+def test_it_may_reword_the_answer_but_not_choose_another(own_model, project, olga, said, mode):
+    save(project, olga, f"{GATES} {STALLS}")
+    own_model.always({"statements": [{"text": said, "notes": [1], "quotation": said}]})
+    answer = ok(api_as(olga).post(api_path(project, "/answers"), {"question": "How many stalls does the fair have?"}))
+    assert (answer["mode"], len(own_model.requests)) == (mode, 1)
+
+
 def test_a_snapshot_has_none_of_its_unchecked_words(own_model, project, olga):
     save(project, olga, STALLS, GATES)
     own_model.always({"groups": [{"label": "Fair", "rationale": "The fair was cancelled.", "notes": [1, 2]}]})

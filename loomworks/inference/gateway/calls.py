@@ -23,7 +23,7 @@ from loomworks.inference.gateway.selectors import allowance_of
 from loomworks.inference.gateway.setup import CHECKED_PURPOSES, classifying_model, has_model, is_trusted
 from loomworks.line import end_turn
 
-__all__ = ["FailureKind", "ModelFailure", "ModelReply", "as_data", "ask_model", "has_key", "has_model", "is_trusted"]
+__all__ = ["FailureKind", "ModelFailure", "ModelReply", "as_data", "ask_model", "has_model", "is_trusted"]
 
 logger = logging.getLogger(__name__)
 WEB_TIMEOUT = 20.0
@@ -37,10 +37,6 @@ WORTH_RETRYING = {FailureKind.RATE, FailureKind.OVERLOADED, FailureKind.UNREACHA
 class ModelReply(Generic[Schema]):
     value: Schema
     model: str
-
-
-def has_key() -> bool:
-    return has_model()
 
 
 def ask_model(

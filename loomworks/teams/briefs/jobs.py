@@ -1,4 +1,4 @@
-from loomworks.inference.gateway.calls import ModelFailure, has_key
+from loomworks.inference.gateway.calls import ModelFailure, has_model
 from loomworks.jobs.run import JobRun
 from loomworks.teams.briefs.actions import store_review
 from loomworks.teams.briefs.models import Induction
@@ -10,7 +10,7 @@ def induct_seed(run: JobRun) -> None:
     induction = Induction.objects.select_related("seed").get(seed_id=run.job.subject_id)
     brief = induction.seed.parts
     gaps, model, fallback = find_gaps(brief), "", ""
-    if has_key() and any(brief.values()):
+    if has_model() and any(brief.values()):
         try:
             doubts, model = ask_for_gaps(person=actor.responsible, name=engagement.name, brief=brief)
             gaps += doubts

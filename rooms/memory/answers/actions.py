@@ -8,7 +8,7 @@ from django.utils.crypto import salted_hmac
 
 from loomworks.accounts.actors import ActorKind, ActorRef
 from loomworks.engagements.models import Engagement
-from loomworks.inference.gateway.calls import has_key
+from loomworks.inference.gateway.calls import has_model
 from loomworks.inference.local import ROLES, model_name, model_status
 from loomworks.record.access import Access, access_engagement
 from loomworks.record.meanwhile import lock_unless_erased
@@ -133,7 +133,7 @@ def _first_found(inquiries: Sequence[Inquiry], actor: ActorRef) -> Finding:
         if tried[-1][1].parts:
             break
     inquiry, finding = tried[-1] if tried[-1][1].parts else tried[0]
-    if has_key() and finding.evidence:
+    if has_model() and finding.evidence:
         finding = with_claude(finding, person=actor.responsible, question=inquiry.question)
     return finding if finding.model or not finding.parts else replace(finding, remarks=[QUOTED, *finding.remarks])
 
@@ -155,7 +155,7 @@ def _fingerprint(inquiries: Sequence[Inquiry]) -> str:
     ]
     events = Event.objects.filter(engagement=inquiries[0].engagement, kind__in=CORRECTIONS)
     models = [model_status(role).ready and model_name(role) for role in ROLES]
-    parts = (METHOD, asked, has_key(), models, events.aggregate(last=Max("position"))["last"])
+    parts = (METHOD, asked, has_model(), models, events.aggregate(last=Max("position"))["last"])
     return salted_hmac("answer", repr(parts), algorithm="sha256").hexdigest()
 
 

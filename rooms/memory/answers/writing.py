@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from loomworks.accounts.models import Person
 from loomworks.inference.comparison import find_quotation
 from loomworks.inference.comparison.statements import Cited, Fault, check_statements
-from loomworks.inference.gateway.calls import FailureKind, ModelFailure, as_data, ask_model
+from loomworks.inference.gateway.calls import FailureKind, ModelFailure, as_data, ask_model, is_trusted
 from loomworks.language.words import content_terms, terms
 from rooms.memory.answers.findings import Finding
 from rooms.memory.answers.models import AnswerPart, Role
@@ -49,11 +49,15 @@ class Written:
 
 def with_claude(finding: Finding, *, person: Person, question: Question) -> Finding:
     """Claude reads what was found. If it gives nothing usable, the finding stands, and says why."""
+    if not (finding.parts or is_trusted()):
+        return finding
     try:
         written = _write(person, question, finding.evidence)
     except ModelFailure as failure:
         settled = finding.settled and failure.kind in LASTING_FAILURES
         return replace(finding, remarks=[*finding.remarks, failure.message], settled=settled)
+    if written.parts and not is_trusted() and not _rewords(written.parts[0], finding.parts[0]):
+        return replace(finding, remarks=[*finding.remarks, "The model answered something else, and was passed over."])
     dropped = _why_dropped(written.dropped)
     if not written.parts:
         why = dropped or (["The model found no answer in them."] if finding.parts else [])
@@ -67,6 +71,13 @@ def with_claude(finding: Finding, *, person: Person, question: Question) -> Find
         remarks=["Written by the model, and checked against the notes.", *dropped, *finding.remarks],
         model=written.model,
     )
+
+
+def _rewords(written: AnswerPart, found: AnswerPart) -> bool:
+    """A statement can be true and still not be the answer, and which is the answer is a judgment."""
+    sentence = found["quotation"][slice(*found["mark"])] if found["mark"] else found["quotation"]
+    said = set(content_terms(written["text"]))
+    return found["versions"][0] in written["versions"] and 2 * len(said.intersection(terms(sentence))) > len(said)
 
 
 def _why_dropped(faults: Sequence[Fault]) -> list[str]:

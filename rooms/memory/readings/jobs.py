@@ -11,7 +11,7 @@ from django.db.models import Exists, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from loomworks.inference.gateway.calls import has_key
+from loomworks.inference.gateway.calls import is_trusted
 from loomworks.inference.local import EMBEDDER, model_status
 from loomworks.jobs.actions import enqueue_upkeep
 from loomworks.jobs.models import ACTIVE_STATES, Job
@@ -81,7 +81,7 @@ def _follow_events(run: JobRun, edition: int) -> bool:
     progress = progress_of(run.engagement)
     log = Event.objects.filter(engagement=run.engagement, position__gt=progress.position).order_by("position")
     news = list(
-        log.values_list("position", "kind", "subject_id")[: NOTES_PER_KEYED_STEP if has_key() else NOTES_PER_STEP]
+        log.values_list("position", "kind", "subject_id")[: NOTES_PER_KEYED_STEP if is_trusted() else NOTES_PER_STEP]
     )
     if not news:
         return False

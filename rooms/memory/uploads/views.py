@@ -8,7 +8,7 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django_htmx.http import trigger_client_event
 
-from loomworks.inference.gateway.calls import has_key
+from loomworks.inference.gateway.calls import has_model
 from loomworks.jobs.actions import retry_job
 from loomworks.jobs.models import ACTIVE_STATES
 from loomworks.record.access import Access, Right
@@ -60,7 +60,7 @@ class PasteForm(forms.Form):
 
 @project_page(Right.READ)
 def index(request: HttpRequest, access: Access) -> HttpResponse:
-    context: dict[str, Any] = {"access": access, "has_key": has_key(), "query": request.GET.get("q", "").strip()}
+    context: dict[str, Any] = {"access": access, "has_model": has_model(), "query": request.GET.get("q", "").strip()}
     if context["query"]:
         context["found"] = find_files(engagement=access.engagement, query=context["query"], limit=20)
     else:
@@ -72,7 +72,7 @@ def index(request: HttpRequest, access: Access) -> HttpResponse:
 def panel(request: HttpRequest, access: Access) -> HttpResponse:
     """The Memory room's drop zone, with the files that are still being read."""
     reading = uploads_in(access.engagement).filter(read_at=None, job__state__in=ACTIVE_STATES)[:FILES]
-    return render(request, "uploads/panel.html", {"access": access, "has_key": has_key(), **_rows(list(reading))})
+    return render(request, "uploads/panel.html", {"access": access, "has_model": has_model(), **_rows(list(reading))})
 
 
 @project_page(Right.READ)

@@ -3,7 +3,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from loomworks.inference.gateway.calls import has_key
+from loomworks.inference.gateway.calls import has_model
 from loomworks.inference.gateway.selectors import allowance_of, usage_by_purpose
 from loomworks.web.api.operations import Call, operation
 
@@ -33,6 +33,6 @@ def read_usage(call: Call) -> dict[str, Any]:
     allowance = allowance_of(person=call.person)
     return asdict(allowance) | {
         "spent": allowance.spent,
-        "has_key": has_key(),
+        "has_key": has_model(),
         "by_purpose": usage_by_purpose(person=call.person),
     }
