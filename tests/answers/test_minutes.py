@@ -130,7 +130,17 @@ def test_a_decision_record_is_found_by_its_context_and_answers_with_its_decision
     answer = ask("When did we decide to stop running our own mail server?")
     assert (answer.sources, answer.lead) == ([decision], "Recorded on 4 May 2021.")
     assert ask("Which mail server do we run now?").sources[0] == decision
+    assert ask("Do we run our own mail server?").sources[0] == decision
     assert not ask("When did we decide to repaint the lobby?").answered
+
+
+def test_a_later_decision_under_the_same_heading_is_the_status_in_any_words(keep, ask):
+    def minute(day, text):
+        return keep(NewNote(text, heading=[f"Minutes, {day}", "Bees"]), source=f"{day}.md")[0]
+
+    minute("6 March 2023", "Ines proposed two hives on the roof. The board deferred the matter.")
+    refusal = minute("8 May 2023", "After a neighbour objected, the board voted against keeping any.")
+    assert ask("Where did the bee hives end up?").sources[0] == refusal
 
 
 def test_why_needs_a_reason_for_that_very_thing(keep, ask):

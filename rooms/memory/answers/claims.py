@@ -38,7 +38,9 @@ def as_claim(question: str) -> str:
 
 def mark_what_says_yes(question: str, ranked: Sequence[Candidate]) -> None:
     """The sentence that answers "may we nominate ourselves?" need not be the one with most of its words."""
-    related = [(each, at) for each in ranked[:MOST_NOTES] if each.relevance > UNRELATED for at in each.about]
+    decided = {each.passage.file for each in ranked if each.settles}  # The rest of such a file tells how it was before.
+    current = [each for each in ranked if each.settles or each.passage.file not in decided]
+    related = [(each, at) for each in current[:MOST_NOTES] if each.relevance > UNRELATED for at in each.about]
     related = [(each, at) for each, at in related if at in each.stretch][:MOST_SENTENCES]
     support = _support(question, [each.passage.sentences[at] for each, at in related])
     for each, at in sorted(related, key=lambda pair: support[pair[0].passage.sentences[pair[1]]]):

@@ -154,7 +154,8 @@ class Question:
     @property
     def asks_for_a_decision(self) -> bool:
         is_our_act = self.form == Form.WHEN and " we " in self.text
-        return not self.why and (self.deciding or self.latest or is_our_act or self.form == Form.STATUS)
+        is_our_way = self.is_yes_or_no and " we " in self.text
+        return not self.why and (self.deciding or self.latest or is_our_act or is_our_way or self.form == Form.STATUS)
 
     @property
     def is_yes_or_no(self) -> bool:

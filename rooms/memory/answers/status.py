@@ -77,7 +77,16 @@ def _on_the_subject(inquiry: Inquiry) -> tuple[Shortlist, list[Candidate], list[
     listed = shortlist(inquiry, words=subject)
     ranked = with_their_decisions(inquiry, rerank(subject, listed.candidates), listed.found.rarity)
     sure = [each for each in ranked if is_sure(inquiry, each)]
-    return listed, ranked, [each for each in sure if each.relevance >= sure[0].relevance - SAME_SUBJECT]
+    on_it = [each for each in sure if each.relevance >= sure[0].relevance - SAME_SUBJECT]
+    # Decisions that were read as being on one subject belong together, however differently they are worded.
+    asked = set(content_terms(subject))
+    names = {name for each in on_it for name in _subjects(each) if asked.issuperset(content_terms(name))}
+    return listed, ranked, on_it + [each for each in ranked if each not in on_it and names & _subjects(each)]
+
+
+def _subjects(candidate: Candidate) -> set[str]:
+    entries = candidate.passage.entries if candidate.decisions else ()
+    return {entry.subject for entry in entries if entry.kind == "decision" and content_terms(entry.subject)}
 
 
 def _only_names_it(inquiry: Inquiry) -> bool:
@@ -107,7 +116,10 @@ def _finality(candidate: Candidate) -> int:
 
 def _is_only_talk(listed: Shortlist, candidate: Candidate) -> bool:
     sentence = candidate.passage.sentences[candidate.best_sentence(listed.found.rarity)]
-    return not _finality(candidate) and not _ONLY_TALK.isdisjoint(terms(sentence))
+    is_an_item = candidate.passage.version.layout.get("lead_in")  # "Discussed the roof: it will be replaced."
+    own_words = sentence.partition(": ")[2] if is_an_item else ""
+    only_talks = not _ONLY_TALK.isdisjoint(terms(own_words if len(content_terms(own_words)) > 5 else sentence))
+    return only_talks and not _finality(candidate)
 
 
 def _when(candidate: Candidate) -> tuple[str, bool, float, int]:

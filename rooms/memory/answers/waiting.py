@@ -9,6 +9,7 @@ from threading import BoundedSemaphore
 from django.conf import settings
 
 from loomworks.inference.local.runtime import PASSES_AT_ONCE
+from loomworks.line import end_turn
 
 SHARE_OF_THREADS = 3 / 4
 LONGEST_WAIT_SECONDS = 45
@@ -37,6 +38,7 @@ def place_in_line() -> Iterator[None]:
 
 @contextmanager
 def turn_at_the_models() -> Iterator[None]:
+    end_turn()
     with _holding(_turns(settings.WEB_PROCESSES), seconds=LONGEST_WAIT_SECONDS):
         yield
 
