@@ -256,6 +256,13 @@ def test_hebrew_runs_right_to_left_in_headings_lists_tables_and_citations():
     assert characters.get_charbox(at := text.index("#"))[0] < characters.get_charbox(text.index("3", at - 1))[0]
 
 
+def test_a_date_keeps_its_order_in_a_hebrew_table():
+    table = Block("table", columns=("תאריך", "החלטה"), rows=(Row(("7 Jan", "תקציב הפרויקט אושר")),))
+    characters = pypdfium2.PdfDocument(made("pdf", table))[0].get_textpage()
+    text = characters.get_text_range()
+    assert characters.get_charbox(text.index("7"))[0] < characters.get_charbox(text.index("Jan"))[0]
+
+
 def test_each_source_takes_one_line():
     cited = [replace(CITED[0], number=n, source=f"minutes-{n % 2}.md", place=f"Item number {n}") for n in range(1, 9)]
     lines = markup_of("md", made("md", *EVERY_KIND, cited=tuple(cited))).xpath("//li/text()")

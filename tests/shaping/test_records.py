@@ -143,6 +143,7 @@ def test_a_timeline_is_drawn_from_its_rows(project, olga, hall):
     assert FORMATS["html"].materialize(document).content.count(b"<circle") == 3
     assert FORMATS["pdf"].materialize(document).content.startswith(b"%PDF")
     (picture,) = docx.Document(BytesIO(FORMATS["docx"].materialize(document).content)).inline_shapes
+    assert "Timeline" in picture._inline.xpath("string(ancestor::w:p/preceding-sibling::w:p[2])")
     assert picture._inline.docPr.get("descr").startswith("A timeline from 10 January 2024")
 
 

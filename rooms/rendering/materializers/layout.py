@@ -7,7 +7,7 @@ from itertools import groupby
 
 from loomworks.language.words import without_links
 from rooms.rendering.materializers.document import Block, CitedNote, Row
-from rooms.rendering.materializers.text import citation, reads_right_to_left
+from rooms.rendering.materializers.text import after_any_script, citation, reads_right_to_left
 
 DEEPEST_LIST = 5
 DEEPEST_HEADING = 4
@@ -155,5 +155,5 @@ def _source_line(source: str, notes: list[CitedNote]) -> SourceLine:
 
 def _credit(note: CitedNote) -> str:
     if note.added_by == note.confirmed_by:
-        return f"Added and confirmed by {note.added_by}, {note.confirmed_on}."
+        return f"Added and confirmed by {after_any_script(note.added_by)}, {note.confirmed_on}."
     return f"Added by {note.added_by}; confirmed by {note.confirmed_by} on {note.confirmed_on}."

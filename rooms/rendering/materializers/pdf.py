@@ -19,6 +19,8 @@ from rooms.rendering.materializers.document import (
 )
 from rooms.rendering.materializers.text import (
     GAP_LABEL,
+    LEFT_TO_RIGHT,
+    after_any_script,
     credit,
     is_right_to_left,
     name_characters,
@@ -99,7 +101,7 @@ def _data(document: Document) -> Json:
     return {
         "title": one_line(document.title),
         "shown_title": _prose(_broken_at_its_colon(document)),
-        "subtitle": one_line(document.subtitle),
+        "subtitle": after_any_script(one_line(document.subtitle)),
         "caution": document.caution,
         "running_title": one_line(" · ".join(document.running_title)),
         "date": document.date,
@@ -167,12 +169,20 @@ def _list(items: layout.ItemList) -> Json:
 
 
 def _table(table: Block) -> Json:
+    is_rtl = layout.is_right_to_left(table)
+
+    def cell_of(text: str, links: Links) -> list[Json]:
+        """In a Hebrew or Arabic table, "3 March" would otherwise read "March 3"."""
+        return _prose(LEFT_TO_RIGHT * (is_rtl and not is_right_to_left(text)) + text, links)
+
     return {
         "kind": "table",
-        "rtl": layout.is_right_to_left(table),
+        "rtl": is_rtl,
         "shares": layout.column_shares(table, TABLE_LINE),
         "columns": [_prose(name) for name in table.columns],
-        "rows": [{"cells": [_prose(cell, row.links) for cell in row.cells], "mark": credit(row)} for row in table.rows],
+        "rows": [
+            {"cells": [cell_of(cell, row.links) for cell in row.cells], "mark": credit(row)} for row in table.rows
+        ],
         "tall": any(len(cell) > 600 or cell.count("\n") > 12 for row in table.rows for cell in row.cells),
     }
 

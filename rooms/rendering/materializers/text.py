@@ -29,6 +29,11 @@ def one_line(text: str) -> str:
     return " ".join(printable(text).split())
 
 
+def after_any_script(text: str) -> str:
+    """So that a figure which follows a Hebrew or Arabic name is not drawn into it."""
+    return text + LEFT_TO_RIGHT * any(unicodedata.bidirectional(each) in ("R", "AL") for each in text)
+
+
 def spans(text: str, links: Links = ()) -> Iterator[Span]:
     """Split text at its links. One shows its label, or else its host and the start of its path."""
     text, at = printable(text), 0

@@ -17,6 +17,7 @@ from rooms.rendering.materializers.document import PAPER_MILLIMETRES, Block, Doc
 from rooms.rendering.materializers.text import (
     GAP_LABEL,
     LEFT_TO_RIGHT,
+    after_any_script,
     credit,
     is_right_to_left,
     one_line,
@@ -97,13 +98,20 @@ class _Writer:
             picture = run.add_picture(BytesIO(document.logo), width=Mm(min(48, 13 * width / height)))
             _describe(picture, "Logo")
         self.paragraph("Title", one_line(document.title))
-        self.paragraph("Subtitle", f"{one_line(document.subtitle)}\t{document.date}".strip())
+        line = f"{after_any_script(one_line(document.subtitle))}\t{document.date}"
+        self.prose(self.paragraph("Subtitle"), line.strip())
         if document.caution:
-            self.file.add_paragraph().add_run(document.caution).bold = True
+            self.new_run(document.caution).bold = True
         if drawn := drawing.svg_of(document.milestones):
-            run, width = self.file.add_paragraph().add_run(), Twips(word_styles.TEXT_WIDTH)
+            run, width = self.new_run(), Twips(word_styles.TEXT_WIDTH)
             picture = run.add_picture(BytesIO(pdf.picture_of(drawn)), width=width)
             _describe(picture, drawing.description(document.milestones))
+
+    def new_run(self, text: str = "") -> Any:
+        """In a paragraph of its own at the end. python-docx would put that before the page set-up, at the top."""
+        paragraph = self.file.add_paragraph()
+        self.body.append(paragraph._p)
+        return paragraph.add_run(text)
 
     def contents(self) -> None:
         """Only the word processor knows where its pages break, so it fills in the numbers on opening.

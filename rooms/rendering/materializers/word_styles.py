@@ -126,6 +126,9 @@ def _paragraph_style(file: WordFile, name: str, look: Look) -> str:
     font, paragraph = style.font, style.paragraph_format
     font.name, font.size, font.color.rgb = look.font, Pt(look.size), RGBColor.from_string(look.colour)
     font.bold, font.italic = look.bold or None, look.italic or None
+    # Hebrew and Arabic take their size and weight from settings of their own.
+    font.cs_bold, size = font.bold, font.element.rPr.sz
+    size.addnext(size.makeelement(f"{size.tag}Cs", size.attrib))
     paragraph.space_before, paragraph.space_after, paragraph.line_spacing = Pt(look.before), Pt(look.after), 1.05
     paragraph.keep_with_next, paragraph.widow_control = look.keep_with_next or None, True
     if look.indent:
