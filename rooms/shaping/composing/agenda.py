@@ -8,7 +8,7 @@ from loomworks.language.dates import long_date
 from rooms.memory.readings.reader.notes import Day
 from rooms.memory.readings.vocabulary import Kind, Outcome
 from rooms.shaping.composing.entry_forms import DAY, OWNER, RAISED, SUBJECT, as_register, due, with_subject
-from rooms.shaping.composing.parts import Line, Material, Piece, Section, piece_of
+from rooms.shaping.composing.parts import Line, Material, Piece, Present, Section, piece_of
 from rooms.shaping.composing.passages import line_of, shortened
 from rooms.shaping.composing.presenting import as_bullets, as_paragraphs
 from rooms.shaping.composing.registers import (
@@ -59,7 +59,7 @@ def compose(material: Material) -> list[Section]:
     tasks = as_register((OWNER,), "Action", (RAISED, due(material.today)), known=material.about)
     matters = as_register((DAY, SUBJECT), "Matter", known=material.about)
     points = partial(_as_points, known=material.about)
-    parts = {
+    parts: dict[str, tuple[list[Line], Present]] = {
         f"Matters arising from {days[-1] if days else ''}": (_arising(material, taken, actions, last), points),
         "Deferred": (live([line for line in taken if outcome_of(line) == Outcome.DEFERRED]), matters),
         "Proposals awaiting a decision": ([line for line in proposed if _is_live(material, line, since)], matters),
@@ -146,6 +146,6 @@ def _is_overdue(line: Line, today: date) -> bool:
     return bool(line.entry and line.entry.is_overdue_on(today))
 
 
-def _by_owner(line: Line) -> tuple[bool, str, date]:
+def _by_owner(line: Line) -> tuple[bool, str, date, date]:
     assert line.entry
-    return not line.entry.owner, line.entry.owner.casefold(), line.entry.due_on or date.max
+    return not line.entry.owner, line.entry.owner.casefold(), line.entry.due_on or date.max, line.day or date.min

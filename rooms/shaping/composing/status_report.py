@@ -178,8 +178,8 @@ def _matters(talk: list[Line], told: list[Line], material: Material) -> list[Lin
     matters: dict[tuple[str, bool], list[Line]] = defaultdict(list)
     covered = {subject_key(matter_of(line)) for line in told} | {subject_key(material.about)}
     for line in talk:
-        if line.when and _stands_alone(line) and (key := subject_key(matter_of(line))) and key not in covered:
-            matters[key, line.notes[0].internal].append(line)
+        if line.when and _stands_alone(line) and (name := subject_key(matter_of(line))) and name not in covered:
+            matters[name, line.notes[0].internal].append(line)
     days = {key: sorted({line.when for line in own if line.when}) for key, own in matters.items()}
     found = []
     for key in sorted(matters, key=lambda key: (-len(days[key]), -len(matters[key])))[: material.scaled(MATTERS)]:

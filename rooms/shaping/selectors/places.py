@@ -38,7 +38,8 @@ def row_for(note: Note, subject: str, shape: Shape) -> NewRow | None:
         return None
     entries = Entry.objects.filter(version=note.version_id, state__in=(EntryState.OPEN, EntryState.STANDING))
     rows = [row for row in shape.blocks.filter(kind=Block.Kind.ROW, removed=False).order_by("place") if _day_of(row)]
-    for entry in [*entries.order_by(*IN_ORDER)] or [None]:
+    own_entries: list[Entry | None] = [*entries.order_by(*IN_ORDER)]
+    for entry in own_entries or [None]:
         for name in (COLUMN_OF[entry.kind if entry else ""], *OF_ANY_KIND):
             if own := [row for row in rows if name in row.columns]:
                 place, columns = _place_among(own, note.day.first)
