@@ -94,6 +94,11 @@ def fit_to_paper(table: Block) -> list[Block]:
     return records
 
 
+def has_paragraphs(table: Block) -> bool:
+    columns = zip(*(row.cells for row in table.rows), strict=True)
+    return any(sum(len(without_links(cell)) for cell in cells) > PARAGRAPH_CELL * len(cells) for cells in columns)
+
+
 def column_shares(table: Block, line_length: int = 92) -> list[float]:
     """Each column's share of the width: room for its longest word, then the rest by how much it holds."""
     columns = list(zip(table.columns, *(row.cells for row in table.rows), strict=True))
@@ -101,7 +106,7 @@ def column_shares(table: Block, line_length: int = 92) -> list[float]:
     least = [4 + min(18, max((len(word) for cell in cells for word in cell.split()), default=1)) for cells in columns]
     full = [4 + max(map(len, cells)) for cells in columns]
     # Beside a paragraph a row is several lines deep anyway, so a date may take two and leave it the room.
-    unbroken = 16 if any(sum(map(len, cells)) > PARAGRAPH_CELL * len(cells) for cells in columns) else 22
+    unbroken = 16 if has_paragraphs(table) else 22
     least = [max(word, min(whole, unbroken)) if whole <= 22 else word for word, whole in zip(least, full, strict=True)]
     least[-1] += CITATION_ROOM * any(row.notes for row in table.rows)
     usual = [4 + 2 * sum(map(len, cells)) // len(cells) for cells in columns]

@@ -113,14 +113,18 @@ def _table(table: Block) -> str:
     head = "".join(f'<th scope="col">{_plain(name)}</th>' for name in table.columns)
     # A column of references or dates would otherwise be squeezed until it breaks at every hyphen.
     short = (max(map(len, cells)) <= SHORT_CELL for cells in zip(*(row.cells for row in table.rows), strict=True))
-    openings = ['<td dir="auto" class="short">' if each else '<td dir="auto">' for each in short]
+    openings = [
+        f'<td dir="auto" class="short" data-name="{escape(one_line(name))}">' if each else '<td dir="auto">'
+        for name, each in zip(table.columns, short, strict=True)
+    ]
     rows = []
     for row in table.rows:
         cells = [_prose(cell, row.links) for cell in row.cells]
         cells[-1] += _mark(row)
         rows.append("<tr>" + "".join(f"{td}{cell}</td>" for td, cell in zip(openings, cells, strict=True)) + "</tr>\n")
+    stacks = ' class="stacks"' if layout.has_paragraphs(table) else ""
     body = f"<thead><tr>{head}</tr></thead>\n<tbody>\n{''.join(rows)}</tbody>"
-    return f'<div class="table"{_direction(table)}><table>\n{body}</table></div>'
+    return f'<div class="table"{_direction(table)}><table{stacks}>\n{body}</table></div>'
 
 
 _BLOCKS = {
