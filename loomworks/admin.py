@@ -139,7 +139,7 @@ class ProjectRowAdmin(ReadOnlyAdmin):
     """Leaves out everybody's personal space, down to how many rows it has."""
 
     list_select_related: ClassVar[Any] = ("engagement",)
-    search_fields = ("engagement__name",)
+    search_fields: ClassVar[Any] = ("engagement__name",)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return super().get_queryset(request).filter(engagement__owner__isnull=True)

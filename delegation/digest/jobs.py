@@ -37,7 +37,7 @@ def queue_due_digests() -> None:
 
 
 def compose(letter: Letter) -> Message | None:
-    person = Person.objects.filter(pk=letter.subject_id, is_active=True).exclude(email="").first()
+    person = Person.objects.filter(pk__in=[letter.subject_id], is_active=True).exclude(email="").first()
     if person is None:
         return None
     subscription, is_sample = subscription_of(person), letter.payload.get("sample", False)

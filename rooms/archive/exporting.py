@@ -19,7 +19,7 @@ from rooms.archive import tables
 from rooms.archive.private_notes import without_private_words
 
 FORMAT_NAME = "loomworks-project"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 PROJECT_COLUMNS = ("id", "name", "state", "position", "head_hash", "created_at", "last_event_at")
 
 

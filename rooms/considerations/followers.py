@@ -22,9 +22,9 @@ def tell_followers(consideration: Consideration, *, actor: ActorRef, message: st
         notify(person=person, engagement=engagement, kind=Notification.Kind.ATTENTION, message=message, url=url)
 
 
-def _follower_ids(consideration: Consideration) -> set[UUID]:
+def _follower_ids(consideration: Consideration) -> set[UUID | None]:
     """Whoever raised it, commented, asked somebody to look, or was asked."""
-    followers = {consideration.author_person_id} if consideration.origin == Origin.HAND else set()
+    followers: set[UUID | None] = {consideration.author_person_id} if consideration.origin == Origin.HAND else set()
     kinds = (events.COMMENTED.name, events.SURFACED.name)
     for event in Event.objects.filter(engagement=consideration.engagement, subject_id=consideration.id, kind__in=kinds):
         followers.add(event.responsible_id)

@@ -26,5 +26,7 @@ def everything_in(project_id, person):
         },
         "shapes": {each["id"]: [each["state"], each["title"], each["block_count"]] for each in listed("shapes")},
         "files": {tail: digest(tail) for tail in sorted(files)},
+        "done": sorted(each["id"] for each in listed("register?kind=action") if each["state"] == "done"),
+        "synced": [file["path"] for each in listed("folders") for file in listed(f"folders/{each['id']}/files")],
         "hashes": sorted(event["hash"] for event in listed("events?limit=1000")),
     }

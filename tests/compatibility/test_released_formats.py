@@ -29,11 +29,16 @@ def expected_in(folder):
     return json.loads((folder / "expected.json").read_text())
 
 
+def as_in(expected, found):
+    """An earlier format has nothing to say of what came later."""
+    return {key: found[key] for key in expected}
+
+
 def assert_holds_after(installation, folder, *commands):
     expected = expected_in(folder)
     assert expected["notes"] and expected["files"]
     read = ["shell", "--no-imports", "-c", READ.format(**expected)]
-    assert json.loads(manage_all(installation, *commands, read)) == expected
+    assert as_in(expected, json.loads(manage_all(installation, *commands, read))) == expected
 
 
 @each_format
@@ -56,7 +61,7 @@ def test_its_archive_imports_whole(folder, otto):
     with (folder / "archive.zip").open("rb") as archive:
         found = everything_in(import_project(archive=archive, actor=acting(otto)).id, otto)
     expected = expected_in(folder)
-    assert set(expected.pop("hashes")) < set(found.pop("hashes")) and found == expected
+    assert set(expected.pop("hashes")) < set(found.pop("hashes")) and as_in(expected, found) == expected
 
 
 @each_format

@@ -88,7 +88,7 @@ def _rebuilt(message: EmailMessage, texts: list[tuple[str, str]], keys: Collecti
     body = EmailMessage()
     body.make_mixed()
     for text, kind in texts:
-        body.attach(part := MIMEPart())
+        body.attach(part := EmailMessage())
         part.set_content(UNSTORABLE.sub("", text), subtype="html" if kind == "html" else "plain", cte="8bit")
     lines = (f"{name}: {safe_line(mail.header_of(message, name), keys, 900)}\n" for name in KEPT_HEADERS)
     return "".join(lines).encode() + body.as_bytes()
