@@ -7,7 +7,7 @@ from loomworks.inference import local
 from loomworks.inference.local import EMBEDDER, READER, RERANKER, model_status
 from loomworks.language.dates import named_dates
 from loomworks.language.words import content_terms, terms
-from rooms.memory.answers.candidates import SEARCHED, Candidate, Shortlist, rerank, shortlist
+from rooms.memory.answers.candidates import MOST_RERANKED, SEARCHED, Candidate, Shortlist, rerank, shortlist
 from rooms.memory.answers.claims import UNRELATED, bearing_out, mark_what_says_yes, titles_bearing_out
 from rooms.memory.answers.expectations import fit_of, gives_a_reason
 from rooms.memory.answers.findings import Finding, quote, quote_title, when_recorded
@@ -51,7 +51,7 @@ _INTENDED = re.compile(r"\b(?:to|should|will|would|could|may|might|must) be (?:\
 def find_fact(inquiry: Inquiry) -> Finding:
     question = inquiry.question
     wording = things_listed(inquiry.wording, today=question.today) if question.enumerates else inquiry.wording
-    listed = shortlist(inquiry, words=wording, limit=SEARCHED * (1 + question.enumerates))
+    listed = shortlist(inquiry, words=wording, limit=_notes_searched(inquiry))
     ranked = rerank(wording, listed.candidates, widely=question.enumerates)
     if (question.enumerates or question.many) and _ASKS_WHAT_WAS_DONE.search(question.text):
         ranked = [each for each in ranked if not _only_intends(each, question.text)]
@@ -92,6 +92,13 @@ def find_fact(inquiry: Inquiry) -> Finding:
     return Finding(parts, lead=lead, remarks=notices(listed), evidence=passages, settled=not listed.found.pending)
 
 
+def _notes_searched(inquiry: Inquiry) -> int:
+    """Loading notes is most of the work besides the models'. Spare ones are needed only if checks will remove many."""
+    if inquiry.question.enumerates:
+        return 2 * SEARCHED
+    return SEARCHED if inquiry.anchors.names or inquiry.anchors.periods or inquiry.required else MOST_RERANKED
+
+
 def _whole_list(inquiry: Inquiry, wording: str, listed: Shortlist, ranked: Sequence[Candidate]) -> Finding | None:
     """The notes that bear the question out, or else a list that a file has ready."""
     rarity = listed.found.rarity
@@ -100,7 +107,9 @@ def _whole_list(inquiry: Inquiry, wording: str, listed: Shortlist, ranked: Seque
     others = (Passage(hit.version) for hit in listed.found.hits if hit.version.assertion.source_id not in files)
     titled = [each for each in titles_bearing_out(wording, others) if inquiry.anchors.admit(each)]
     if titled or len(members) > 1:
-        members += [each for each in ranked if each not in members and each.relevance > 0 and is_sure(inquiry, each)]
+        told = {each.file for each in titled}
+        rest = [each for each in ranked if each not in members and each.passage.file not in told]
+        members += [each for each in rest if each.relevance > 0 and is_sure(inquiry, each)]
         passages = [each.passage for each in members]
         parts = [quote(each.passage, each.best_sentence(rarity), role=Role.MEMBER) for each in members]
         parts = sorted([*parts, *map(quote_title, titled)], key=lambda part: part["said_on"])

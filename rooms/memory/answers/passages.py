@@ -26,7 +26,7 @@ class Passage:
     entries: Sequence[Entry] = ()
     prompt: str = ""
 
-    @property
+    @cached_property
     def said_on(self) -> str:
         return self.version.said_on or ""
 
