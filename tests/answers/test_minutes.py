@@ -141,6 +141,8 @@ def test_a_later_decision_under_the_same_heading_is_the_status_in_any_words(keep
     minute("6 March 2023", "Ines proposed two hives on the roof. The board deferred the matter.")
     refusal = minute("8 May 2023", "After a neighbour objected, the board voted against keeping any.")
     assert ask("Where did the bee hives end up?").sources[0] == refusal
+    again = minute("3 July 2023", "The board deferred a new proposal for bee hives.")
+    assert ask("Where did the bee hives end up?").sources[0] == again
 
 
 def test_why_needs_a_reason_for_that_very_thing(keep, ask):
@@ -210,3 +212,8 @@ def test_a_status_is_asked_for_in_another_language(minutes, ask):
 )
 def test_the_form_of_a_question(question, form):
     assert read_question(question, today=date(2026, 1, 5)).form == form
+
+
+def test_a_verb_is_no_plural():
+    asked = ("What time does it start?", "Which days are free?")
+    assert [read_question(each, today=date(2026, 1, 5)).many for each in asked] == [False, True]

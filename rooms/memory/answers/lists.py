@@ -122,7 +122,7 @@ def find_in_period(inquiry: Inquiry) -> Finding:
     cut = f" {len(passages) + len(others)} of the notes are shown." if len(passages) + len(others) < total else ""
     return Finding(
         [quote_entry(passages[entry.version_id], entry) for entry in shown]
-        + [quote(each, 0, role=Role.OTHER) for each in others],
+        + [quote(each, 0, role=Role.OTHER if shown else Role.NOTE) for each in others],
         lead=f"The record has {counted(total, 'note')}{_during(days)}{f', with {kinds}' if kinds else ''}.{cut}",
         total=total,
         evidence=[*passages.values(), *others][: MOST_EVIDENCE * 3],

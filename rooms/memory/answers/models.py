@@ -33,6 +33,7 @@ class Role(models.TextChoices):
     ACTION = "action", "Actions"
     RISK = "risk", "Risks"
     QUESTION = "question", "Open questions"
+    NOTE = "note", "Notes"
     OTHER = "other", "Other notes"
     UNLISTED = "unlisted", "Not in the register, but may belong"
     MEMBER = "member", "What I found, which may not be all"

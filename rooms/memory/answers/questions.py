@@ -71,7 +71,9 @@ _LAST_MEETING = _any("(?:last|latest|previous|most recent) (?:[a-z]+ )?(?:meetin
 # "The waiting list" and "the flower show" are things, and ask for no list.
 _MANY = _any("all|every|everything|how many|any|anything|enumerate|(?:^|(?:you|please|just|and) )(?:list|show)|list of")
 _PLURAL = re.compile(
-    r"^(?:which|what)(?: are| were)?(?: the| our)? (?:[\w-]+ ){0,2}?(?!\w+(?:ss|us)\b)\w{2,}[^\Wia]s\b", re.I
+    r"^(?:which|what)(?: are| were)?(?: the| our)? (?:(?!does\b)[\w-]+ ){0,2}?"
+    r"(?!(?:\w+(?:ss|us)|does)\b)\w{2,}[^\Wia]s\b",
+    re.I,
 )
 # A plural alone does not say that the answer is spread over several notes. These do.
 _ENUMERATES = _any(

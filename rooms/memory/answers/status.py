@@ -33,7 +33,9 @@ def find_status(inquiry: Inquiry) -> Finding:
         return finding
     asks_for_news = inquiry.question.latest and not inquiry.question.deciding and not _only_names_it(inquiry)
     told = [each for each in on_it if not _is_only_talk(listed, each)] if inquiry.question.is_yes_or_no else []
-    best = max(told or on_it, key=lambda each: (0 if asks_for_news else _finality(each), _when(each)))
+    # A numbered proposal is settled once. Any other subject has many decisions, and stands at the last.
+    highest = 0 if asks_for_news else 2 if inquiry.anchors.identifiers else 1
+    best = max(told or on_it, key=lambda each: (min(_finality(each), highest), _when(each)))
     in_order = sorted(on_it, key=_when, reverse=True)
     day = best.passage.said_on
     later = [each for each in in_order if day and each.passage.said_on > day][:1]
