@@ -17,6 +17,7 @@ SYSTEM = (
     "appear in the discussion. Do not recommend an outcome, and do not say that anything has been done."
 )
 COMMENTS_READ = 40
+SHORTEST_SUMMARY = 20
 LONGEST_SUMMARY = 1_500
 
 
@@ -34,7 +35,7 @@ def summary_of(*, consideration: Consideration, comments: list[Comment], person:
         prompt = "\n".join(as_data(kind, text) for kind, text in parts)
         reply = ask_model(person=person, purpose="summarise", system=SYSTEM, prompt=prompt, schema=DiscussionSummary)
         written = reply.value.summary.strip()
-        usable = 0 < len(written) <= LONGEST_SUMMARY and not UNSTORABLE.search(written)
+        usable = SHORTEST_SUMMARY <= len(written) <= LONGEST_SUMMARY and not UNSTORABLE.search(written)
         if usable and not check_particulars(text=written, evidence="\n".join(text for _, text in parts)):
             return written, True
     return _in_their_words(consideration, comments), False

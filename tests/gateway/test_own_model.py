@@ -13,9 +13,11 @@ from loomworks.inference.comparison.statements import Cited, Fault, check_statem
 from loomworks.inference.gateway import calls, client
 from loomworks.inference.gateway.calls import FailureKind, ModelFailure, ask_model
 from loomworks.server.status import parts_for
+from rooms.considerations.actions import open_consideration
+from rooms.considerations.summaries import summary_of
 from rooms.shaping.models import Block
 from tests.delegation.making import draft, ok, snapshot
-from tests.support import api_as, api_path, hold, run_jobs, save
+from tests.support import acting, api_as, api_path, hold, run_jobs, save
 
 STALLS, GATES = "The fair has 40 stalls.", "The gates open at noon."
 
@@ -51,7 +53,7 @@ def test_it_needs_no_key_and_is_told_the_form(own_model, ask, settings):
     settings.MODEL_PATIENCE = 3
     own_model.reply({"items": []})
     assert (ask().model, own_model.timeouts) == ("small", [3 * calls.WEB_TIMEOUT])
-    assert own_model.prompts[0].endswith('{"items": [{"colour": "red" | "green", "notes": [integer]}]}')
+    assert own_model.prompts[0].endswith('[{"colour": string, "notes": [integer]}]}\ncolour is one of: red, green.')
 
 
 def test_an_address_alone_sends_nothing(own_model, ask, settings):
@@ -114,6 +116,14 @@ def test_it_may_reword_the_answer_but_not_choose_another(own_model, project, olg
     own_model.always({"statements": [{"text": said, "notes": [1], "quotation": said}]})
     answer = ok(api_as(olga).post(api_path(project, "/answers"), {"question": "How many stalls does the fair have?"}))
     assert (answer["mode"], len(own_model.requests)) == (mode, 1)
+
+
+def test_a_name_alone_is_no_summary(own_model, project, olga, settings):
+    settings.TRUST_MODEL = True
+    own_model.reply({"summary": "Indoors"})
+    asked = open_consideration(engagement=project, actor=acting(olga), question="Indoors?")
+    assert summary_of(consideration=asked, comments=[], person=olga) == ("Indoors?\nNobody has commented.", False)
+    assert len(own_model.requests) == 1
 
 
 def test_a_snapshot_has_none_of_its_unchecked_words(own_model, project, olga):
