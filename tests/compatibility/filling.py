@@ -32,6 +32,7 @@ Olga to write to the choir by 27 March.
 def fill(folder):
     """Lives in a scratch installation, and writes its archive, backup and schema to the folder."""
     settings.ALLOWED_HOSTS.append("testserver")
+    settings.EMAIL_HOST = "localhost"  # So that a digest can be chosen. None is sent.
     call_command("migrate", verbosity=0)
     olga, carl = (create_person(username=name.lower(), display_name=name) for name in ("Olga", "Carl"))
     project = create_engagement(name="Harbour Festival", actor=acting(olga))
@@ -74,5 +75,7 @@ def _keep_up(project, olga):
     post("/register/close", {"ids": [first["id"]], "state": "done"})
     post("/register/names", {"name": "Olga", "is_mine": True})
     post(f"/renders/{produce(project, olga, 'agenda').id}/shares", {})
-    ok(api.patch("/api/v1/me/digest", {"frequency": "weekly"}))
+    olga.email = "olga@example.org"
+    olga.save(update_fields=["email"])
+    ok(api.patch("/api/v1/me/digest", {"frequency": "weekly"}, "application/json"))
     ok(api.post("/api/v1/me/calendar"))

@@ -28,7 +28,8 @@ def rivals_in(source):
 
 def test_the_tables_of_english_are_only_in_the_language_package():
     paths = [path for name in ("companion", "delegation", "rooms", "loomworks") for path in (ROOT / name).rglob("*.py")]
-    outside = [path for path in paths if path.parent != ROOT / "loomworks/language"]
+    written = [path for path in paths if path.parent.name != "migrations"]  # Django copies choices into those.
+    outside = [path for path in written if path.parent != ROOT / "loomworks/language"]
     assert {str(path.relative_to(ROOT)): found for path in outside if (found := rivals_in(path.read_text()))} == {}
 
 
