@@ -72,6 +72,13 @@ def test_other_code_pages_are_read_and_named(text, encoding):
     assert encoding in reading.warnings[0]
 
 
+def test_czech_minutes_in_their_windows_code_page():
+    lines = [
+        f"Výbor schválil {n}. část rozpočtu a pověřil předsedu, aby příští týden podepsal smlouvu." for n in range(12)
+    ]
+    assert texts("zápis.txt", "\n\n".join(lines).encode("cp1250")) == lines
+
+
 def test_a_table_saved_by_excel_on_a_mac():
     assert texts("stock.csv", sample("stock.csv").decode().encode("mac_roman")) == texts("stock.csv")
 

@@ -7,8 +7,9 @@ import chardet
 from rooms.memory.uploads.readers.blocks import Source, UnreadableFile
 
 IN_USE = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC  # Excel on a Mac still writes the latter.
-# With these on offer, the "è" and "£" of an English file are often taken for "č" and "Ł".
+# With these on offer, the "è" and "£" of a few lines of English are often taken for "č" and "Ł".
 LOOKALIKES = ("cp1250", "cp1257", "cp1258", "mac-latin2")
+FEW_LINES_BYTES = 1_000
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 LINE_END = re.compile("\r{1,2}\n|[\r\x0b\x0c\x85\u2028\u2029]")
 # Data copied out of a chat comes wrapped in a code fence.
@@ -31,7 +32,8 @@ def text_of(source: Source) -> str:
 
 
 def decoded(data: bytes, source: Source) -> str:
-    excluded = None if source.name.lower().endswith((".html", ".htm")) else LOOKALIKES  # A web page names its own.
+    is_page = source.name.lower().endswith((".html", ".htm"))  # It names its own encoding.
+    excluded = LOOKALIKES if len(data) < FEW_LINES_BYTES and not is_page else None
     found = chardet.detect(
         data, max_bytes=len(data) or 1, encoding_era=IN_USE, exclude_encodings=excluded, prefer_superset=True
     )
