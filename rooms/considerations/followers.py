@@ -22,7 +22,7 @@ def tell_followers(consideration: Consideration, *, actor: ActorRef, message: st
         notify(person=person, engagement=engagement, kind=Notification.Kind.ATTENTION, message=message, url=url)
 
 
-def _follower_ids(consideration: Consideration) -> set[UUID | None]:
+def _follower_ids(consideration: Consideration) -> set[UUID]:
     """Whoever raised it, commented, asked somebody to look, or was asked."""
     followers: set[UUID | None] = {consideration.author_person_id} if consideration.origin == Origin.HAND else set()
     kinds = (events.COMMENTED.name, events.SURFACED.name)
@@ -30,4 +30,4 @@ def _follower_ids(consideration: Consideration) -> set[UUID | None]:
         followers.add(event.responsible_id)
         if event.kind == events.SURFACED.name:
             followers.add(UUID(event.data["person"]))
-    return followers
+    return {id for id in followers if id}
