@@ -16,12 +16,17 @@ from benchmarks.drills.server import Client, Server, api_path, wait_for
 from benchmarks.measure import WARM_UP, print_table
 from benchmarks.projects import project_of
 from loomworks.inference import local
-from loomworks.inference.local import READER, RERANKER, fetch, model_status
+from loomworks.inference.local import ENTAILER, READER, RERANKER, fetch, model_status
 from rooms.memory.answers.actions import answer_question
 from rooms.memory.answers.models import Answer
 from rooms.memory.search.cache import forget_indexes
 
-MODEL_CALLS = ((local.Embedder, "windows"), (local.Reranker, "scores"), (local.Reader, "answers"))
+MODEL_CALLS = (
+    (local.Embedder, "windows"),
+    (local.Reranker, "scores"),
+    (local.Reader, "answers"),
+    (local.Entailer, "probabilities"),
+)
 CROWD_NOTES = 500
 
 
@@ -32,9 +37,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    for role in (RERANKER, READER):
+    for role in (RERANKER, READER, ENTAILER):
         if not fetch(role):
             raise SystemExit(f"This benchmark needs the {role.title}. {model_status(role).message}")
+    local.entailer()  # Few questions need it, so warming up might not load it.
     columns = ("Notes", "Median ms", "p95 ms", "In the models, ms", "× the models", "Right")
     print_table(columns, [_measure(size, args.questions) for size in args.sizes])
     if args.crowd:
