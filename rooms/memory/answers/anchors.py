@@ -14,7 +14,7 @@ from loomworks.language.dates import NamedDate, named_dates, without_dates
 from loomworks.language.identifiers import Identifier, find_identifiers, mentions
 from loomworks.language.periods import WEEKDAYS, Days, Period, find_periods
 from loomworks.language.sentences import sentences
-from loomworks.language.words import FUNCTION_WORDS, content_terms, plain_words, terms
+from loomworks.language.words import FUNCTION_WORDS, content_terms, fold, plain_words, terms
 from rooms.memory.answers.passages import Passage
 from rooms.memory.answers.questions import Question
 
@@ -43,9 +43,9 @@ class Anchors:
 
     def admit(self, passage: Passage) -> bool:
         return (
-            bool(self.sentences_about(passage))
+            (not self.names or self.names_missing(passage) < 1)
+            and bool(self.sentences_about(passage))
             and not any(_has_namesake(passage, name) for name in self.names)
-            and (not self.names or self.names_missing(passage) < 1)
             and self._days_agree(passage)
         )
 
@@ -158,9 +158,11 @@ def _holds(held: Collection[str], part: str) -> bool:
 def _is_named(passage: Passage, name: Name) -> bool:
     """In part, or by its initials."""
     initials = "".join(part[0] for part in name).upper()
-    return any(_holds(passage.terms, part) for part in name) or (
-        len(name) > 1 and initials in plain_words(passage.whole)
-    )
+    # Most notes lack even the name's first letters, and need not be split into terms to show it.
+    text = fold(passage.whole)
+    if any(part[: min(len(part) - 1, SHORTEST_PREFIX - 2)] in text and _holds(passage.terms, part) for part in name):
+        return True
+    return len(name) > 1 and initials in passage.whole and initials in plain_words(passage.whole)
 
 
 def _has_namesake(passage: Passage, name: Name) -> bool:
