@@ -22,7 +22,8 @@ def passages_of(versions: Sequence[AssertionVersion]) -> list[Passage]:
     """The notes are loaded already, so their entries need none of a register's joins. A saved note is never private."""
     by_id = {version.id: version for version in versions}
     read: dict[object, list[Entry]] = {id: [] for id in by_id}
-    for entry in QuerySet(Entry).filter(version__in=list(by_id)).exclude(state=EntryState.STRUCK).order_by("start"):
+    rows: QuerySet[Entry] = QuerySet(Entry)
+    for entry in rows.filter(version__in=list(by_id)).exclude(state=EntryState.STRUCK).order_by("start"):
         entry.version = by_id[entry.version_id]
         read[entry.version_id].append(entry)
     return [Passage(version, read[version.id]) for version in versions]
