@@ -44,8 +44,10 @@ def candidates_in(
     notes: Sequence[Note], places: Sequence[Place], record: DecisionRecord | None, topics: Sequence[str]
 ) -> Iterator[list[Candidate]]:
     statements = _statements(notes, places) if record else []
+    lists_its_decisions = any(Kind.DECISION in place.kinds for place in places)
     for at, (note, place, topic) in enumerate(zip(notes, places, topics, strict=True)):
-        if note.form == "code" or boilerplate_of(note) or _is_a_title(note, notes[at + 1 : at + 2]):
+        is_to_come = place.agenda and lists_its_decisions and _is_for_decision(note)
+        if note.form == "code" or boilerplate_of(note) or is_to_come or _is_a_title(note, notes[at + 1 : at + 2]):
             yield []
         elif record and at in statements:
             yield [Candidate(_recorded(note, record, topic, is_first=at == statements[0]))]
@@ -63,6 +65,12 @@ def _is_a_title(note: Note, following: Sequence[Note]) -> bool:
     depth, words = note.layout.get("depth", 0), note.body.lower().split()
     has_items = any(each.layout.get("depth", 0) > depth and CHECKBOX.match(each.body) for each in following)
     return has_items and 0 < len(words) <= LONGEST_TITLE and words[0] not in TASKS and not CHECKBOX.match(note.body)
+
+
+def _is_for_decision(note: Note) -> bool:
+    """On an agenda, "Decision: the new lease" says what is still to be decided."""
+    is_labelled = note.body.lower().startswith("decision:")
+    return is_labelled and not any(cue.kind == Kind.DECISION for cue in cues_in(note.body[:LONGEST_SENTENCE]))
 
 
 def _counts(candidate: Candidate, place: Place, record: DecisionRecord | None) -> bool:

@@ -104,6 +104,8 @@ def undertakings(sentence: str) -> Iterator[Undertaking]:
         yield Undertaking(goes_on.end("who") - len(who), who, "will", goes_on["verb"])
     for match in _UNDERTAKES.finditer(sentence):
         who, how = _name(match["who"], pronouns=True), "will" if match["short"] else match["how"]
+        if who.lower().endswith("meeting") and "agreed" not in how:
+            continue  # A meeting can agree to something, but "the meeting will start at three" is nobody's task.
         if how == "to" and who[:1].islower() and sentence.split()[0].lower() in TASKS:
             continue  # "Update minutes and notice board to show it" is an order, to nobody in particular.
         before = sentence[: match.end("who") - len(who)].rstrip()
