@@ -278,3 +278,14 @@ def test_headings_skip_no_level_and_ragged_tables_are_squared():
     first, second, table = (part for _, part in layout.arrange(blocks))
     assert (first.level, second.level) == (1, 2)
     assert [table.columns, *(row.cells for row in table.rows)] == [("A", ""), ("1", "2"), ("", "")]
+
+
+def test_a_phone_stacks_sentences_that_other_columns_would_squeeze():
+    def page(*cells):
+        table = Block("table", columns=("Owner", "Action", "Due"), rows=(Row(cells),))
+        return FORMATS["html"].materialize(document(table)).content.decode()
+
+    actions = page("Ana", "Ask the harbour master about the second berth.", "28 December 2026, overdue")
+    assert '<table class="stacks">' in actions
+    assert ('data-name="Due"' in actions, 'data-name="Action"' in actions) == (True, False)
+    assert '<table class="stacks">' not in page("Ana", "Berth", "May")

@@ -112,19 +112,26 @@ def _list(items: layout.ItemList) -> str:
 def _table(table: Block) -> str:
     head = "".join(f'<th scope="col">{_plain(name)}</th>' for name in table.columns)
     # A column of references or dates would otherwise be squeezed until it breaks at every hyphen.
-    short = (max(map(len, cells)) <= SHORT_CELL for cells in zip(*(row.cells for row in table.rows), strict=True))
+    widths = [max(map(len, cells)) for cells in zip(*(row.cells for row in table.rows), strict=True)]
     openings = [
-        f'<td dir="auto" class="short" data-name="{escape(one_line(name))}">' if each else '<td dir="auto">'
-        for name, each in zip(table.columns, short, strict=True)
+        _cell_opening(name, is_short=width <= SHORT_CELL, is_widest=width == max(widths))
+        for name, width in zip(table.columns, widths, strict=True)
     ]
     rows = []
     for row in table.rows:
         cells = [_prose(cell, row.links) for cell in row.cells]
         cells[-1] += _mark(row)
         rows.append("<tr>" + "".join(f"{td}{cell}</td>" for td, cell in zip(openings, cells, strict=True)) + "</tr>\n")
-    stacks = ' class="stacks"' if layout.has_paragraphs(table) else ""
+    is_crowded = len(widths) > 2 and max(widths) > 2 * SHORT_CELL
+    stacks = ' class="stacks"' if is_crowded or layout.has_paragraphs(table) else ""
     body = f"<thead><tr>{head}</tr></thead>\n<tbody>\n{''.join(rows)}</tbody>"
     return f'<div class="table"{_direction(table)}><table{stacks}>\n{body}</table></div>'
+
+
+def _cell_opening(column: str, *, is_short: bool, is_widest: bool) -> str:
+    """When a phone stacks the cells, each is led by its column's name, except the row's main text."""
+    name = f' data-name="{escape(one_line(column))}"' if is_short or not is_widest else ""
+    return f'<td dir="auto" class="short"{name}>' if is_short else f'<td dir="auto"{name}>'
 
 
 _BLOCKS = {
