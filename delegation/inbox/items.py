@@ -51,7 +51,7 @@ WORDING = {
     "consideration": Wording("Considerations", "Open question", "question"),
     "review": Wording("Due for review", "Note due for review", "clock"),
     "deletion": Wording("Deleted files", "Deleted file", "file"),
-    "artifact": Wording("Artifacts", "Artifact to see", "rendering"),
+    "artifact": Wording("Artifacts", "New or outdated document", "rendering"),
     "drop": Wording("Files", "Files to review", "folder"),
     "note": Wording("Held notes", "Held note", "memory"),
 }

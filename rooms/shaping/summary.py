@@ -4,6 +4,7 @@ from loomworks.engagements.models import Engagement
 from loomworks.jobs.models import ACTIVE_STATES
 from loomworks.web.ui.summaries import RoomSummary
 from rooms.shaping.models import Shape
+from rooms.shaping.selectors import WAITING
 
 
 def summary(engagement: Engagement) -> RoomSummary:
@@ -11,6 +12,6 @@ def summary(engagement: Engagement) -> RoomSummary:
         **Shape.objects.filter(engagement=engagement).aggregate(
             count=Count("id", filter=Q(state__in=(Shape.State.PENDING, Shape.State.CONFIRMED))),
             running=Count("id", filter=Q(job__state__in=ACTIVE_STATES)),
-            waiting=Count("id", filter=Q(state=Shape.State.PENDING)),
+            waiting=Count("id", filter=WAITING),
         )
     )

@@ -88,6 +88,14 @@ def test_only_the_newest_artifact_of_a_shaping_raises_an_alert(project, olga, no
     assert not needing_attention([project])
 
 
+def test_a_download_takes_a_new_artifact_out_of_the_inbox_without_leaving_its_page(project, olga, notes):
+    render, web = produce(project, olga), signed_in(olga)
+    page = f"/projects/{project.id}/rendering/artifacts/{render.id}"
+    assert "click from:a[download]" in web.get(page).text
+    assert web.post(f"{page}/seen", {"version": render.version, "stay": "true"}).status_code == 200
+    assert not needing_attention([project])
+
+
 def test_seen_silences_an_alert_until_another_note_changes(project, olga, notes):
     render, api = produce(project, olga), api_as(olga)
     seen = api_path(project, f"/renders/{render.id}/seen")

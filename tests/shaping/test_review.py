@@ -16,8 +16,9 @@ from rooms.shaping.decisions import declaring, editing
 from rooms.shaping.decisions.confirmation import confirm_shape
 from rooms.shaping.decisions.retiring import retire_shape
 from rooms.shaping.models import Block, Citation, Shape, ShapeType, Shaping
-from rooms.shaping.selectors import blocks_of, gaps_of, shapes_using
+from rooms.shaping.selectors import blocks_of, gaps_of, pending_shapes, shapes_using
 from rooms.shaping.selectors.offers import set_aside_in
+from rooms.shaping.summary import summary
 from rooms.shaping.verify import verify
 from tests.archive.erasing import erase_note
 from tests.shaping.drafting import confirm, draft, fresh, revise, seen, texts
@@ -203,3 +204,10 @@ def test_pages_make_the_same_queries_for_few_notes_as_for_many(project, olga, sh
     few = queries()
     save(project, olga, *(NewNote(f"Stall {n}.", heading=[f"Row {n // 5}"]) for n in range(500)), source="stalls.md")
     assert queries() == few
+
+
+def test_a_draft_stops_waiting_once_it_is_drafted_again(project, olga, shape):
+    again = revise(shape, olga, "")
+    assert (list(pending_shapes()), summary(project).waiting) == ([again], 1)
+    retire_shape(engagement=project, actor=acting(olga), shape_id=again.id, version=again.version, rationale="Worse")
+    assert list(pending_shapes()) == [shape]

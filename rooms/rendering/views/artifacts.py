@@ -72,7 +72,8 @@ def retire(request: HttpRequest, access: Access, render_id: UUID) -> HttpRespons
 def seen(request: HttpRequest, access: Access, render_id: UUID) -> HttpResponse:
     version = valid_data(DecisionForm(request.POST))["version"]
     marked = decisions.mark_seen(engagement=access.engagement, actor=access.actor, render_id=render_id, version=version)
-    return redirect(selectors.artifact_url(marked))
+    # A download marks it too, and loading the page again would interrupt that.
+    return HttpResponse() if "stay" in request.POST else redirect(selectors.artifact_url(marked))
 
 
 @project_page(Right.WORK, "POST")

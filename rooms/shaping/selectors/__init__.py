@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 
 from loomworks.engagements.models import Engagement
 from loomworks.errors import Conflict, Invalid, NotFound
@@ -12,6 +12,9 @@ from rooms.shaping import events
 from rooms.shaping.models import Block, Citation, Shape, ShapeType, Shaping
 
 INTERNAL = Q(assertion__internal=True) | Q(assertion__source__internal=True)
+_SUCCESSORS = Shape.objects.filter(follows=OuterRef("pk"), state__in=(Shape.State.PENDING, Shape.State.CONFIRMED))
+# A draft that has been drafted again can still be confirmed, but it no longer asks to be.
+WAITING = Q(~Exists(_SUCCESSORS), state=Shape.State.PENDING)
 
 
 def shape_types_of(engagement: Engagement) -> QuerySet[ShapeType]:
@@ -53,7 +56,7 @@ def shapes_of(engagement: Engagement) -> QuerySet[Shape]:
 
 
 def pending_shapes() -> QuerySet[Shape]:
-    return all_shapes().filter(state=Shape.State.PENDING).order_by("-created_at")
+    return all_shapes().filter(WAITING).order_by("-created_at")
 
 
 def get_shape(*, engagement: Engagement, shape_id: UUID) -> Shape:
