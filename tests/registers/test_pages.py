@@ -181,3 +181,10 @@ def test_the_pages_make_as_many_queries_for_a_long_register(web, project, olga, 
     assert counts() <= few
     pages = [entry_texts(web.get(url("action", project), {"page": number})) for number in (1, 2)]
     assert sorted(pages[0] + pages[1]) == sorted(each.text for each in entries(project, "action"))
+
+
+def test_an_owner_is_offered_once_and_has_their_shared_actions(web, project, olga):
+    tasks = ["Clerk to book the hall.", "The Clerk will send the map.", "Clerk and Ben to order keys."]
+    minutes(project, olga, "5 March 2024", Actions=[*tasks, "Ben to ring the bank."])
+    page = web.get(url("action", project), {"owner": "Clerk"})
+    assert (page.context["owners"], sorted(entry_texts(page))) == (["Ben", "Clerk"], sorted(tasks))

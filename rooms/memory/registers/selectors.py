@@ -18,6 +18,7 @@ from loomworks.language.words import STOP_WORDS, fold, plain_words, without_endi
 from loomworks.record.access import Right, engagements_of, projects_of
 from rooms.memory.models import State, VersionStatus
 from rooms.memory.readings.models import Assignment, Entry, Suggestion
+from rooms.memory.readings.owners import name_key, names_in
 from rooms.memory.readings.selectors import IN_ORDER, all_entries, said_between, suggestions
 from rooms.memory.readings.vocabulary import EntryState, Kind
 from rooms.memory.timeline.subjects import read_subject, without_addresses
@@ -74,7 +75,7 @@ def listed(
     if owner == ME:
         found = found.filter(id__in=Assignment.objects.filter(person=person).values("entry"))
     elif owner:
-        found = found.filter(owner="" if owner == NOBODY else owner)
+        found = found.filter(owner__in=[""] if owner == NOBODY else _owners_naming(found, owner))
     return matching(found, q) if q.strip() else found
 
 
@@ -115,7 +116,16 @@ def count_up_to(rows: QuerySet[Any]) -> str:
 
 
 def recent_owners(engagement: Engagement, kind: str, show: str) -> list[str]:
-    return sorted(set(listed(engagement, kind, show=show).values_list("owner", flat=True)[:SAMPLE]) - {""}, key=fold)
+    """Each once, by its shortest spelling."""
+    owners = set(listed(engagement, kind, show=show).values_list("owner", flat=True)[:SAMPLE])
+    names = sorted({name for owner in owners for name in names_in(owner)}, key=lambda name: (-len(name), name))
+    return [name for _, name in sorted({name_key(name): name for name in names}.items())]
+
+
+def _owners_naming(entries: QuerySet[Entry], name: str) -> list[str]:
+    """The Clerk's actions are also those of "the clerk", and of "Clerk and Ben"."""
+    owners, key = entries.order_by().values_list("owner", flat=True).distinct(), name_key(name)
+    return [owner for owner in owners if key in map(name_key, [owner, *names_in(owner)])]
 
 
 def recent_subjects(engagement: Engagement, *, most: int) -> list[str]:
