@@ -10,6 +10,7 @@ import httpx2
 from loomworks.addresses import is_loopback
 
 PAUSES = (1, 2, 4, 8, 15, 30)  # Long enough for a server to restart.
+LONGEST_IDLE = 1  # The server closes a connection after 2 idle seconds, and a request sent just then is lost.
 LONGEST_RATE_WAIT = 300
 MOST_RATE_WAITS = 10
 PASSING_FAULTS = frozenset({408, 500, 502, 503, 504})
@@ -34,6 +35,7 @@ class Connection:
             base_url=f"{self.address}/api/v1/engagements/{project}/",
             headers={"Authorization": f"Bearer {token}"},
             timeout=httpx2.Timeout(120, connect=10),
+            limits=httpx2.Limits(keepalive_expiry=LONGEST_IDLE),
             follow_redirects=False,  # The token and the files go only where the person said.
             trust_env=not is_loopback(url.host),  # No proxy can reach this machine's own ports.
         )
