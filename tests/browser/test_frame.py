@@ -29,7 +29,7 @@ def test_being_signed_out_keeps_the_text_until_you_are_back(page, visitor):
     expect(page.locator(".toast.error")).to_contain_text("signed out")
     sign_in(page.context.new_page(), visitor)
     page.get_by_role("button", name="Create project").click()
-    expect(page).to_have_title("Brief · Not lost · Loomworks")
+    expect(page).to_have_title("Memory · Not lost · Loomworks")
 
 
 def test_keys_decide_the_current_note_and_move_on(page, visitor):

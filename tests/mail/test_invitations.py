@@ -19,7 +19,7 @@ def invite(project, person, **more):
     return api_as(person).post(api_path(project, "/invitations"), TERMS | more)
 
 
-def test_an_emailed_link_lets_its_reader_in_and_is_stored_nowhere(project, olga, otto, smtp, caplog):
+def test_an_emailed_link_lets_its_reader_in_and_is_stored_nowhere(project, olga, otto, smtp, caplog, client):
     Engagement.objects.filter(id=project.id).update(name="Fair & <b>Fête</b>")
     made = ok(invite(project, olga))
     export_project(engagement=project, to=(archive := io.BytesIO()))
@@ -29,6 +29,7 @@ def test_an_emailed_link_lets_its_reader_in_and_is_stored_nowhere(project, olga,
     assert message.recipients == ["otto@example.org"] and "“Fair & <b>Fête</b>”" in message.get_content()
     assert re.search(r"http\S+", message.get_content())[0] == made["url"]
     assert made["token"] not in stored + caplog.text
+    assert 'value="otto@example.org"' in client.get(f"/join/{made['token']}").text
     assert ok(api_as(olga).get(api_path(project, "/invitations")))["results"][0]["email_state"] == "sent"
     assert ok(api_as(otto).post("/api/v1/invitations/accept", {"token": made["token"]}))["designation"] == "contributor"
 

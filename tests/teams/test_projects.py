@@ -23,11 +23,12 @@ def test_a_refused_project_leaves_nothing(olga, body):
     assert not projects_of(olga).exists()
 
 
-def test_the_short_form_ends_at_the_brief(olga):
+def test_the_short_form_ends_in_memory_unless_the_brief_is_to_be_reviewed(olga):
     reply = signed_in(olga).post("/projects/new", {"name": "Move", "purpose": "Move the workshop by June."})
     project = projects_of(olga).get()
-    assert (reply.url, project.state) == (reverse("briefs:brief", args=[project.id]), "active")
+    assert (reply.url, project.state) == (reverse("memory:room", args=[project.id]), "active")
     assert brief_parts(engagement=project)["purpose"] == "Move the workshop by June."
+    assert signed_in(olga).post("/projects/new", {"name": "Roof", "candidate": "on"}).url.endswith("/brief")
 
 
 def test_renaming_is_the_operators_and_the_name_stays_text(project, olga, carl):

@@ -67,8 +67,9 @@ class Command(BaseCommand):
 
     def announce(self, local_url: str) -> None:
         url = settings.PUBLIC_URL or local_url
+        path = first_visit_path()  # This is slow the first time, and the address is of no use without it.
         self.stdout.write(f"Loomworks is running at {url}")
-        if path := first_visit_path():
+        if path:
             self.stdout.write(f"Make the first account with this one-time link: {url}{path}")
         self.stdout.flush()
 

@@ -9,6 +9,7 @@ from loomworks.engagements.models import Designation
 from loomworks.teams.decisions.invitations import INVITATION_DAYS, MAX_INVITATION_DAYS
 from loomworks.web.doors.briefs.forms import part_fields
 
+EMAIL_HELP = "For password resets, the digest if you ask for it, and to mark minutes that you mail in as yours."
 PASSWORD_HELP = "At least 10 characters. A few unrelated words work well."
 
 
@@ -40,7 +41,7 @@ class SignUpForm(forms.Form):
         help_text="For signing in. Letters, digits and @ . + - _ only.",
         widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none"}),
     )
-    email = forms.EmailField(label="Email (optional)", required=False, help_text="Used only to reset your password.")
+    email = forms.EmailField(label="Email (optional)", required=False, help_text=EMAIL_HELP)
     password = _password("Password", "new-password", help_text=PASSWORD_HELP)
     time_zone = forms.CharField(required=False, widget=forms.HiddenInput({"data-time-zone": True}))
 
@@ -61,7 +62,7 @@ class ChoosePasswordForm(SetPasswordForm):
 
 class ProfileForm(forms.Form):
     display_name = forms.CharField(label="Your name", required=False, help_text="Shown beside what you add and decide.")
-    email = forms.EmailField(required=False, help_text="Used only to reset your password.")
+    email = forms.EmailField(required=False, help_text=EMAIL_HELP)
     password = _password("Current password", "off", required=False, help_text="Needed only to change the email.")
 
 

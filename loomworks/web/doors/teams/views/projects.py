@@ -42,7 +42,7 @@ def new_project(request: HttpRequest) -> HttpResponse:
     data = valid_data(NewProjectForm(request.POST))
     name, candidate = data.pop("name"), data.pop("candidate")
     engagement = start_project(name=name, actor=actor_of(request), parts=data, candidate=candidate)
-    return redirect("briefs:brief", engagement.id)
+    return redirect("briefs:brief" if candidate else "memory:room", engagement.id)
 
 
 @project_page(Right.READ)

@@ -60,7 +60,9 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
             "heading": f"Join {found.engagement.name}",
             "introduction": f"{found.invited_by} has invited you to it, as {found.get_designation_display()}.",
         }
-        return render(request, "teams/join.html", words) if is_known else _form_page(request, invitation=found, **words)
+        if is_known:
+            return render(request, "teams/join.html", words)
+        return _form_page(request, invitation=found, form=SignUpForm(initial={"email": found.email}), **words)
     with transaction.atomic():
         person = person_of(request) if is_known else _make_account(request)
         membership = accept_invitation(token=token, actor=as_person(person, Channel.PAGE))
