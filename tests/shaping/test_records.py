@@ -123,6 +123,15 @@ def test_a_report_holds_only_its_period_with_outcomes_first(project, olga, hall)
         draft(project, olga, "status_report", since=date(2024, 2, 1), until=date(2024, 1, 1))
 
 
+def test_an_agenda_item_is_not_reported_as_an_update_and_a_brief_has_the_risk_that_follows(project, olga):
+    pond = "Dredging the village pond will cost £900. There is a risk that funding ends in March."
+    minutes(project, olga, {"2024-05-08": f"## Agenda\n\n- Review of the car park lighting\n\n## Notes\n\n- {pond}"})
+    report = sections(draft(project, olga, "status_report"))
+    assert report["Summary"][0].endswith("1 risk and 1 agenda item.")
+    assert "car park lighting" in report["On the agenda"][0]
+    assert "funding ends" in sections(draft(project, olga, "one_pager", about="village pond"))["What is open"][0]
+
+
 def test_the_agenda_has_what_is_open_and_what_was_put_off(project, olga, hall):
     agenda = sections(draft(project, olga, "agenda", until=date(2024, 5, 1)))
     assert [row.split(" | ")[0] for title in ("Overdue actions", "Open actions") for row in agenda[title]] == [

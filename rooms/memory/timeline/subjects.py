@@ -9,6 +9,8 @@ from loomworks.language.identifiers import Identifier, find_identifiers, mention
 from loomworks.language.links import address_spans
 from loomworks.language.sentences import sentence_spans
 from loomworks.language.words import content_terms, stem, stop_terms, term_spans, terms, word_terms
+from rooms.memory.readings.reader.wording import cues_in
+from rooms.memory.readings.vocabulary import Kind
 
 Span = tuple[int, int]
 MOST_TERMS = 12
@@ -116,9 +118,7 @@ def passages_about(subject: Subject, text: str, *, heading: Sequence[str] = (), 
             # A numbered thing is an item of business, and stays so until its paragraph ends.
             is_about = follows and "\n\n" not in text[spans[-1][1] : start]
         else:
-            is_about = follows and bool(
-                _PRONOUN.search(sentence) if named_here else _OPENS_WITH_A_PRONOUN.match(sentence)
-            )
+            is_about = follows and (_goes_on(sentence) if named_here else bool(_OPENS_WITH_A_PRONOUN.match(sentence)))
         if is_about:
             spans.append((spans.pop()[0] if follows and spans else start, end))
         follows = is_about
@@ -131,3 +131,8 @@ def without_addresses(text: str) -> str:
         bracketed = text[max(start - 2, 0) : start] == " (" and text[end : end + 1] == ")"
         text = text[: start - 2] + text[end + 1 :] if bracketed else text[:start] + text[end:]
     return text
+
+
+def _goes_on(sentence: str) -> bool:
+    """A risk that is raised straight after a subject is a risk to it."""
+    return bool(_PRONOUN.search(sentence)) or any(cue.kind == Kind.RISK and cue.sure for cue in cues_in(sentence))

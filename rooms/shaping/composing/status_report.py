@@ -79,12 +79,16 @@ def compose(material: Material) -> list[Section]:
     taken = [with_later_verdict(line) for line in decisions(fresh, words=LONGEST_UPDATE)]
     done, overdue, coming = _actions(fresh, news)
     talk = discussion(fresh)
-    if not in_full:
-        talk = [shortened(line, LONGEST_UPDATE) for line in talk if not is_on_an_agenda(line)]
+
+    def is_only_a_topic(line: Line) -> bool:
+        return is_on_an_agenda(line) and not (in_full and material.reading(line.notes[0]).reports)
+
+    agenda = folded(list(filter(is_only_a_topic, talk)), across_days=True) if in_full else []
+    talk = [line if in_full else shortened(line, LONGEST_UPDATE) for line in talk if not is_only_a_topic(line)]
     said, talk = talk, folded(talk, across_days=True)
-    substance = Substance(in_order([*taken, *talk]))
-    material.pass_over(line for line in (*taken, *talk) if substance.is_procedure(line))
-    taken, talk = substance.business(taken), substance.business(talk)
+    substance = Substance(in_order([*taken, *talk, *agenda]))
+    material.pass_over(line for line in (*taken, *talk, *agenda) if substance.is_procedure(line))
+    taken, talk, agenda = map(substance.business, (taken, talk, agenda))
     told = [line for line in talk if substance.tells(line)]
     if in_full:
         progress = [line for line in told if material.reading(line.notes[0]).reports]
@@ -116,6 +120,7 @@ def compose(material: Material) -> list[Section]:
         ("Risks and problems", best(risks, latest=True), dated("Risk")),
         ("Open questions", best(questions, latest=True), dated("Question")),
         ("Other updates", other if in_full else [], dated("Update")),
+        ("On the agenda", agenda, dated("Item")),
         (
             "Also discussed",
             []
@@ -137,6 +142,7 @@ def compose(material: Material) -> list[Section]:
         "risk": len(risks),
         "open question": len(questions),
         "update": len(talk) if in_full else 0,
+        "agenda item": len(agenda),
         "correction": len(corrections),
         "withdrawal": len(news.withdrawn),
     }
