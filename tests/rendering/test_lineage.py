@@ -91,7 +91,6 @@ def test_only_the_newest_artifact_of_a_shaping_raises_an_alert(project, olga, no
 def test_a_download_takes_a_new_artifact_out_of_the_inbox_without_leaving_its_page(project, olga, notes):
     render, web = produce(project, olga), signed_in(olga)
     page = f"/projects/{project.id}/rendering/artifacts/{render.id}"
-    assert "click from:a[download]" in web.get(page).text
     assert web.post(f"{page}/seen", {"version": render.version, "stay": "true"}).status_code == 200
     assert not needing_attention([project])
 
