@@ -110,7 +110,7 @@ def test_a_bad_archive_is_refused_with_its_cause_and_leaves_nothing(foreign, pro
         "cut short": packed(foreign)[:-100],
         "no manifest": packed({"readme.txt": "hello"}),
         "already in this installation": archive_of(project),
-        "newer release": packed(swap(foreign, "manifest.json", '"version": 1', '"version": 2')),
+        "newer release": packed(swap(foreign, "manifest.json", '"version": 2', '"version": 3')),
         "event \\d+: its text was changed": packed(swap(foreign, text, "Hall B", "Hall Z")),
         "damaged": packed(foreign | {text: "{"}),
         "number of rows": packed(foreign | {text: ""}),

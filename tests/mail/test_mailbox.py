@@ -126,7 +126,7 @@ def test_workers_with_no_lease_between_them_take_it_once(project, imap, address)
     [
         ("IMAP_PASSWORD", "guess", "refused LOOMWORKS_IMAP_USER or its password"),
         ("IMAP_FOLDER", "Nowhere", "has no folder"),
-        ("IMAP_PORT", free_port(), "is not answering"),
+        pytest.param("IMAP_PORT", free_port(), "is not answering", id="IMAP_PORT"),
         ("IMAP_HOST", "localhost", "certificate cannot be trusted: Hostname mismatch"),
     ],
 )
