@@ -1,6 +1,7 @@
 from io import BytesIO
 
 from django.db import transaction
+from django.urls import reverse
 
 from loomworks.inference.gateway.calls import is_trusted
 from loomworks.record.models import Text
@@ -15,8 +16,9 @@ from rooms.memory.readings.decisions.notes import set_boilerplate
 from rooms.memory.readings.jobs import queue_unread
 from rooms.memory.readings.models import Entry, Reading
 from rooms.memory.readings.selectors import LIVE, entries, mentions_of, suggestions, unread
+from rooms.memory.registers.selectors import listed
 from tests.archive.erasing import erase_note
-from tests.support import acting, hold, run_jobs, save
+from tests.support import acting, hold, run_jobs, save, signed_in, withdraw
 
 
 def meeting(project, person, day, *texts, add=save):
@@ -130,3 +132,32 @@ def test_the_sweep_reads_what_no_job_was_queued_for(project, olga, settings):
     queue_unread()
     run_jobs("read_notes")
     assert (unread(project), entries(project).count()) == (0, 1)
+
+
+def test_a_decision_told_again_in_its_file_is_one(project, olga):
+    told = {
+        "Summary": ["The board agreed to replace the boiler before winter."],
+        "Heating": ["After a long debate the board agreed to replace the old boiler before winter, using reserves."],
+        "Grounds": ["The board agreed to paint the north gate of the yard.", "The board rejected RFC 12."],
+        "Decisions": ["Replace the boiler before winter.", "The board agreed to paint the south gate of the yard."],
+    }
+    notes = [NewNote(text, heading=["2024-03-05", part]) for part, texts in told.items() for text in texts]
+    save(project, olga, *notes, source="march.md")
+    meeting(project, olga, "2024-04-02", *told["Summary"])
+    north, _, boiler, south, again = entries(project, "decision")
+    assert (boiler.text, len(mentions_of(boiler)), again.day.iso) == (told["Decisions"][0], 3, "2024-04-02")
+    assert "north" in north.text and "south" in south.text
+    assert list(listed(project, "decision", q="reserves")) == [boiler]
+    assert signed_in(olga).get(reverse("registers:decision", args=[project.id])).text.count("also in #") == 2
+    withdraw(boiler.version, olga)
+    queue_unread()
+    run_jobs("read_notes")
+    assert len(entries(project, "decision")) == 5
+    assert listed(project, "decision", q="reserves").get().carried_from is None
+
+
+def test_an_action_is_carried_though_its_verb_and_hyphens_change(project, olga):
+    meeting(project, olga, "2024-03-05", "Jo to provide a check-list for the hall hire forms.")
+    meeting(project, olga, "2024-03-12", "Jo to create a checklist for the hall hire forms.")
+    meeting(project, olga, "2024-03-19", "Jo to review a checklist for the hall hire forms.")
+    assert [len(mentions_of(each)) for each in entries(project, "action")] == [2, 1]

@@ -30,7 +30,7 @@ from rooms.memory.readings.selectors import LIVE, progress_of
 from rooms.memory.readings.sources import read_versions, versions_to_read
 
 KIND = "read_notes"
-READER = 4  # Raise it when notes would be read differently, and every project is read again.
+READER = 5  # Raise it when notes would be read differently, and every project is read again.
 NOTES_PER_STEP = 1_000
 NOTES_PER_KEYED_STEP = 120  # Claude is slow, and nothing of a step is stored until its end.
 SECONDS_PER_TURN = 5

@@ -1,4 +1,4 @@
-"""Tie notes that are new, or newly saved, to those of other days: carried entries, successors and suggestions."""
+"""Tie notes that are new, or newly saved, to others: carried and retold entries, successors and suggestions."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -14,7 +14,8 @@ from loomworks.language.sentences import sentence_spans
 from rooms.memory.models import State
 from rooms.memory.readings.actions import batches, settle_entries
 from rooms.memory.readings.models import Entry, Reading, Suggestion
-from rooms.memory.readings.reader.likeness import are_the_same, finishes, gist, undoes
+from rooms.memory.readings.reader.labels import kinds_named, summarises
+from rooms.memory.readings.reader.likeness import are_the_same, finishes, gist, share_retold, undoes
 from rooms.memory.readings.reader.subjects import identifiers_in
 from rooms.memory.readings.selectors import LIVE
 from rooms.memory.readings.successors import find_successors
@@ -38,6 +39,7 @@ def link_notes(run: JobRun, note_ids: Iterable[UUID]) -> None:
         return
     live = [entry for entry in touched if entry.version.state in LIVE and entry.state != EntryState.STRUCK]
     merged = _families(engagement, [entry for entry in live if entry.kind != Kind.DECISION and entry.said_on])
+    merged |= _retold(engagement, [entry for entry in live if entry.kind == Kind.DECISION])
     saved = [entry for entry in live if entry.version.state == State.COMMITTED and entry.said_on]
     suggested = [*_finished(engagement, saved, reports), *_reversed(engagement, saved)]
     succeeded = find_successors(engagement) if any(entry.kind == Kind.DECISION for entry in touched) else []
@@ -63,9 +65,10 @@ class _ByTerm(Generic[Row]):
             for term in gist(words(row)):
                 self.rows[term].append(row)
 
-    def near(self, words: str) -> list[Row]:
-        """Those that have one of its rarest terms."""
-        lists = sorted((self.rows[term] for term in sorted(gist(words)) if term in self.rows), key=len)
+    def near(self, words: str, *, among_them: bool = False) -> list[Row]:
+        """Those that have one of its rarest terms. If it is itself among them, a term that it alone has is no use."""
+        found = (self.rows.get(term, []) for term in sorted(gist(words)))
+        lists = sorted((rows for rows in found if len(rows) > among_them), key=len)
         return list({row.id: row for rows in lists[:4] for row in rows[-MOST_PER_TERM:]}.values())
 
 
@@ -102,7 +105,7 @@ def _families(engagement: Engagement, new: list[Entry]) -> dict[UUID, list[Entry
 
     joined: dict[UUID, Entry] = {}
     for entry in new:
-        for other in index.near(tasks[entry.id]):
+        for other in index.near(tasks[entry.id], among_them=True):
             if root(other) != root(entry) and _is_carried(entry, other, tasks):
                 parent[root(entry)] = root(other)
                 joined |= {entry.id: entry, other.id: other}
@@ -110,6 +113,60 @@ def _families(engagement: Engagement, new: list[Entry]) -> dict[UUID, list[Entry
     for entry in joined.values():
         families[root(entry)].append(entry)
     return families
+
+
+def _retold(engagement: Engagement, new: list[Entry]) -> dict[UUID, list[Entry]]:
+    """A meeting's decision that its file tells in the body, and again in a summary or a list, makes one family."""
+    live = _entries(engagement).filter(kind=Kind.DECISION, version__status__state__in=LIVE)
+    live = live.exclude(state=EntryState.STRUCK).select_related("version__assertion")
+    meetings: dict[object, list[Entry]] = defaultdict(list)
+    for versions in batches({entry.version_id for entry in new}):
+        sources = Entry.objects.filter(version__in=versions).values("version__assertion__source")
+        near = live.filter(version__assertion__source__in=sources, sort_day__in={entry.sort_day for entry in new})
+        for entry in near.order_by("-display_number", "start")[:MOST_COMPARED]:
+            meetings[entry.version.assertion.source_id, entry.sort_day].append(entry)
+    families: dict[UUID, list[Entry]] = {}
+    for meeting in meetings.values():
+        for members in _tellings(list({entry.id: entry for entry in meeting}.values())):
+            if not members[0].family or len({entry.family for entry in members}) > 1:
+                families[members[0].id] = members
+    return families
+
+
+def _tellings(meeting: list[Entry]) -> list[list[Entry]]:
+    """The likeliest pairs first. A decision is told at most once in each part, so two of one part stay two."""
+    parts = {entry.id: _part(entry) for entry in meeting}
+    index, pairs = _ByTerm(meeting, _told), []
+    for entry in (each for each in meeting if parts[each.id]):
+        for other in index.near(_told(entry), among_them=True):
+            is_apart = parts[other.id] != parts[entry.id] and other.version_id != entry.version_id
+            if is_apart and len({entry.outcome, other.outcome} - {Outcome.AGREED}) < 2:
+                pairs.append(
+                    (share_retold(entry.text, _own_words(other), (entry.subject, other.subject)), entry, other)
+                )
+    family = {entry.id: [entry] for entry in meeting}
+    for share, entry, other in sorted(pairs, key=lambda pair: -pair[0]):
+        both = [*family[entry.id], *family[other.id]]
+        if share and len({parts[each.id] for each in both}) == len(both):
+            family |= {each.id: both for each in both}
+    return [members for id, members in family.items() if members[1:] and members[0].id == id]
+
+
+def _own_words(entry: Entry) -> str:
+    """The items of a list each add a detail to what leads into it, and none of them retells that."""
+    return entry.version.content[max(entry.start, entry.version.layout.get("lead_in", 0)) : entry.end]
+
+
+def _told(entry: Entry) -> str:
+    return f"{entry.text} {entry.subject}"
+
+
+def _part(entry: Entry) -> str:
+    """Of its file: a summary, a list of decisions, or else the body."""
+    heading = entry.version.heading
+    if any(Kind.DECISION in kinds_named(label) for label in heading):
+        return "list"
+    return "summary" if heading and summarises(heading[-1]) else ""
 
 
 def _task(entry: Entry) -> str:

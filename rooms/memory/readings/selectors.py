@@ -49,8 +49,6 @@ def entries(
     found = found.filter(state=state) if state else found.exclude(state=EntryState.STRUCK)
     if kind:
         found = found.filter(kind=kind)
-    if not repeats:
-        found = found.filter(carried_from=None)
     if overdue:
         found = found.filter(state=EntryState.OPEN, due_on__lt=timezone.localdate())
     if member:
@@ -62,7 +60,10 @@ def entries(
         named = Mention.objects.filter(engagement=engagement, identifier=key)
         in_or_above = Q(start__gte=OuterRef("start"), start__lt=OuterRef("end")) | Q(start=None)
         inside = named.filter(in_or_above, version=OuterRef("version"))
-        found = found.filter(Q(subject_key=key or None) | Q(Exists(inside), version__in=named.values("version")))
+        is_on_it = Q(subject_key=key or None) | Q(Exists(inside), version__in=named.values("version"))
+        found = found.filter(is_on_it | Q(id__in=found.filter(is_on_it, kind=Kind.DECISION).values("carried_from")))
+    if not repeats:
+        found = found.filter(carried_from=None)
     return found.filter(said_between(since, until, through=""))
 
 
@@ -91,7 +92,7 @@ def get_entry(*, engagement: Engagement, entry_id: UUID) -> Entry:
 
 
 def mentions_of(entry: Entry) -> QuerySet[Entry]:
-    """Each saved note in which an action, risk or question was given or carried."""
+    """Each saved note in which an entry was given, carried or told again."""
     first = entry.carried_from or entry.id
     return all_entries().filter(Q(id=first) | Q(carried_from=first), version__status__state=State.COMMITTED)
 

@@ -1,4 +1,7 @@
-"""An action, risk or question that is carried from meeting to meeting is one entry, with one state and owner."""
+"""An action, risk or question that is carried from meeting to meeting is one entry, with one state and owner.
+
+So is a decision that one meeting's minutes tell more than once.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,7 +12,7 @@ from rooms.memory.models import State
 from rooms.memory.readings.models import Entry, EntryCorrection
 from rooms.memory.readings.owners import Members
 from rooms.memory.readings.reader.notes import SUBJECT_LIMIT
-from rooms.memory.readings.vocabulary import EntryState, states_of
+from rooms.memory.readings.vocabulary import Basis, EntryState, Kind, states_of
 
 LONGEST_SILENCE = timedelta(days=190)  # Two quarterly meetings.
 CLOSED = (EntryState.DONE, EntryState.DROPPED)
@@ -18,20 +21,28 @@ SETTLED = ("state", "owner", "owner_member", "due_on", "ended_by", "carried_from
 
 def settle(entries: Sequence[Entry], members: Members) -> dict[UUID, list[UUID]]:
     """Set each entry's `SETTLED` columns, given whole families. Gives the members who own each."""
-    families: dict[UUID, list[Entry]] = defaultdict(list)
+    families: dict[object, list[Entry]] = defaultdict(list)
     for entry in sorted(entries, key=lambda entry: (entry.sort_day, entry.display_number, entry.start)):
         is_alone = entry.family is None or (entry.correction and entry.correction.state == EntryState.STRUCK)
-        families[entry.family if entry.family and not is_alone else UUID(int=entry.id.int ^ 1)].append(entry)
+        meeting = entry.sort_day if entry.kind == Kind.DECISION else None  # A person may have corrected either.
+        families[entry.id if is_alone else (entry.family, meeting)].append(entry)
     owners = {}
     for thread in (thread for family in families.values() for thread in _threads(family)):
         # A note that is only held must change nothing that is saved.
         saved = [entry for entry in thread if entry.version.state == State.COMMITTED]
         for entry in thread:
             is_saved = entry.version.state == State.COMMITTED
-            first = (saved or thread)[0]
+            first = _listed_as(saved or thread)
             entry.carried_from = None if first is entry or first.sort_day > entry.sort_day else first.id
             owners[entry.id] = _take_latest(entry, saved if is_saved else [*saved, entry], members)
     return owners
+
+
+def _listed_as(mentions: list[Entry]) -> Entry:
+    """The first. Of a decision's wordings, the one that a person corrected, or else the formal or the fullest."""
+    if mentions[0].kind != Kind.DECISION:
+        return mentions[0]
+    return max(mentions, key=lambda each: (bool(each.correction), each.basis == Basis.STRUCTURE, each.end - each.start))
 
 
 def _threads(family: list[Entry]) -> Iterator[list[Entry]]:

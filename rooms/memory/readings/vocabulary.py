@@ -54,7 +54,7 @@ class Basis(models.TextChoices):
     STRUCTURE = "structure", "read from the file's structure"
     WORDING = "wording", "read from its wording"
     MODEL = "model", "read by the local model"
-    CLAUDE = "claude", "read by Claude"
+    CLAUDE = "claude", "read by a language model"
     PERSON = "person", "added by a person"
 
 

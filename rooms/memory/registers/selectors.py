@@ -76,6 +76,10 @@ def listed(
         found = found.filter(id__in=Assignment.objects.filter(person=person).values("entry"))
     elif owner:
         found = found.filter(owner__in=[""] if owner == NOBODY else _owners_naming(found, owner))
+    if q.strip() and kind == Kind.DECISION:  # Any of its wordings finds it.
+        retold = _saved().filter(engagement=engagement, carried_from__in=found.values("id"))
+        by_another = matching(retold, q).values("carried_from")
+        return found.filter(Q(id__in=matching(found, q).values("id")) | Q(id__in=by_another))
     return matching(found, q) if q.strip() else found
 
 

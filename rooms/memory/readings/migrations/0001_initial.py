@@ -137,7 +137,7 @@ class Migration(migrations.Migration):
                             ("structure", "read from the file's structure"),
                             ("wording", "read from its wording"),
                             ("model", "read by the local model"),
-                            ("claude", "read by Claude"),
+                            ("claude", "read by a language model"),
                             ("person", "added by a person"),
                         ],
                         max_length=16,

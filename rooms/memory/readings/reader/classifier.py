@@ -22,6 +22,7 @@ BUCKETS = 1_024
 WORDS_BEFORE, WORDS_AFTER = 12, 12
 MEANING_WEIGHT = 2.5
 NAME_WEIGHT, SURELY_A_THING = 4, 0.65
+SURELY_AN_ARRANGEMENT = 0.65
 PENALTY = 0.3
 # Nobody misses a passing worry or query, and a register full of them is not read.
 LEAST = {Kind.DECISION: 0.45, Kind.ACTION: 0.42, Kind.RISK: 0.65, Kind.QUESTION: 0.65}
@@ -59,7 +60,31 @@ def judge(cued: Sequence[Cued], embedder: Embedder) -> list[bool]:
                 _fitted[embedder.name, kind] = Regression.fitted(features(known, embedder), truths)
             chances = _fitted[embedder.name, kind].chances(features(asked, embedder))
             verdicts |= {each: bool(chance >= LEAST[kind]) for each, chance in zip(asked, chances, strict=True)}
+    unowned = [each for each, passes in verdicts.items() if passes and _may_be_an_arrangement(each[1])]
+    verdicts |= dict.fromkeys(_arrangements_among(unowned, embedder), False)
     return [verdicts[each] for each in cued]
+
+
+def _may_be_an_arrangement(cue: Cue) -> bool:
+    """Nobody is named, or only a name that may be a system's."""
+    return cue.kind == Kind.ACTION and not cue.name.startswith(("several", "office"))
+
+
+def _arrangements_among(cued: Sequence[Cued], embedder: Embedder) -> list[Cued]:
+    """Those that say how things will be, such as "A copy will be kept", and ask nothing of anybody."""
+    if not cued:
+        return []
+    if (embedder.name, "arrangement") not in _fitted:
+        known = [
+            ((line, cue), label == "arrangement")
+            for line, label in labelled_lines(EXAMPLES)
+            if label in (Kind.ACTION, "errand", "arrangement")
+            for cue in [each for each in cues_in(line) if each.kind == Kind.ACTION][:1]
+        ]
+        rows = features([each for each, _ in known], embedder)
+        _fitted[embedder.name, "arrangement"] = Regression.fitted(rows, [truth for _, truth in known])
+    chances = _fitted[embedder.name, "arrangement"].chances(features(cued, embedder))
+    return [each for each, chance in zip(cued, chances, strict=True) if chance >= SURELY_AN_ARRANGEMENT]
 
 
 def things_among(names: Sequence[str], embedder: Embedder) -> set[str]:

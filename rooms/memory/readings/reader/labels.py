@@ -38,6 +38,11 @@ WEIGHING = re.compile(
     re.I,
 )
 AGENDA = re.compile(r"(?:(?:proposed|draft|next|meeting|future|today['’]s) )?agenda(?: items?)?", re.I)
+_SUMMARY = re.compile(
+    rf"(?:executive |brief )?{_QUALIFIERS}(?:summary|overview|highlights|takeaways|outcomes|conclusions|recap|points"
+    r"|tl;? ?dr|in brief|at a glance)",
+    re.I,
+)
 _PLAIN = re.compile(
     rf"(?:to (?:receive|consider|note) )?{_QUALIFIERS}"
     rf"(?:notes?|minutes|discussions?|summary|updates?|announcements?|business|aob|matters|attendees"
@@ -77,3 +82,7 @@ def is_label(label: str) -> bool:
 @lru_cache(maxsize=4_000)
 def weighs(label: str) -> bool:
     return any(WEIGHING.fullmatch(part) for part in _parts(label))
+
+
+def summarises(label: str) -> bool:
+    return any(_SUMMARY.fullmatch(part) for part in _parts(label))
