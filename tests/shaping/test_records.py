@@ -351,3 +351,39 @@ def test_an_older_project_gains_the_new_types_beside_its_own_and_verifies(olga, 
         ("Timeline", "timeline"),
     ]
     assert verify_engagement(project).problem is None
+
+
+def test_a_decision_in_the_summary_and_the_body_is_one_row_with_both_sources(project, olga):
+    summary = "## Summary\n\nThe board agreed to replace the boiler before the winter sets in."
+    body = "## Heating\n\nAfter a long debate, the board agreed to replace the old boiler before winter."
+    minutes(project, olga, {"2024-05-08": f"{summary}\n\n{body}"})
+    [row] = [block for block in blocks_of(draft(project, olga, "decision_log")) if "boiler" in block.text]
+    assert row.citations.count() == 2
+
+
+def test_a_report_names_its_period_and_an_agenda_its_meetings(project, olga):
+    text = "- Ben to send the quotes by the next meeting, and Ana by 3 June."
+    minutes(project, olga, {"2024-05-08": f"{text}\n\n## Next meeting\n\nWednesday 12 June at 7.30pm"})
+    report = draft(project, olga, "status_report", since=date(2024, 4, 1), until=date(2024, 6, 30))
+    assert report.title == f"{project.name}: Status report, 1 April to 30 June 2024"
+    assert texts(draft(project, olga, "agenda"))[:2] == [
+        "This agenda follows the meeting of 8 May 2024.",
+        "It is for the next meeting, set for 12 June 2024.",
+    ]
+
+
+def test_a_brief_says_what_its_subject_is_and_folds_mere_mentions(project, olga):
+    need(local.fetch(local.EMBEDDER), "the embedding model")
+    defined = "The Tool Library is a shed from which members borrow tools."
+    said = [
+        f"The Tool Library roof is a worry to some members.\n\n{defined}",
+        "The committee discussed the Tool Library and its rota.",
+        "The committee talked about the status of the Tool Library and next steps.",
+        "Members discussed opening hours for the Tool Library.",
+        "The Tool Library opened on Saturday, and lent 40 tools.",
+    ]
+    minutes(project, olga, {f"2024-0{month}-10": text for month, text in enumerate(said, 1)})
+    brief = sections(draft(project, olga, "one_pager", about="Tool Library"))
+    assert brief["Background"] == [f"{defined[:-1]} (10 January 2024)."]
+    [row] = [row for row in brief["How it got here"] if "came up again" in row or "discuss" in row]
+    assert all(f"10 {month} 2024" in row for month in ("February", "March", "April"))

@@ -23,7 +23,8 @@ from rooms.manifestation.selectors import deriving_now, get_manifestation, lates
 from rooms.shaping import events
 from rooms.shaping.actions.builtin import declare_default_types
 from rooms.shaping.actions.periods import PERIOD_LIMIT, read_period
-from rooms.shaping.composing.builtin import STATUS_REPORT
+from rooms.shaping.composing.builtin import AGENDA, STATUS_REPORT
+from rooms.shaping.composing.parts import Period
 from rooms.shaping.models import ABOUT_LIMIT, Shape, Shaping
 from rooms.shaping.selectors import get_shape, get_shape_type, get_shaping, shapes_of, shapings_of
 
@@ -152,12 +153,20 @@ def _period_after(report: Shape | None, actor: ActorRef) -> dict[str, Any]:
     return {"since": snapshot.created_at.astimezone(zone).date(), "since_position": snapshot.position}
 
 
+def _title(shaping: Shaping, details: dict[str, Any]) -> str:
+    """An agenda's period says only how far back it looks."""
+    about, period = details.get("about") or "", Period(details.get("since"), details.get("until"))
+    about = about[0].upper() + about[1:] if about.partition(" ")[0].islower() else about
+    days = f", {period.label}" if period and shaping.shape_type.built_in_key != AGENDA else ""
+    return f"{about or shaping.engagement.name}: {shaping.name}"[: 300 - len(days)] + days
+
+
 def _request(shaping: Shaping, manifestation: Manifestation, actor: ActorRef, **details: Any) -> Shape:
     engagement = shaping.engagement
     shape = Shape(
         engagement=engagement,
         number=shapes_of(engagement).aggregate(last=Max("number", default=0))["last"] + 1,
-        title=shaping.title or f"{details.get('about') or engagement.name}: {shaping.name}"[:300],
+        title=shaping.title or _title(shaping, details),
         shape_type=shaping.shape_type,
         shaping=shaping,
         shaping_version=shaping.version,
@@ -166,8 +175,6 @@ def _request(shaping: Shaping, manifestation: Manifestation, actor: ActorRef, **
         requested_by=actor.responsible,
         **details,
     )
-    if shape.about.partition(" ")[0].islower() and not shaping.title:
-        shape.title = shape.title[0].upper() + shape.title[1:]
     if shape.follows and shape.follows.titled_by_id:
         shape.title, shape.titled_by_id = shape.follows.title, shape.follows.titled_by_id
     data = {

@@ -1,12 +1,15 @@
 """The agenda: what was put off, the open actions by owner, and the open questions and risks."""
 
+import re
 from dataclasses import replace
 from datetime import date, timedelta
 from functools import partial
 
 from loomworks.language.dates import long_date
+from loomworks.language.periods import find_periods
 from rooms.memory.readings.reader.notes import Day
 from rooms.memory.readings.vocabulary import Kind, Outcome
+from rooms.shaping.composing.decision_records import DecisionRecords
 from rooms.shaping.composing.entry_forms import DAY, OWNER, RAISED, SUBJECT, as_register, due, with_subject
 from rooms.shaping.composing.parts import Line, Material, Piece, Present, Section, piece_of
 from rooms.shaping.composing.passages import line_of, shortened
@@ -31,6 +34,9 @@ from rooms.shaping.composing.substance import Substance
 LATELY, MEETINGS, LONGEST = timedelta(days=92), 3, timedelta(days=366)
 MATTERS_ARISING = 6
 LONGEST_MATTER = 40
+# From the words "next meeting" to the end of their sentence, or of the line under them.
+_NEXT_MEETING = re.compile(r"(?<!by )(?<!by the )\bnext (?:[\w-]+ ){0,2}meeting\b[\s:]*((?:[^.\n]|\.\w){0,80})", re.I)
+_CALLED_OFF = re.compile(r"\b(?:cancel|postponed(?! (?:to|until))|not\b)", re.I)
 
 
 def compose(material: Material) -> list[Section]:
@@ -77,11 +83,11 @@ def compose(material: Material) -> list[Section]:
     items = [(title, lines, present) for title, (lines, present) in parts.items() if lines]
     if not items:
         return [Section("Agenda", [], as_paragraphs, holds="an open action, an open question or a deferred matter")]
-    opening = f"Drawn from the record up to {days[-1]}." if days else ""
+    opening = _follows(material, days[-1]) if days else ""
     if lapsed:
         opening += f" Matters that have not come up since {long_date(since)} are not listed."
     return [
-        Section("", [], as_paragraphs, opening=opening.strip(), optional=True),
+        Section("", _next_meeting(material, last), as_paragraphs, opening=opening.strip(), optional=True),
         *(
             Section(f"{number}. {title}", lines, present, holds=title.lower(), complete=True)
             for number, (title, lines, present) in enumerate(items, 1)
@@ -93,6 +99,31 @@ def _meetings(material: Material) -> list[Day]:
     """A meeting counts if something came of it: a file may hold no more than an agenda."""
     readings = (reading for reading in map(material.reading, material.notes) if reading.entries or reading.carries)
     return sorted({day for reading in readings if (day := reading.stated_day) and day.first <= material.today})
+
+
+def _follows(material: Material, last: Day) -> str:
+    """Typed notes and decision records have days too, but come from no meeting."""
+    records = DecisionRecords(material, material.notes).files
+    sources = {note.source_id for note in material.notes if material.reading(note).stated_day == last}
+    if sources - {None, *records}:
+        return f"This agenda follows the meeting of {last}."
+    return f"Drawn from the record up to {last}."
+
+
+def _next_meeting(material: Material, last: date | None) -> list[Line]:
+    """The latest note that sets a day for it, after the last meeting."""
+    found = []
+    for note in material.notes:
+        day = material.reading(note).day
+        if not (last and day and day.last >= last):
+            continue
+        for match in _NEXT_MEETING.finditer("\n".join((*note.heading[-1:], note.text))):
+            named = find_periods(match[1], today=day.first, lean="future")[:1]
+            if not named or not last < named[0].first == named[0].last or _CALLED_OFF.search(match[1]):
+                continue
+            line = Line(f"It is for the next meeting, set for {long_date(named[0].first)}.", (note,), when=day)
+            found.append(line)
+    return [replace(line, when=None) for line in in_order(found)[-1:]]
 
 
 def _live_since(material: Material, days: list[Day]) -> date:

@@ -9,9 +9,10 @@ from loomworks.text import counted
 from rooms.memory.readings.reader.people import may_be_a_thing
 from rooms.memory.readings.vocabulary import Kind
 from rooms.shaping.composing.decision_records import DecisionRecords
+from rooms.shaping.composing.definitions import definition
 from rooms.shaping.composing.entry_forms import DAY, as_entry_points, as_register
 from rooms.shaping.composing.folding import folded
-from rooms.shaping.composing.history import Novelty, without_repeated_titles
+from rooms.shaping.composing.history import Novelty, with_mentions_folded, without_repeated_titles
 from rooms.shaping.composing.parts import Line, Material, Section
 from rooms.shaping.composing.passages import names, shortened, word_count
 from rooms.shaping.composing.registers import (
@@ -63,6 +64,7 @@ def compose(material: Material) -> list[Section]:
     else:
         lead, opening = [], _extent(material, taken, talk, still_current(material, waiting, [*taken, *talk]))
         by_weight = Salience(material).ranked(standing(taken)[-material.scaled(RECENT) :])
+    defined = page.take(definition(material), page.room) if lead else []
     decided = page.take(
         by_weight, material.scaled(WORDS_FOR_DECISIONS) if material.about and talk else page.room * 4 // 5
     )
@@ -73,18 +75,21 @@ def compose(material: Material) -> list[Section]:
     ]
     still_open = page.take(reversed(current), material.scaled(WORDS_FOR_WHAT_IS_OPEN) if material.about else page.room)
     moments = [line for line in (*talk, *waiting) if line.notes[0].source_id not in records]
+    moments = [line for line in moments if not any(each.text in line.text for each in defined)]
     ranked = novelty.ranked(moments, besides=page.lines)
     telling = [line for line in ranked if not novelty.is_routine(line) and _strength(material, line) >= best / 2]
     offered = telling if len(telling) > 2 or taken else ranked
     history = page.take(offered, page.room) if material.about or not taken else []
+    history = with_mentions_folded(in_order(history), novelty)
     material.pass_over([*by_weight, *reversed(taken), *ranked, *moments])
 
-    lines = iter(without_repeated_titles([*lead, *in_order(decided), *in_order(still_open), *in_order(history)]))
+    lines = iter(without_repeated_titles([*lead, *in_order(decided), *in_order(still_open), *history]))
     lead, decided, still_open, history = ([next(lines) for _ in own] for own in (lead, decided, still_open, history))
 
     points = partial(as_entry_points, known=material.about)
     is_dated = any(line.when for line in history)
     return [
+        Section("Background", defined, partial(points, kind="paragraph"), holds="what the subject is", optional=True),
         Section(
             "Where it stands",
             lead,
@@ -134,11 +139,11 @@ def _repeats(line: Line, other: Line) -> bool:
 def _only_its_owner_is_the_subject(line: Line, about: str) -> bool:
     """A brief on the treasurer's post is not about every task that the treasurer was given."""
     owner = line.entry.owner if line.entry and not may_be_a_thing(line.entry.owner) else ""
-    return (
-        bool(about and owner)
-        and names(*(each.replace("-", " ") for each in (owner, about)))
-        and not names(line.text.replace(owner, ""), about)
-    )
+    if not (about and owner and names(owner.replace("-", " "), about.replace("-", " "))):
+        return False
+    label, _, task = line.text.partition(": ")  # A later mention may spell the owner otherwise.
+    is_theirs = task and names(owner.replace("-", " "), label.replace("-", " "))
+    return not names(task if is_theirs else line.text.replace(owner, ""), about)
 
 
 def _strength(material: Material, line: Line) -> float:

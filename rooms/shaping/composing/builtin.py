@@ -17,7 +17,7 @@ from rooms.shaping.composing import (
 from rooms.shaping.composing.parts import Material, Section
 
 Compose = Callable[[Material], list[Section]]
-HANDBOOK, STATUS_REPORT, TIMELINE = "handbook", "status_report", "timeline"
+AGENDA, HANDBOOK, STATUS_REPORT, TIMELINE = "agenda", "handbook", "status_report", "timeline"
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ BUILT_IN = {
         requirements.compose,
         outside_reader=True,
     ),
-    "agenda": BuiltIn(
+    AGENDA: BuiltIn(
         "Agenda",
         "Those who will be at the next meeting",
         "Open and overdue actions by owner, open questions, and what was deferred last time.",

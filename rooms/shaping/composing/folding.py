@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import replace
+from functools import reduce
 
 from loomworks.language.amounts import find_amounts
 from loomworks.language.identifiers import find_identifiers
@@ -10,7 +11,8 @@ from loomworks.language.negation import has_negation
 from loomworks.language.sentences import sentences
 from loomworks.language.words import plain_words
 from rooms.manifestation.organising.words import stems
-from rooms.memory.readings.vocabulary import Outcome
+from rooms.memory.readings.reader.likeness import swap_a_word
+from rooms.memory.readings.vocabulary import Kind, Outcome
 from rooms.shaping.composing.parts import Line
 
 MOST_COMPARED = 40
@@ -34,6 +36,18 @@ def folded(lines: list[Line], *, across_days: bool = False) -> list[Line]:
         fuller, other = (line, first) if len(words) > len(twin[1]) and line.when == first.when else (first, line)
         kept[twin[0]] = _resting_on_both(fuller, other)
     return kept
+
+
+def as_in_the_register(lines: list[Line]) -> list[Line]:
+    """Wordings that the register lists as one decision are one line: a person's, the formal one, or the fullest."""
+    wordings: dict[Hashable, list[Line]] = defaultdict(list)
+    for line in lines:
+        wordings[(line.entry and line.entry.listed_as) or id(line), line.notes[0].internal].append(line)
+    return [reduce(_resting_on_both, sorted(own, key=_authority, reverse=True)) for own in wordings.values()]
+
+
+def _authority(line: Line) -> tuple[bool, bool, int]:
+    return bool(line.entry and line.entry.vouched_for), bool(line.entry and line.entry.is_listed), len(line.text)
 
 
 def without_retellings(lines: list[Line]) -> list[Line]:
@@ -66,6 +80,8 @@ def _share_retold(listed: Line, told: Line) -> float:
     outcomes = {listed.entry.outcome, told.entry.outcome} - {Outcome.AGREED}
     owners = [set(stems(line.entry.owner)) for line in (listed, told) if line.entry and line.entry.owner]
     if all(lacking) or len(outcomes) > 1 or (len(owners) == 2 and not owners[0] & owners[1]):
+        return 0
+    if listed.entry.kind == Kind.DECISION and swap_a_word(*texts):
         return 0
     if has_negation(texts[0]) != has_negation(texts[1]) or listed.entry.state != told.entry.state:
         return 0

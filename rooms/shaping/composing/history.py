@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from loomworks.language.sentences import sentences
 from loomworks.text import counted
 from rooms.manifestation.organising.words import stems
 from rooms.memory.readings.reader.subjects import identifiers_in, subject_key
@@ -21,6 +22,8 @@ FEWEST_NEW_WORDS = 3
 MOST_OF_A_DAY, A_HISTORY = 2, 12  # Lines. With few days, each may have more.
 MERE_MENTION = 0.1  # A chance of news.
 _TITLE = re.compile(r" ?\( ?[A-Z][^()\d]{15,90}\)")
+_TALKED = re.compile(r"\b(?:discuss(?:ed)?|talk(?:ed)? about|checked in on|touched on)\b", re.I)
+_GOES_ON = re.compile(r"\b(?:is|are|has|have|had|will|would|can|should|that|which|because|but|and \w+ed \w+)\b|[;$£€%]")
 COMMON = 0.3  # Of a subject's lines. Words this common in them are its name, or the minutes' own habits.
 
 
@@ -42,6 +45,13 @@ class Novelty:
         )
         is_a_mention = self.substance.news(line) < MERE_MENTION or self.substance.is_procedure(line)
         return is_on_an_agenda(line) or is_a_mention or (says_little and not has_figure(line.text))
+
+    def is_bare(self, line: Line) -> bool:
+        """It may say who spoke of the subject, and of what else, but it tells no news."""
+        if line.entry or self.material.reading(line.notes[0]).reports:
+            return False
+        is_talk = all(_TALKED.search(sentence) for sentence in sentences(line.text))
+        return is_talk and not (self.substance.tells(line) and _GOES_ON.search(line.text))
 
     def ranked(self, lines: list[Line], besides: Iterable[Line] = ()) -> list[Line]:
         """A history should cover many days, so each further line of one day counts for less."""
@@ -108,6 +118,19 @@ def without_routine(lines: list[Line], novelty: Novelty) -> list[Line]:
             else:
                 runs.append([line])
     return [_as_one(run) for run in runs]
+
+
+def with_mentions_folded(lines: list[Line], novelty: Novelty) -> list[Line]:
+    """Lines that say only that the subject came up become their first, with the others' days and notes."""
+    bare = [line for line in lines if line.when and not line.notes[0].internal and novelty.is_bare(line)]
+    if len(bare) < 2:
+        return lines
+    first, *others = bare
+    *days, last = [str(day) for day in dict.fromkeys(line.when for line in others) if day != first.when] or [""]
+    again = " and ".join(filter(None, (", ".join(days), last)))
+    notes = (note for line in others for note in line.notes)
+    one = replace(first, remarks=(f"It came up again: {again}.",) * bool(again), context=(*first.context, *notes))
+    return [one if line is first else line for line in lines if not any(line is other for other in others)]
 
 
 def _as_one(run: list[Line]) -> Line:

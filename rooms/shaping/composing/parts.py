@@ -8,6 +8,7 @@ from typing import Any
 from uuid import UUID
 
 from loomworks.language.dates import long_date
+from loomworks.language.periods import calendar_period
 from rooms.manifestation.organising.material import Group, Note
 from rooms.manifestation.organising.words import stems
 from rooms.memory.readings.reader.notes import Day, Span
@@ -109,6 +110,17 @@ class Period:
         return (
             f"since {long_date(self.since)}" if self.since else f"up to {long_date(self.until)}" if self.until else ""
         )
+
+    @property
+    def label(self) -> str:
+        """For a title: "2024", "March 2024" or "1 October to 31 December 2024"."""
+        if not (self.since and self.until):
+            return str(self)
+        first, last = long_date(self.since), long_date(self.until)
+        for unit, name in (("day", last), ("month", last.partition(" ")[2]), ("year", str(self.until.year))):
+            if calendar_period(unit, self.since) == (self.since, self.until):
+                return name
+        return f"{first.removesuffix(f' {self.until.year}')} to {last}"
 
     def holds(self, day: Day | None) -> bool:
         """A note known only by its month is in any period that touches the month."""

@@ -34,6 +34,7 @@ class Entry:
     mentions: tuple[Note, ...] = ()  # The later ones.
     is_listed: bool = False  # Under "Actions" or the like, as against read out of prose.
     vouched_for: bool = False  # A person has corrected or added it.
+    listed_as: UUID | None = None  # The wordings of one decision share it.
 
     def is_open_on(self, day: date) -> bool:
         return self.state == EntryState.OPEN or bool(self.ended_on and self.ended_on > day)

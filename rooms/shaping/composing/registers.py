@@ -16,7 +16,7 @@ from rooms.memory.readings.reader.subjects import subject_key
 from rooms.memory.readings.threads import LONGEST_SILENCE
 from rooms.memory.readings.vocabulary import EntryState, Kind, Outcome
 from rooms.shaping.composing.decision_records import DecisionRecords
-from rooms.shaping.composing.folding import folded, without_retellings
+from rooms.shaping.composing.folding import as_in_the_register, folded, without_retellings
 from rooms.shaping.composing.parts import Line, Material
 from rooms.shaping.composing.passages import line_of, word_count
 from rooms.shaping.composing.readings import Entry
@@ -56,7 +56,7 @@ def span_of(lines: list[Line]) -> str:
 
 def entry_lines(material: Material, kind: str, notes: list[Note] | None = None) -> list[Line]:
     lines = (line for note in (material.notes if notes is None else notes) for line in _of_note(material, note, kind))
-    return folded(without_retellings(in_order(list(lines))))
+    return folded(without_retellings(as_in_the_register(in_order(list(lines)))))
 
 
 def open_entries(material: Material, kind: str) -> list[Line]:
@@ -180,6 +180,8 @@ def _of_note(material: Material, note: Note, kind: str) -> Iterator[Line]:
         entry = verdicts[0] if len({each.outcome for each in verdicts}) == 1 else own[0]
         if len({each.outcome for each in verdicts}) > 1:
             entry = replace(entry, outcome=Outcome.AGREED)
+        if len({each.listed_as for each in own}) > 1:  # It says more than any one other line does.
+            entry = replace(entry, listed_as=None)
         alone = len(alike) == 1 and (kind == Kind.DECISION or len(reading.entries) == len(own))
         line = line_of(material, note, [each.span for each in own], subject=entry.subject, alone=alone)
         reason = tidy(note.text[slice(*entry.reason)])

@@ -12,7 +12,7 @@ from rooms.manifestation.organising.material import Note
 from rooms.memory.readings import models as stored
 from rooms.memory.readings.reader.notes import Day
 from rooms.memory.readings.selectors import IN_ORDER
-from rooms.memory.readings.vocabulary import Basis, DayBasis, EntryState, states_of
+from rooms.memory.readings.vocabulary import Basis, DayBasis, EntryState, Kind, states_of
 from rooms.shaping.composing.passages import names
 from rooms.shaping.composing.readings import Entry, Reading, Readings, tells_of_progress
 from rooms.shaping.composing.veil import Veil
@@ -44,7 +44,9 @@ class _Loader:
         said = {"closed_at": F("correction__state_set_at"), "named_by_person": F("correction__subject")}
         said |= {"given_owner": F("correction__owner"), "given_due": F("correction__due_is_set")}
         for entry in entries.values(*ENTRY_COLUMNS, **said).iterator(chunk_size=2_000):
-            self.threads[entry["carried_from"] or entry["id"]].append(dict(entry))
+            # A decision's wordings are folded later, since only one of them may be on the document's subject.
+            first = None if entry["kind"] == Kind.DECISION else entry["carried_from"]
+            self.threads[first or entry["id"]].append(dict(entry))
 
     def readings(self) -> Readings:
         entries: dict[Note, list[Entry]] = defaultdict(list)
@@ -107,6 +109,7 @@ class _Loader:
             mentions=tuple(dict.fromkeys(each for each in later if each is not note)),
             is_listed=row["basis"] == Basis.STRUCTURE,
             vouched_for=any(each["correction_id"] for each in mentions),
+            listed_as=row["carried_from"] or row["id"],
         )
 
     def _day(self, note: Note) -> Day | None:
