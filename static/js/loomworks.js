@@ -3,6 +3,7 @@
   "use strict";
 
   const NOTICE_SECONDS = 4;
+  const LEAVING_SECONDS = 15;
   const LETTERS_READ_A_SECOND = 15;
   const OFFLINE = "Loomworks could not be reached. What you typed is still here; check your connection and try again.";
   const REFUSALS = {
@@ -76,7 +77,7 @@
   // Writes
 
   const announceChange = () => htmx.trigger(document.body, "changed");
-  const sending = new WeakSet();
+  const sending = new Set();
 
   // A second press while the first is on its way would otherwise be queued and sent again.
   on("htmx:confirm", (event) => {
@@ -119,13 +120,24 @@
     });
   });
 
+  // A reload cancels a navigation that has begun, and a request that may lead to one. So it waits for them.
+  // A download or a cancelled navigation leaves the page where it is, which is why the wait has an end.
+  let leavingUntil = 0;
+  addEventListener("beforeunload", () => (leavingUntil = Date.now() + LEAVING_SECONDS * 1000));
+  function reloadUnlessLeaving(reload = () => location.reload()) {
+    if (sending.size || Date.now() < leavingUntil) setTimeout(reloadUnlessLeaving, 200, reload);
+    else reload();
+  }
+
   on("htmx:load", ({ target }) => {
     if (!target.matches?.('[data-job="done"], [data-job="failed"]')) return;
     announceChange();
     if (!target.closest("[data-reload-on-job]")) return;
-    const isMidSentence = [...document.querySelectorAll("textarea")].some((box) => box.value !== box.defaultValue);
-    if (isMidSentence) notify("That has finished. Reload the page when you have sent what you are typing.", "warning");
-    else location.reload();
+    reloadUnlessLeaving(() => {
+      const isMidSentence = [...document.querySelectorAll("textarea")].some((box) => box.value !== box.defaultValue);
+      if (isMidSentence) notify("That has finished. Reload the page when you have sent what you are typing.", "warning");
+      else location.reload();
+    });
   });
 
   // Drawers. On a wide screen the Companion is a column, and a cookie lets the server draw it already closed.
@@ -253,5 +265,5 @@
     input.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
   });
 
-  window.loomworks = { notify, openPanel, closeDrawer, csrfToken, unsentIn };
+  window.loomworks = { notify, openPanel, closeDrawer, csrfToken, unsentIn, reloadUnlessLeaving };
 })();

@@ -53,7 +53,7 @@
 
   // A note's page shows its state in several places, so it is drawn again after any act on that note.
   const shownNote = document.querySelector("[data-reload-on-note]")?.dataset.reloadOnNote;
-  on("note-changed", ({ detail }) => detail.id === shownNote && location.reload());
+  on("note-changed", ({ detail }) => detail.id === shownNote && loomworks.reloadUnlessLeaving());
   on("click", (event) => {
     if (!shownNote || !event.target.closest("main [data-note] [data-escape]")) return;
     event.stopPropagation();

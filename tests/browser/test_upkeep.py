@@ -57,3 +57,18 @@ def test_escape_closes_an_editor_and_asks_before_losing_words(page, visitor):
     page.once("dialog", lambda dialog: dialog.accept())
     page.keyboard.press("Escape")
     expect(page.locator("main article")).to_contain_text("Parking is free.")
+
+
+def test_a_job_that_ends_does_not_cancel_a_navigation(page, visitor):
+    page.goto(f"{visitor.url}/inbox")
+    waiting = []
+    page.route("**/notifications", lambda route: waiting.append(route))
+    page.evaluate("""() => {
+        const main = document.querySelector("main");
+        main.innerHTML = '<div data-reload-on-job><p data-job="done"></p></div>';
+        setTimeout(() => location.assign("/notifications"));
+        setTimeout(() => htmx.trigger(main.querySelector("p"), "htmx:load"), 100);
+    }""")
+    page.wait_for_timeout(500)
+    waiting[0].continue_()
+    page.wait_for_url("**/notifications")

@@ -7,8 +7,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from loomworks.errors import Invalid
+from loomworks.web.pages import PAGE_SIZE
 from rooms.memory.decisions import revise_and_save
-from rooms.memory.models import How
+from rooms.memory.models import Assertion, How
 from rooms.memory.moments import position_at
 from rooms.memory.selectors import due_for_review
 from rooms.memory.verify import verify
@@ -114,3 +115,13 @@ def test_a_review_date_brings_a_note_back_until_it_is_kept_or_withdrawn(project,
     withdraw(gone, olga)
     assert not due_for_review([project]).exists()
     assert list(verify(project)) == []
+
+
+def test_next_skips_no_note_that_is_due_after_some_are_answered(project, olga):
+    notes = save(project, olga, *(f"Note {number}" for number in range(PAGE_SIZE + 2)))
+    Assertion.objects.update(review_by=timezone.localdate() - timedelta(days=1))
+    Assertion.objects.filter(id=notes[0].assertion_id).update(review_by=timezone.localdate())
+    client = signed_in(olga)
+    first = client.get(reverse("memory:room", args=[project.id]), {"show": "due"}).context["page"]
+    withdraw(first.rows[0], olga)
+    assert client.get(first.next_url).context["page"].rows == [notes[-1], notes[0]]

@@ -34,7 +34,7 @@ from rooms.memory.room.selectors import (
     within_days,
 )
 from rooms.memory.room.views.cards import card_reply
-from rooms.memory.room.views.paging import page_of_rows, queue_page
+from rooms.memory.room.views.paging import BY_REVIEW_DAY, NEWEST_FIRST, page_of_rows, queue_page
 from rooms.memory.uploads.waiting import WaitingDrops, set_aside
 
 Context = dict[str, Any]
@@ -107,11 +107,13 @@ def _ended(name: str) -> Callable[[HttpRequest, Access, Tally], Context]:
 
 
 def _due(request: HttpRequest, access: Access, tally: Tally) -> Context:
-    return {"page": paginate(request, selectors.due_for_review([access.engagement]))}
+    due = selectors.due_for_review([access.engagement])
+    return {"page": queue_page(request, due, count=due.count(), order=BY_REVIEW_DAY, show="due")}
 
 
 def _contradictions(request: HttpRequest, access: Access, tally: Tally) -> Context:
-    page = paginate(request, contradicting_versions(access.engagement))
+    flagged = contradicting_versions(access.engagement)
+    page = queue_page(request, flagged, count=flagged.count(), order=NEWEST_FIRST, show="contradictions")
     return {"page": page, "cards": cards_for(page.rows, person=person_of(request))}
 
 

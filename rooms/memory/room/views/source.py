@@ -19,7 +19,7 @@ from rooms.memory.room.cards import cards_for
 from rooms.memory.room.decisions import VERBS, decide_source
 from rooms.memory.room.sections import sections_of, sections_to_review
 from rooms.memory.room.selectors import CountedSource, with_counts
-from rooms.memory.room.views.paging import queue_page
+from rooms.memory.room.views.paging import BY_PLACE, queue_page
 from rooms.memory.room.views.room import check_context, report_decided
 from rooms.memory.uploads.waiting import set_aside
 
@@ -43,7 +43,7 @@ def source(request: HttpRequest, access: Access, source_id: UUID) -> HttpRespons
     )
     if reviewing:
         held = versions.filter(status__state=State.HELD).exclude(id__in=set_aside([access.engagement]).values("id"))
-        page = queue_page(request, held, count=counted.held, by_place=True, size=NOTES_PER_PAGE)
+        page = queue_page(request, held, count=counted.held, order=BY_PLACE, size=NOTES_PER_PAGE)
     else:
         page = paginate(
             request, versions.filter(status__state=State.COMMITTED), count=counted.saved, size=NOTES_PER_PAGE
