@@ -159,8 +159,13 @@ class AssertionVersion(ImmutableRow, Authored):
     @property
     def added_by(self) -> str:
         """An uploaded note is its uploader's. A mailed one is not the act of the person who answers for it."""
-        is_mailed = self.author_agent is not None and self.author_agent.role == AgentIdentity.MAIL
-        return self.author_person.name if self.how == How.UPLOADED and not is_mailed else self.author_name
+        return self.author_person.name if self.how == How.UPLOADED and not self.mailed_by else self.author_name
+
+    @property
+    def mailed_by(self) -> str:
+        """The sender, with the mark that says whether they seem to be a member. Empty unless it came by mail."""
+        agent = self.author_agent
+        return agent.name.removeprefix("Mail from ") if agent and agent.role == AgentIdentity.MAIL else ""
 
     @property
     def is_a_readers(self) -> bool:

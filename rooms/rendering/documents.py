@@ -132,6 +132,7 @@ def _cited(version: AssertionVersion, zone: tzinfo, veil: Veil) -> CitedNote:
         source=source,
         place="" if veil.gives_away(place) else place,
         added_by=version.added_by,
+        mailed_by=version.mailed_by,
         confirmed_by=status.committed_by.name if status.committed_by else "",
         confirmed_on=long_date(status.committed_at.astimezone(zone)) if status.committed_at else "",
         text=version.content,

@@ -75,7 +75,7 @@ def test_a_from_line_sets_a_mark_and_nothing_else(project, olga, carl, imap, add
     run_jobs("read_upload", "read_notes")
     [note], upload, client = held(project), Upload.objects.get(), signed_in(olga)
     assert (note.author_kind, note.author_person, upload.author_kind) == ("agent", olga, "agent")
-    assert note.added_by.startswith(mark)
+    assert note.added_by.startswith(mark) and f"Mail from {note.mailed_by}".startswith(mark)
     for page in (upload.drop.get_absolute_url(), upload.get_absolute_url(), "/inbox"):
         assert mark in (text := client.get(page).text) and "added by olga" not in text.lower(), page
     assert mark in ok(api_as(olga).get(api_path(project, "/assertions?state=held")))["results"][0]["author"]

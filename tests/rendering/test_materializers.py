@@ -289,3 +289,8 @@ def test_a_phone_stacks_sentences_that_other_columns_would_squeeze():
     assert '<table class="stacks">' in actions
     assert ('data-name="Due"' in actions, 'data-name="Action"' in actions) == (True, False)
     assert '<table class="stacks">' not in page("Ana", "Berth", "May")
+
+
+def test_a_mailed_note_is_credited_to_its_sender():
+    note = CitedNote(11, "rota.txt", "", "Mail from Cy (unverified)", "Ben Ode", "1 March 2026", mailed_by="Cy")
+    assert "Emailed by Cy; confirmed by Ben Ode" in text_of("md", made("md", *EVERY_KIND, cited=(note,)))

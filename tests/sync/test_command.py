@@ -16,6 +16,7 @@ from rooms.memory.folders.models import PATH_LIMIT, Folder
 from rooms.memory.uploads import bundles
 from rooms.memory.uploads.models import Drop, Upload
 from rooms.memory.uploads.readers import limits, sniffing
+from tests.support import run_jobs, signed_in
 from tests.uploads.steps import held
 
 NOTE = "The gates open at noon."
@@ -156,3 +157,12 @@ def test_it_makes_no_data_folder_or_key(tmp_path):
     manage = [sys.executable, Path(__file__).parents[2] / "manage.py", *arguments]
     done = subprocess.run(manage, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert (done.returncode, "LOOMWORKS_TOKEN" in done.stderr, list(tmp_path.iterdir())) == (2, True, [])
+
+
+def test_the_inbox_credits_the_agent_that_synced(site, olga):
+    site.write({"gates.md": "Gates open at nine."})
+    site.sync()
+    run_jobs("read_notes")
+    client = signed_in(olga)
+    for page in ("/inbox", Drop.objects.get().get_absolute_url()):
+        assert "added by scout, for olga" in client.get(page).text.lower()

@@ -1,3 +1,6 @@
+from functools import cached_property
+from typing import cast
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -40,9 +43,16 @@ class Drop(ProjectRow):
     def is_open(self) -> bool:
         return self.open_until is not None and self.open_until > timezone.now()
 
+    @cached_property
+    def agent_name(self) -> str | None:
+        """Of the agent that sent its files, if one did. A list of drops annotates it."""
+        sent = self.uploads.filter(packed_in=None)
+        return cast(str | None, sent.aggregate(name=models.Min("author_agent__name"))["name"])
+
     @property
     def sender(self) -> str:
-        return f"{self.mailed_by.name}, for {self.person.name}" if self.mailed_by else self.person.name
+        agent = self.mailed_by.name if self.mailed_by else self.agent_name
+        return f"{agent}, for {self.person.name}" if agent else self.person.name
 
 
 class Filing(models.TextChoices):

@@ -121,6 +121,7 @@ class WaitingDrops:
         named = found.annotate(
             files=Count("uploads", filter=is_file),
             name=Min("uploads__file_name__body", filter=is_file),
+            agent_name=Min("uploads__author_agent__name", filter=Q(uploads__packed_in=None)),
             message_name=Min("uploads__file_name__body", filter=Q(uploads__file_name__body__endswith=".eml")),
         )
         return [

@@ -63,6 +63,7 @@ class CitedNote:
     confirmed_by: str
     confirmed_on: str
     text: str = ""
+    mailed_by: str = ""
 
 
 @dataclass(frozen=True, slots=True)

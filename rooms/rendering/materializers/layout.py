@@ -161,4 +161,5 @@ def _source_line(source: str, notes: list[CitedNote]) -> SourceLine:
 def _credit(note: CitedNote) -> str:
     if note.added_by == note.confirmed_by:
         return f"Added and confirmed by {after_any_script(note.added_by)}, {note.confirmed_on}."
-    return f"Added by {note.added_by}; confirmed by {note.confirmed_by} on {note.confirmed_on}."
+    arrival = f"Emailed by {note.mailed_by}" if note.mailed_by else f"Added by {note.added_by}"
+    return f"{arrival}; confirmed by {note.confirmed_by} on {note.confirmed_on}."
