@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from io import BytesIO
 from typing import Any
 from zipfile import ZipFile
@@ -74,8 +75,12 @@ def _register_problems(traffic: Traffic) -> Iterator[str]:
 
 
 def _check_problems(traffic: Traffic) -> Iterator[str]:
+    """Their jobs are in no list, so `settle` has not waited for them."""
     for id in traffic.checks:
-        check = traffic.doors[0].call(api_path(traffic.documents_project, f"/checks/{id}"))
+        path = api_path(traffic.documents_project, f"/checks/{id}")
+        with suppress(TimeoutError, RuntimeError):
+            traffic.doors[0].settled(path, "done")
+        check = traffic.doors[0].call(path)
         if (check["state"], len(check["sentences"])) != ("done", check["total"]):
             yield f"check {id} is {check['state']}, with {len(check['sentences'])} of {check['total']} sentences"
 

@@ -129,6 +129,7 @@ def run_drill(
                 drill.done[fault.__name__] += 1
                 for server in stack.servers:
                     wait_for("recovery", server.health)
+                print(f"{time.strftime('%X')} {drill.done.total()} of {faults}: {fault.__name__}", file=sys.stderr)
         retried = settle(traffic)
         summary = (
             f"{stack_name}: {drill.done.total()} faults, "

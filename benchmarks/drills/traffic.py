@@ -17,8 +17,8 @@ from benchmarks.drills.synced import SyncedFolder
 
 NOTES_PER_DOCUMENT = 40
 PARAGRAPHS_PER_FILE = 5
-PAUSE_SECONDS = 0.5
-LONGER_PAUSE_SECONDS = 15  # After the acts that take a second of CPU.
+PAUSE_SECONDS = 1.5
+LONGER_PAUSE_SECONDS = 30  # After the acts that take a second of CPU.
 DECIDED = "We agreed that"
 SENTENCES_FOR_A_JOB = 21
 

@@ -118,7 +118,7 @@ class WaitingDrops:
         drops = Drop.objects.order_by("-created_at", "id")
         found = drops.filter(id__in=drops.filter(id__in=self._held).values("id")[part])
         is_file = ~Q(uploads__format=ZIP)
-        named = found.annotate(
+        named = found.annotate(  # type: ignore[no-redef]  # It fills the cached `agent_name`.
             files=Count("uploads", filter=is_file),
             name=Min("uploads__file_name__body", filter=is_file),
             agent_name=Min("uploads__author_agent__name", filter=Q(uploads__packed_in=None)),
