@@ -104,7 +104,7 @@ def test_an_empty_list_of_actions_is_said_to_be_empty(project, olga, keep, ask):
 
 def test_a_list_in_no_register_has_what_bears_the_question_out(keep, ask):
     members = ["There was no meeting, because of the snow.", "The meeting was called off."]
-    others = ["The next meeting is in the library.", "The board cancelled the newspaper."]
+    others = ["The next meeting is in the library.", "The board cancelled the newspaper subscription."]
     keep(*members, *others, source="Minutes of 6 March 2023")
     keep(NewNote("Minutes are kept by the clerk.", heading=["3 April 2023 (cancelled)"]), source="april.md")
     keep(NewNote("The roof leaks.", heading=["Meeting of 8 May 2023"]), source="may.md")

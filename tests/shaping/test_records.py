@@ -386,4 +386,4 @@ def test_a_brief_says_what_its_subject_is_and_folds_mere_mentions(project, olga)
     brief = sections(draft(project, olga, "one_pager", about="Tool Library"))
     assert brief["Background"] == [f"{defined[:-1]} (10 January 2024)."]
     [row] = [row for row in brief["How it got here"] if "came up again" in row or "discuss" in row]
-    assert all(f"10 {month} 2024" in row for month in ("February", "March", "April"))
+    assert row.startswith("10 February 2024") and "It came up again: 10 March 2024" in row

@@ -62,7 +62,17 @@ def bearing_out(question: str, ranked: Sequence[Candidate], rarity: Mapping[str,
     """The reranker knows what a note is about. Only entailment tells a meeting that was held from one planned."""
     related = [each for each in ranked[:MOST_JUDGED] if each.relevance > UNRELATED]
     support = _support(question, [each.passage.sentences[each.best_sentence(rarity)] for each in related])
-    return [each for each in related if support[each.passage.sentences[each.best_sentence(rarity)]] >= ENTAILED]
+    members = [each for each in related if support[each.passage.sentences[each.best_sentence(rarity)]] >= ENTAILED]
+    return _of_the_things_asked_for(question, members)
+
+
+def _of_the_things_asked_for(question: str, members: list[Candidate]) -> list[Candidate]:
+    """The model heeds the verb, and takes a cancelled order for a cancelled meeting. So where the notes have the
+    question's own word for the things, one that lacks it is about something else."""
+    asked = _ASKS_WHICH.match(question)
+    things = set(content_terms(asked["things"])) if asked else set()
+    naming = [each for each in members if things & set(terms(f"{each.passage.lead_in} {each.passage.version.content}"))]
+    return naming if len(naming) > 1 else members
 
 
 def titles_bearing_out(question: str, passages: Iterable[Passage]) -> list[Passage]:
