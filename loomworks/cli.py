@@ -8,6 +8,8 @@ from importlib import import_module
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
+from loomworks.frames import roomy
+
 
 def main() -> None:
     if sys.argv[1:2] == ["sync"]:  # Before the settings, which would make a data folder and a secret key.
@@ -18,4 +20,4 @@ def main() -> None:
         import_module(os.environ["DJANGO_SETTINGS_MODULE"])
     except ImproperlyConfigured as error:
         sys.exit(str(error))
-    execute_from_command_line(sys.argv)
+    roomy(execute_from_command_line)(sys.argv)

@@ -13,6 +13,7 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from loomworks.engagements.models import Designation
+from loomworks.frames import roomy
 from loomworks.inference import local
 from loomworks.teams.creation import create_engagement, create_person, start_membership
 from tests.databases import migrated_database
@@ -42,6 +43,7 @@ def pytest_collection_modifyitems(config, items):
         config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
         items[:] = [item for item in items if not item.get_closest_marker("slow")]
     for item in items:
+        item.setup, item.runtest = roomy(item.setup), roomy(item.runtest)  # As requests and jobs are.
         if "server" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("server"))
     yield

@@ -5,10 +5,12 @@ import runpy
 import signal
 import sys
 
+from loomworks.frames import roomy
+
 PR_SET_PDEATHSIG = 1
 
 if __name__ == "__main__":
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
     del sys.argv[0]
-    runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)
+    roomy(runpy.run_module)(sys.argv[0], run_name="__main__", alter_sys=True)
