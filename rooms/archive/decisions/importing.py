@@ -64,7 +64,7 @@ def _import(bundle: ZipFile, actor: ActorRef) -> Engagement:
             Arrival.objects.filter(id=arrival.id).delete()
             engagement.number = next_address_number()
             engagement.save(update_fields=["number"])
-            for kind in ("embed_notes", "check_conflicts"):  # Neither vectors nor flags travel.
+            for kind in ("embed_notes", "read_notes", "check_conflicts"):  # Vectors, readings and flags do not travel.
                 enqueue_upkeep(kind=kind, cause=imported)
     except Exception:
         arrivals.discard(arrival, [person.id for person in people])
