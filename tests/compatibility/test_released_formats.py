@@ -13,7 +13,7 @@ from rooms.archive.decisions.importing import import_project
 from tests.compatibility.reading import everything_in
 from tests.compatibility.schema_breaks import breaks
 from tests.databases import manage_all
-from tests.support import acting
+from tests.support import acting, run_jobs
 
 FIRST = Path(__file__).parent / "format-1"
 each_format = pytest.mark.parametrize("folder", sorted(FIRST.parent.glob("format-*")), ids=lambda folder: folder.name)
@@ -59,8 +59,9 @@ def test_its_backup_restores_whole(folder, tmp_path):
 @each_format
 def test_its_archive_imports_whole(folder, otto):
     with (folder / "archive.zip").open("rb") as archive:
-        found = everything_in(import_project(archive=archive, actor=acting(otto)).id, otto)
-    expected = expected_in(folder)
+        project = import_project(archive=archive, actor=acting(otto))
+    run_jobs("read_notes")  # An archive has people's corrections, and not the readings that they apply to.
+    expected, found = expected_in(folder), everything_in(project.id, otto)
     assert set(expected.pop("hashes")) < set(found.pop("hashes")) and as_in(expected, found) == expected
 
 
