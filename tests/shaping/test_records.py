@@ -387,3 +387,13 @@ def test_a_brief_says_what_its_subject_is_and_folds_mere_mentions(project, olga)
     assert brief["Background"] == [f"{defined[:-1]} (10 January 2024)."]
     [row] = [row for row in brief["How it got here"] if "came up again" in row or "discuss" in row]
     assert row.startswith("10 February 2024") and "It came up again: 10 March 2024" in row
+
+
+def test_a_decision_leaves_behind_the_asides_and_whole_sentences_above_it(project, olga):
+    aside = "* The working party reported. (Note: its papers were read and approved by the clerk.)"
+    nested = "  * Hall fees\n\n    It was agreed that the fees would rise in May."
+    listed = "* Looked at six tickets. Two were small.\n  * Issue #12: Decision: Repaint the porch"
+    minutes(project, olga, {"2024-03-05": f"{aside}\n\n{nested}\n\n{listed}"})
+    rows = texts(draft(project, olga, "decision_log"))
+    [fees], [porch] = ([row for row in rows if word in row] for word in ("fees would rise", "porch"))
+    assert "clerk" not in fees and "tickets" not in porch

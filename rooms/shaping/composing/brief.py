@@ -41,6 +41,7 @@ LATELY = timedelta(days=45)
 RECENT = 20  # Decisions, in a brief on a whole project.
 SQUARELY = 0.68  # Of the strength of the line that is most on the subject.
 BESIDES_ITS_TEXT = 15  # The room, in words, that a line's date, citation and source take.
+A_HEADING = 40  # The room, in words, that one more section's heading takes.
 
 
 def compose(material: Material) -> list[Section]:
@@ -65,6 +66,7 @@ def compose(material: Material) -> list[Section]:
         lead, opening = [], _extent(material, taken, talk, still_current(material, waiting, [*taken, *talk]))
         by_weight = Salience(material).ranked(standing(taken)[-material.scaled(RECENT) :])
     defined = page.take(definition(material), page.room) if lead else []
+    page.room -= A_HEADING * len(defined)
     decided = page.take(
         by_weight, material.scaled(WORDS_FOR_DECISIONS) if material.about and talk else page.room * 4 // 5
     )

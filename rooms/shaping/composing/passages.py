@@ -26,6 +26,7 @@ TOO_SHORT, SELF_SUFFICIENT = 7, 24
 ELLIPSIS = " […] "
 _TITLED = re.compile(r"((?:[^.:;!?\n]|\.(?=\w)){3,160}?)(?::| -{1,2}| [–—])\s+(?=[A-Z])")
 _TALK = re.compile(r"\b(?:discussed|discussion|topics(?: covered)?(?: included)?)$", re.I)
+_ASIDE = re.compile(r"(?:^|(?<=[.!?]) )\([^()]*(?:\.\)|\)\.)")  # A whole sentence in brackets.
 _BOX = re.compile(r"^(?:[☐☒☑✓✔✅]|\[[ xX]?\]|\*(?=\w[^*]*$))\s*")
 
 
@@ -86,7 +87,10 @@ def _title_of(note: Note, reading: Reading, spans: list[Span]) -> tuple[str, int
 
 
 def _decides_for_itself(note: Note, reading: Reading) -> bool:
-    return any(not each.is_listed and each.span[0] >= note.layout.get("lead_in", 0) for each in reading.entries)
+    """A labelled decision may complete its lead-in, unless that is a whole sentence and it names its own subject."""
+    own = [each for each in reading.entries if each.span[0] >= note.layout.get("lead_in", 0)]
+    is_apart = tidy(note.lead_in).rstrip(": ").endswith(".") and identifiers_in(note.body)
+    return any(is_apart or not each.is_listed for each in own)
 
 
 def _words(note: Note, start: int, spans: list[Span], subject: str, whole_up_to: int) -> str:
@@ -124,7 +128,8 @@ def _words(note: Note, start: int, spans: list[Span], subject: str, whole_up_to:
 
 def lead_in_of(note: Note, subject: str = "", stands_alone: bool = False) -> str:
     """An item often completes the words above it. A label such as "Decisions:" adds nothing."""
-    above = [part for part in tidy(note.lead_in).rstrip(": ").split(": ") if part and not is_label(part)]
+    words = _ASIDE.sub(lambda aside: aside[0] * (not stands_alone or has_negation(aside[0])), tidy(note.lead_in))
+    above = [part for part in words.strip(": ").split(": ") if part and not is_label(part)]
     if stands_alone:
         above = [part for part in above if topic_in(part) or _qualifies(part) or _TALK.search(part)]
     if above and _TALK.search(above[0]) and not _qualifies(above[0]):
