@@ -70,11 +70,11 @@ def document_of(shape: Shape, *, public: bool = False) -> Document:
         paper=settings.PAPER,
         internal_notes=0 if public else internal,
         internal_left_out=internal if public else 0,
-        milestones=_milestones(blocks) if shape.shape_type.built_in_key == TIMELINE else (),
+        milestones=_milestones(blocks, shape.about) if shape.shape_type.built_in_key == TIMELINE else (),
     )
 
 
-def _milestones(blocks: tuple[Block, ...]) -> tuple[Milestone, ...]:
+def _milestones(blocks: tuple[Block, ...], about: str) -> tuple[Milestone, ...]:
     """From the rows as they were confirmed, so that the drawing shows nothing that was removed or is hidden."""
     found = []
     for cells in (dict(zip(block.columns, row.cells, strict=True)) for block in blocks for row in block.rows):
@@ -82,14 +82,14 @@ def _milestones(blocks: tuple[Block, ...]) -> tuple[Milestone, ...]:
         if named and named.year:
             stage, subject = cells.get(STAGE.name, ""), cells.get(SUBJECT.name, "").replace(NOTHING, "")
             is_decision, event = stage in Outcome.labels, cells.get(EVENT, "")
-            label = _what_was_decided(stage, subject, event) if is_decision else event
+            label = _what_was_decided(stage, subject, event, about) if is_decision else event
             found.append(Milestone(named.days(default_year=named.year)[0], shown, label, is_decision))
     return tuple(sorted(found, key=lambda milestone: milestone.day))
 
 
-def _what_was_decided(stage: str, subject: str, event: str) -> str:
-    """A flag has room for a few words, and "Agreed" alone says nothing."""
-    if subject or stage != Outcome.AGREED.label:
+def _what_was_decided(stage: str, subject: str, event: str, about: str) -> str:
+    """A flag has room for a few words. "Accepted" alone will do on a timeline of one subject, and "Agreed" never."""
+    if subject or (about and stage != Outcome.AGREED.label):
         return ": ".join(filter(None, (stage, subject)))
     return capitalised(event[match.end() :] if (match := DECIDED.search(event)) else event)
 

@@ -397,3 +397,9 @@ def test_a_decision_leaves_behind_the_asides_and_whole_sentences_above_it(projec
     rows = texts(draft(project, olga, "decision_log"))
     [fees], [porch] = ([row for row in rows if word in row] for word in ("fees would rise", "porch"))
     assert "clerk" not in fees and "tickets" not in porch
+
+
+def test_a_flag_on_a_whole_projects_timeline_says_what_was_accepted(project, olga):
+    minutes(project, olga, {"2024-03-05": "The board approved new bunting.", "2024-04-02": "The board rejected RFC 9."})
+    first, _ = document_of(draft(project, olga, "timeline")).milestones
+    assert "bunting" in first.label
