@@ -88,9 +88,9 @@ MIX = {
 READS = (Visitor.open_page, Visitor.list_notes, Visitor.search)
 
 
-def visitors(stack: Stack, count: int) -> list[Visitor]:
+def visitors(stack: Stack, count: int, notes: list[str] = NOTES) -> list[Visitor]:
     """Several clients share each project, so that they contend for its lock."""
-    people = [_person_with_project(stack) for _ in range(PEOPLE)]
+    people = [_person_with_project(stack, notes) for _ in range(PEOPLE)]
     seats = cycle([(doors[n], project, cookie) for n in range(len(stack.servers)) for doors, project, cookie in people])
     return [
         Visitor(client, project, cookie, random.Random(n), SyncedFolder(stack.folder / f"synced-{n}", project))
@@ -98,19 +98,18 @@ def visitors(stack: Stack, count: int) -> list[Visitor]:
     ]
 
 
-def _person_with_project(stack: Stack) -> tuple[list[Client], str, str]:
+def _person_with_project(stack: Stack, notes: list[str]) -> tuple[list[Client], str, str]:
     client = stack.servers[0].person(password=PASSWORD)
-    client.save(project := client.project(), NOTES)
+    client.save(project := client.project(), notes)
     wait_for("index", lambda: client.call(api_path(project, "/search?q=index"))["pending"] == 0, 600)
     wait_for("checks", lambda: not any(client.every(api_path(project, f"/jobs?state={each}")) for each in BUSY), 600)
     return stack.doors(client), project, _session_cookie(client)
 
 
-def mixed_load(stack: Stack, *, clients: int, seconds: float) -> int:
+def mixed_load(stack: Stack, crowd: list[Visitor], *, seconds: float) -> int:
     """Gives the number of failed operations."""
     times: dict[str, list[float]] = defaultdict(list)
     failures: Counter[str] = Counter()
-    crowd = visitors(stack, clients)
     deadline = time.monotonic() + seconds
 
     def keep_going(visitor: Visitor) -> None:
@@ -121,7 +120,7 @@ def mixed_load(stack: Stack, *, clients: int, seconds: float) -> int:
             except (RuntimeError, OSError) as error:
                 failures[f"{act.__name__}: {getattr(error, 'status', type(error).__name__)}"] += 1
 
-    with ThreadPoolExecutor(clients) as pool:
+    with ThreadPoolExecutor(len(crowd)) as pool:
         list(pool.map(keep_going, crowd))
     rows = [(name, len(ms), round(statistics.median(ms)), round(_p95(ms))) for name, ms in sorted(times.items())]
     print_table(("Operation", "Count", "Median ms", "p95 ms"), rows)
@@ -134,7 +133,7 @@ def mixed_load(stack: Stack, *, clients: int, seconds: float) -> int:
 
 
 def hung_model(stack: Stack, *, clients: int) -> None:
-    reader, *talkers = visitors(stack, clients + 1)
+    reader, *talkers = visitors(stack, clients + 1, NOTES[:100])
 
     def page_time() -> float:
         return statistics.median(_timed(reader.open_page) for _ in range(40))
@@ -201,7 +200,7 @@ def main() -> None:
     args = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="loomworks-load-") as scratch:
         with running(args.stack, Path(scratch) / "mixed", keyed=False) as stack:
-            failures = mixed_load(stack, clients=args.clients, seconds=args.seconds)
+            failures = mixed_load(stack, visitors(stack, args.clients), seconds=args.seconds)
             stack.servers[0].manage("verify")
         with running(args.stack, Path(scratch) / "starving") as stack:
             hung_model(stack, clients=args.clients)
