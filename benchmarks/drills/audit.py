@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from io import BytesIO
 from typing import Any
 from zipfile import ZipFile
@@ -28,7 +27,20 @@ def settle(traffic: Traffic) -> Counter[str]:
     for project, job in failed:
         traffic.doors[0].call(api_path(project, f"/jobs/{job['id']}/retry"), {})
     wait_for("end of the retried work", lambda: not jobs_in(traffic, "queued", "running"), 300)
-    return Counter(job["error"] for _, job in failed)
+    return Counter(job["error"] for _, job in failed) + Counter(_settle_checks(traffic))
+
+
+def _settle_checks(traffic: Traffic) -> Iterator[str]:
+    """Their jobs are in no list, and have no Retry: a person whose check has failed asks again."""
+
+    def ended(id: str) -> Any:
+        return traffic.doors[0].settled(api_path(traffic.documents_project, f"/checks/{id}"), "done", "failed")
+
+    for check in [each for each in map(ended, traffic.checks) if each["state"] == "failed"]:
+        traffic.checks.remove(check["id"])
+        traffic.check_text(traffic.doors[0], 0)
+        list(map(ended, traffic.checks))
+        yield check["error"]
 
 
 def audit(stack: Stack, traffic: Traffic) -> Iterator[str]:
@@ -75,12 +87,8 @@ def _register_problems(traffic: Traffic) -> Iterator[str]:
 
 
 def _check_problems(traffic: Traffic) -> Iterator[str]:
-    """Their jobs are in no list, so `settle` has not waited for them."""
     for id in traffic.checks:
-        path = api_path(traffic.documents_project, f"/checks/{id}")
-        with suppress(TimeoutError, RuntimeError):
-            traffic.doors[0].settled(path, "done")
-        check = traffic.doors[0].call(path)
+        check = traffic.doors[0].call(api_path(traffic.documents_project, f"/checks/{id}"))
         if (check["state"], len(check["sentences"])) != ("done", check["total"]):
             yield f"check {id} is {check['state']}, with {len(check['sentences'])} of {check['total']} sentences"
 

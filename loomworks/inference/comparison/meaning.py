@@ -12,7 +12,7 @@ from loomworks.inference.local import Entailer, Entailment
 
 SUPPORT = {Standard.CITED: 0.6, Standard.CHOSEN: 0.8, Standard.FOUND: 0.8}
 REPAIRED = 0.5
-
+HALF_REPAIRED = 0.3  # Enough, if the statement as it stood was surely contradicted.
 CONTRADICTION = 0.8
 BOTH_WAYS = 0.9
 RIVALS_TRIED = 3
@@ -83,7 +83,7 @@ def _another_figure(pair: Pair, model: Questioner) -> Comparison:
         if subjects.identifies(rival, pair.theirs) and rival.kind == "identifier" and subjects.are_parallel(pair):
             continue
         repaired = pair.in_their_figures((figure, rival.written), *others)
-        if _is_entailed(pair, model, repaired) or _says_more(pair, model, figure, repaired):
+        if _is_repaired(pair, model, repaired) or _says_more(pair, model, figure, repaired):
             return _found(pair, DIFFERENCES[figure.kind], REPAIRED)
     return NEITHER
 
@@ -158,6 +158,16 @@ def _word_before(name: Particular, sentence: str) -> list[str]:
 def _acts(name: Particular, sentence: str) -> bool:
     before = sentence[: name.start]
     return not before or before.endswith((" by ", " is ", " be ", " was ", ", "))
+
+
+def _is_repaired(pair: Pair, model: Questioner, repaired: str) -> bool:
+    for premise, _ in pair.premises():
+        entailment = model.ask(premise, repaired).entailment
+        if entailment >= REPAIRED or (
+            entailment >= HALF_REPAIRED and model.ask(premise, pair.hypothesis).contradiction >= BOTH_WAYS
+        ):
+            return True
+    return False
 
 
 def _is_entailed(pair: Pair, model: Questioner, hypothesis: str, *, least: float = REPAIRED) -> bool:
