@@ -205,7 +205,8 @@ _redis_timeouts = {"socket_connect_timeout": 2, "socket_timeout": 5}
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 if REDIS_URL:
     CELERY_BROKER_URL = REDIS_URL
-    CELERY_BROKER_TRANSPORT_OPTIONS = {**_redis_timeouts, "max_retries": 0}
+    # The sweep sends lost messages again. An emulated acknowledgement that fails would stop its worker for good.
+    CELERY_BROKER_TRANSPORT_OPTIONS = {**_redis_timeouts, "max_retries": 0, "ack_emulation": False}
     if REDIS_URL.startswith("rediss:"):  # Kombu accepts any certificate unless it is told not to.
         CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
     CACHES = {

@@ -6,6 +6,7 @@ import http.client
 import json
 import os
 import runpy
+import signal
 import socket
 import ssl
 import threading
@@ -154,3 +155,17 @@ def test_a_redis_certificate_is_verified(monkeypatch, port_with_a_self_signed_ce
     broker = Connection(configured["CELERY_BROKER_URL"], ssl=configured.get("CELERY_BROKER_USE_SSL"))
     with pytest.raises(OperationalError, match="CERTIFICATE_VERIFY_FAILED"):
         broker.ensure_connection(max_retries=0)
+
+
+def test_a_worker_takes_more_work_though_redis_died_before_its_acknowledgement(monkeypatch, redis):
+    options = settings_with(monkeypatch, REDIS_URL=redis.url)["CELERY_BROKER_TRANSPORT_OPTIONS"]
+    with Connection(redis.url, transport_options=options) as broker, broker.SimpleQueue("background") as queue:
+        queue.channel.basic_qos(prefetch_count=1)
+        queue.put("a job's id")
+        message = queue.get(timeout=5)
+        assert not queue.channel.qos.can_consume()
+        redis.stop(signal.SIGKILL)
+        with suppress(*broker.connection_errors):  # Celery logs this, and goes on.
+            message.ack()
+        redis.start()
+        assert queue.channel.qos.can_consume()
