@@ -80,3 +80,13 @@ def send(job: Job) -> bool:
         logger.warning("The broker did not take a job; the sweep will send it again.", extra={"job": str(job.id)})
         return False
     return True
+
+
+def messages_in(queue: str) -> int | None:
+    """None if the broker is away."""
+    try:
+        with app.connection_for_write() as broker:
+            return int(broker.default_channel.queue_declare(queue).message_count)
+    except Exception:
+        logger.warning("The broker is not answering; the sweep will try again.")
+        return None

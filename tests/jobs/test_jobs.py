@@ -43,6 +43,9 @@ def handle(monkeypatch):
 
 @pytest.fixture
 def sent(monkeypatch):
+    with actions.app.connection_for_write() as broker:  # Earlier tests leave messages that nobody reads.
+        for queue, _ in configured.JOB_HANDLERS.values():
+            broker.default_channel.queue_purge(queue)
     ids = []
     monkeypatch.setattr(actions.app, "send_task", lambda name, args, queue: ids.extend(args))
     return ids
@@ -127,6 +130,15 @@ def test_the_sweep_resends_a_lost_message_and_leaves_a_fresh_one(job, sent):
     Job.objects.update(sent_at=LONG_AGO)
     resend_stalled_jobs()
     assert sent.count(str(job.id)) == 1
+
+
+def test_copies_do_not_pile_up_while_the_workers_are_away(job, monkeypatch):
+    monkeypatch.delattr(actions.app, "send_task")
+    for _ in range(3):
+        Job.objects.update(sent_at=LONG_AGO)
+        resend_stalled_jobs()
+    queues = {queue for queue, _ in configured.JOB_HANDLERS.values()}
+    assert sum(map(actions.messages_in, queues)) == Job.objects.filter(state=Job.State.QUEUED).count() > 0
 
 
 def test_a_broker_that_is_down_loses_no_job(transactional_db, job, monkeypatch):
