@@ -128,7 +128,9 @@ def _words(note: Note, start: int, spans: list[Span], subject: str, whole_up_to:
 
 def lead_in_of(note: Note, subject: str = "", stands_alone: bool = False) -> str:
     """An item often completes the words above it. A label such as "Decisions:" adds nothing."""
-    words = _ASIDE.sub(lambda aside: aside[0] * (not stands_alone or has_negation(aside[0])), tidy(note.lead_in))
+    words = tidy(note.lead_in)
+    if stands_alone:
+        words = _ASIDE.sub(lambda aside: aside[0] if has_negation(aside[0]) else "", words)
     above = [part for part in words.strip(": ").split(": ") if part and not is_label(part)]
     if stands_alone:
         above = [part for part in above if topic_in(part) or _qualifies(part) or _TALK.search(part)]
