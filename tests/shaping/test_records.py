@@ -24,57 +24,14 @@ from rooms.shaping.jobs.upgrades import queue_missing_types
 from rooms.shaping.selectors import blocks_of, shape_types_of
 from tests.rendering import producing
 from tests.shaping.drafting import confirm, derive, draft, revise, seen, texts
+from tests.shaping.minutes import MINUTES, minutes, sections
 from tests.support import acting, correct, need, run_jobs, save
 from tests.uploads.steps import save_all, upload
-
-MINUTES = {
-    "2024-01-10": """
-- The committee discussed RFC 12 and decided to defer it, because the survey was late.
-- The committee decided to repaint the hall in green.
-- The caretaker showed members round the cellar.
-
-## Actions
-
-- Ben to send the roof quotes by 20 January 2024.
-""",
-    "2024-02-14": """
-- The committee discussed RFC 12.
-- The committee discussed RFC 120 and its lighting plan.
-
-## Actions
-
-- Ana to book the band by 30 June 2024.
-""",
-    "2024-04-10": """
-- The committee discussed RFC 12 at length. It was decided to accept the RFC.
-- The committee decided to defer the choice of a caterer.
-
-## Open questions
-
-- Who keeps the spare key?
-""",
-}
-
-
-def minutes(project, person, days=MINUTES):
-    for day, text in days.items():
-        upload(project, person, f"{day}.md", f"# Minutes of {day}\n{text}".encode())
-    save_all(project, person)
 
 
 @pytest.fixture
 def hall(project, olga):
     minutes(project, olga)
-
-
-def sections(shape):
-    found, own = {}, []
-    for block in blocks_of(shape):
-        if block.kind == "heading":
-            own = found.setdefault(block.text.lstrip("0123456789. "), [])
-        else:
-            own.append(" | ".join(block.cells) or block.text)
-    return found
 
 
 def note_with(project, words):
@@ -154,19 +111,6 @@ def test_a_timeline_is_drawn_from_its_rows(project, olga, hall):
     (picture,) = docx.Document(BytesIO(FORMATS["docx"].materialize(document).content)).inline_shapes
     assert "Timeline" in picture._inline.xpath("string(ancestor::w:p/preceding-sibling::w:p[2])")
     assert picture._inline.docPr.get("descr").startswith("A timeline from 10 January 2024")
-
-
-def test_a_repeat_folds_but_a_different_name_or_sum_does_not(project, olga):
-    said = "- The committee decided to hire Acme for the stage lights at £{}.\n"
-    text = said.format(900) + said.format(950) + said.format(900).replace("Acme", "Bolt")
-    minutes(
-        project,
-        olga,
-        {"2024-05-01": text + "\n## Decisions\n\n- Hire Acme for the stage lights at £900, as decided.\n"},
-    )
-    rows = blocks_of(draft(project, olga, "decision_log")).filter(kind="row")
-    assert [row.citations.count() for row in rows] == [1, 1, 2]
-    assert ["£950" in rows[0].text, "Bolt" in rows[1].text] == [True, True]
 
 
 def test_a_decision_record_is_one_row_with_its_whole_decision_and_its_context(project, olga):
@@ -353,14 +297,6 @@ def test_an_older_project_gains_the_new_types_beside_its_own_and_verifies(olga, 
     assert verify_engagement(project).problem is None
 
 
-def test_a_decision_in_the_summary_and_the_body_is_one_row_with_both_sources(project, olga):
-    summary = "## Summary\n\nThe board agreed to replace the boiler before the winter sets in."
-    body = "## Heating\n\nAfter a long debate, the board agreed to replace the old boiler before winter."
-    minutes(project, olga, {"2024-05-08": f"{summary}\n\n{body}"})
-    [row] = [block for block in blocks_of(draft(project, olga, "decision_log")) if "boiler" in block.text]
-    assert row.citations.count() == 2
-
-
 def test_a_report_names_its_period_and_an_agenda_its_meetings(project, olga):
     text = "- Ben to send the quotes by the next meeting, and Ana by 3 June."
     minutes(project, olga, {"2024-05-08": f"{text}\n\n## Next meeting\n\nWednesday 12 June at 7.30pm"})
@@ -370,33 +306,6 @@ def test_a_report_names_its_period_and_an_agenda_its_meetings(project, olga):
         "This agenda follows the meeting of 8 May 2024.",
         "It is for the next meeting, set for 12 June 2024.",
     ]
-
-
-def test_a_brief_says_what_its_subject_is_and_folds_mere_mentions(project, olga):
-    need(local.fetch(local.EMBEDDER), "the embedding model")
-    defined = "The Tool Library is a shed from which members borrow tools."
-    said = [
-        f"The Tool Library roof is a worry to some members.\n\n{defined}",
-        "The committee discussed the Tool Library and its rota.",
-        "The committee talked about the status of the Tool Library and next steps.",
-        "Members discussed opening hours for the Tool Library.",
-        "The Tool Library opened on Saturday, and lent 40 tools.",
-    ]
-    minutes(project, olga, {f"2024-0{month}-10": text for month, text in enumerate(said, 1)})
-    brief = sections(draft(project, olga, "one_pager", about="Tool Library"))
-    assert brief["Background"] == [f"{defined[:-1]} (10 January 2024)."]
-    [row] = [row for row in brief["How it got here"] if "came up again" in row or "discuss" in row]
-    assert row.startswith("10 February 2024") and "It came up again: 10 March 2024" in row
-
-
-def test_a_decision_leaves_behind_the_asides_and_whole_sentences_above_it(project, olga):
-    aside = "* The working party reported. (Note: its papers were read and approved by the clerk.)"
-    nested = "  * Hall fees\n\n    It was agreed that the fees would rise in May."
-    listed = "* Looked at six tickets. Two were small.\n  * Issue #12: Decision: Repaint the porch"
-    minutes(project, olga, {"2024-03-05": f"{aside}\n\n{nested}\n\n{listed}"})
-    rows = texts(draft(project, olga, "decision_log"))
-    [fees], [porch] = ([row for row in rows if word in row] for word in ("fees would rise", "porch"))
-    assert "clerk" not in fees and "tickets" not in porch
 
 
 def test_a_flag_on_a_whole_projects_timeline_says_what_was_accepted(project, olga):
